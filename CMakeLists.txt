@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.24)
+project(accrete VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Small multilayer perceptrons, fitted to tables of numbers")
+
+option(ACCRETE_BUILD_TESTS "Build the tests" OFF)
+option(ACCRETE_BUILD_EXAMPLES "Build the examples" OFF)
+option(ACCRETE_BUILD_PROGRAM "Build the accrete program" ${PROJECT_IS_TOP_LEVEL})
+option(ACCRETE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(ACCRETE_INSTALL "Generate the install rules" ${PROJECT_IS_TOP_LEVEL})
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+
+add_library(accrete INTERFACE)
+add_library(accrete::accrete ALIAS accrete)
+target_compile_features(accrete INTERFACE cxx_std_20)
+target_include_directories(accrete INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+accrete_need(Eigen3)
+target_link_libraries(accrete INTERFACE $<BUILD_INTERFACE:Eigen3::Eigen>)
+
+if(ACCRETE_BUILD_TESTS OR ACCRETE_BUILD_EXAMPLES OR ACCRETE_BUILD_PROGRAM OR ACCRETE_BUILD_BENCHMARKS)
+  include(cmake/own_targets.cmake)
+endif()
+if(ACCRETE_BUILD_PROGRAM)
+  add_subdirectory(examples/program)
+endif()
+if(ACCRETE_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(ACCRETE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(ACCRETE_BUILD_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()
+if(ACCRETE_INSTALL)
+  include(cmake/install.cmake)
+endif()

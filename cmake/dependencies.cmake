@@ -1,0 +1,46 @@
+# accrete_need(NAME) provides a dependency's target: the parent project's if it has one, else an
+# installed package, else a pinned release.
+
+include(FetchContent)
+
+function(accrete_need name)
+  # target; repository; tag; and for header-only projects the folder to include
+  set(Eigen3 Eigen3::Eigen https://gitlab.com/libeigen/eigen.git 3.4.0 .)
+  set(CLI11 CLI11::CLI11 https://github.com/CLIUtils/CLI11.git v2.4.2 include)
+  set(nlohmann_json nlohmann_json::nlohmann_json https://github.com/nlohmann/json.git v3.11.3 include)
+  set(FastFloat FastFloat::fast_float https://github.com/fastfloat/fast_float.git v6.1.6 include)
+  set(protozero protozero::protozero https://github.com/mapbox/protozero.git v1.7.1 include)
+  set(Catch2 Catch2::Catch2 https://github.com/catchorg/Catch2.git v2.13.10 single_include)
+  set(benchmark benchmark::benchmark https://github.com/google/benchmark.git v1.8.5)
+  list(POP_FRONT ${name} target repository tag headers)
+
+  if(NOT TARGET ${target})
+    # No version request suits both Eigen 3.4 and 5; the headers check it.
+    find_package(${name} CONFIG QUIET GLOBAL)
+  endif()
+  if(TARGET ${target})
+    return()
+  endif()
+
+  if(NOT headers)
+    set(BENCHMARK_ENABLE_TESTING OFF)
+    set(BENCHMARK_ENABLE_INSTALL OFF)
+    FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON)
+    FetchContent_MakeAvailable(${name})
+    return()
+  endif()
+
+  if(name STREQUAL "protozero") # installs no CMake package
+    find_path(folder protozero/pbf_writer.hpp NO_CACHE)
+  endif()
+  if(NOT folder)
+    # Only the headers are wanted, not the project's own targets, tests and install rules.
+    FetchContent_Declare(${name} GIT_REPOSITORY ${repository} GIT_TAG ${tag} GIT_SHALLOW ON
+                         SOURCE_SUBDIR headers-only)
+    FetchContent_MakeAvailable(${name})
+    FetchContent_GetProperties(${name} SOURCE_DIR source)
+    set(folder ${source}/${headers})
+  endif()
+  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  target_include_directories(${target} INTERFACE ${folder})
+endfunction()

@@ -1,0 +1,34 @@
+# Settings for accrete's own executables. None of them reaches a user's targets.
+
+set(ACCRETE_ARCH "-march=native" CACHE STRING "Architecture flags for accrete's own executables")
+option(ACCRETE_OPENMP "Use OpenMP in accrete's own executables" ON)
+option(ACCRETE_WERROR "Treat warnings in accrete's own executables as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_EXTENSIONS OFF)
+if(ACCRETE_OPENMP)
+  find_package(OpenMP QUIET COMPONENTS CXX)
+endif()
+
+# accrete_executable(NAME SOURCES files... [NEEDS packages...] [LINK targets...])
+function(accrete_executable name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;NEEDS;LINK")
+  foreach(package IN LISTS arg_NEEDS)
+    accrete_need(${package})
+  endforeach()
+  add_executable(${name} ${arg_SOURCES})
+  target_link_libraries(${name} PRIVATE accrete::accrete ${arg_LINK}
+                        $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin
+                        COMPILE_WARNING_AS_ERROR ${ACCRETE_WERROR})
+  if(NOT MSVC)
+    separate_arguments(arch NATIVE_COMMAND "${ACCRETE_ARCH}")
+    target_compile_options(${name} PRIVATE ${arch} -Wall -Wextra -Wpedantic -Wshadow)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # False alarms from GCC 12's own AVX-512 header.
+    target_compile_options(${name} PRIVATE -Wno-maybe-uninitialized -Wno-uninitialized)
+  endif()
+endfunction()

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <locale>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+
+namespace accrete {
+
+/// What the library throws for bad input. The message names the broken rule.
+class Error : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+namespace detail {
+
+/// Joins text and numbers, the same in every locale.
+template <class... Parts>
+std::string concat(const Parts&... parts) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  (text << ... << parts);
+  return text.str();
+}
+
+// Parts are taken by value so that string literals of all lengths share an instantiation.
+template <class... Parts>
+[[noreturn]] void fail(Parts... parts) {  // NOLINT(performance-unnecessary-value-param)
+  throw Error(concat(parts...));
+}
+
+template <class... Parts>
+void require(bool holds, Parts... parts) {  // NOLINT(performance-unnecessary-value-param)
+  if (!holds) fail(parts...);
+}
+
+}  // namespace detail
+}  // namespace accrete
