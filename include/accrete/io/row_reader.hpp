@@ -1,0 +1,217 @@
+#pragma once
+
+#include <cerrno>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "accrete/io/layout.hpp"
+
+namespace accrete {
+
+/// Reads a table row by row, in constant memory.
+///
+///   RowReader rows("new.csv");
+///   const Index t = find_column(rows.names(), "T");
+///   while (rows.next()) use(rows.number(t));
+class RowReader {
+ public:
+  /// The stream must outlive the reader.
+  explicit RowReader(std::istream& input, const TableOptions& options = {})
+      : RowReader(nullptr, &input, options) {}
+
+  /// "-" is standard input.
+  explicit RowReader(const std::filesystem::path& path, const TableOptions& options = {})
+      : RowReader(path == "-" ? nullptr : open(path), &std::cin, options) {}
+
+  /// Without index columns.
+  const std::vector<std::string>& names() const { return layout_.names; }
+  bool has_header() const { return layout_.has_header; }
+  /// How many of the last columns a FANN file declares as outputs; 0 for other files.
+  Index targets() const { return layout_.fann_targets; }
+
+  /// Moves to the next row. Throws if it has the wrong number of cells.
+  bool next() {
+    if (!next_record()) {
+      detail::require(!layout_.fann_rows || rows_ == layout_.fann_rows, "FANN's first line counts ",
+                      layout_.fann_rows, " patterns, but the file has ", rows_);
+      return false;
+    }
+    if (layout_.wraps) {
+      complete_pattern();
+    } else if (!has_met_summary_ && rows_ > 0 && looks_like_footer() && skip_footer()) {
+      return false;
+    }
+    if (tokens_.cells.size() != layout_.width()) fit_to_width();
+    ++rows_;
+    return true;
+  }
+
+  /// The line on which the row starts, from 1.
+  Index line() const { return line_; }
+
+  /// One for each name, unquoted and trimmed. They last until `next`.
+  std::span<const std::string_view> cells() const {
+    return std::span(tokens_.cells).subspan(layout_.index_columns);
+  }
+  std::string_view cell(Index column) const { return cells()[static_cast<std::size_t>(column)]; }
+
+  /// A cell as a finite number or `missing`. Anything else throws; the reader can go on after that.
+  double number(Index column) {
+    using detail::CellKind;
+    DateOrder order = DateOrder::detect;
+    const detail::Cell read = parser_.parse(cell(column), order);
+    if (read.kind == CellKind::missing || read.kind == CellKind::placeholder) return missing;
+    if (read.kind == CellKind::number && !read.alternative) return read.value;
+    const auto explain =
+        read.kind == CellKind::number ? detail::explain_ambiguity : detail::explain_misfit;
+    throw Error(explain(names()[static_cast<std::size_t>(column)],
+                        {line_, std::string(cell(column))}, CellKind::number));
+  }
+
+  /// Whether a cell that should hold a label is missing.
+  bool is_missing(Index column) {
+    return parser_.peek(cell(column)).kind == detail::CellKind::missing;
+  }
+
+  /// What was decided and left out so far.
+  std::vector<std::string> notes() const {
+    std::vector<std::string> notes{
+        detail::concat(separator_name(), parser_.decimal() == ',' ? ", decimal commas" : "",
+                       has_header() ? ", a header" : ", no header: the columns are c1, c2, ...")};
+    notes.insert(notes.end(), layout_.notes.begin(), layout_.notes.end());
+    if (comments_ > 0) notes.push_back("left out " + detail::counted(comments_, "comment line"));
+    if (empty_rows_ > 0) notes.push_back("left out " + detail::counted(empty_rows_, "empty row"));
+    return notes;
+  }
+
+  /// For read_table.
+  const detail::Layout& layout() const { return layout_; }
+  detail::CellParser& parser() { return parser_; }
+
+ private:
+  RowReader(std::unique_ptr<std::istream> file, std::istream* otherwise,
+            const TableOptions& options)
+      : file_(std::move(file)),
+        lines_(file_ ? *file_ : *otherwise),
+        layout_(detail::detect_layout(lines_, options)),
+        tokens_(layout_.separator),
+        parser_(options.missing, layout_.decimal) {}
+
+  static std::unique_ptr<std::istream> open(const std::filesystem::path& path) {
+    auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
+    if (file->is_open()) file->peek();  // a folder opens, and fails only now
+    if (file->fail())
+      detail::fail("cannot read ", path, ": ", std::generic_category().message(errno));
+    return file;
+  }
+
+  std::string separator_name() const {
+    if (layout_.separator == detail::no_separator) return "one column";
+    if (layout_.separator == detail::runs_of_spaces) return "separated by spaces";
+    if (layout_.separator == '\t') return "separated by tabs";
+    return detail::concat("separated by '", layout_.separator, "'");
+  }
+
+  /// False for a comment or an empty row.
+  bool split_line() {
+    if (!detail::is_comment(lines_.text())) {
+      line_ = lines_.number();
+      tokens_.split(lines_);
+      if (tokens_.extent() == 0) {
+        ++empty_rows_;
+        return false;
+      }
+      // "#text" is a comment only if it is too short to be a row.
+      const bool is_short = !layout_.wraps && tokens_.cells.size() < layout_.required_cells;
+      if (!is_short || !tokens_.cells[0].starts_with('#')) return true;
+    }
+    ++comments_;
+    return false;
+  }
+
+  bool next_record() {
+    while (lines_.next()) {
+      if (split_line()) return true;
+    }
+    return false;
+  }
+
+  void complete_pattern() {
+    while (tokens_.cells.size() < layout_.width()) {
+      tokens_.keep();
+      if (!lines_.next()) break;
+      if (detail::trim(lines_.text()).empty() || detail::is_comment(lines_.text())) continue;
+      tokens_.split(lines_, true);
+    }
+    detail::require(tokens_.cells.size() == layout_.width(), "the pattern from line ", line_,
+                    " has ", tokens_.cells.size(), " numbers at the end of line ", lines_.number(),
+                    ", not ", layout_.width(), layout_.fann_rows ? "" : ". Check --columns");
+  }
+
+  /// A row of totals, or a remark on a line of its own.
+  bool looks_like_footer() const {
+    const std::string_view first =
+        tokens_.cells[0].empty() ? tokens_.cells[tokens_.extent() > 1] : tokens_.cells[0];
+    if (first.empty() || !detail::is_letter(first[0])) return false;
+    if (tokens_.cells.size() == 1) return layout_.required_cells > 1;
+    return first.size() <= 12 &&
+           detail::is_one_of(detail::lower_case(first.substr(0, first.find(':'))),
+                             {"total", "totals", "grand total", "sum", "mean", "average"});
+  }
+
+  /// Only at the end of the file is it a footer. Anywhere else, "Total" is a label like any other.
+  bool skip_footer() {
+    tokens_.keep();
+    detail::Tokenizer row = std::exchange(tokens_, detail::Tokenizer(layout_.separator));
+    const auto counters = std::tuple(line_, comments_, empty_rows_);
+    bool is_last = true;
+    lines_.mark();
+    while (is_last && lines_.next()) {
+      is_last = (!split_line() || looks_like_footer()) &&
+                lines_.bytes_since_mark() <= table_limits::row_bytes;
+    }
+    if (is_last) {
+      layout_.notes.push_back(detail::concat("left out the totals or remarks from line ",
+                                             std::get<0>(counters), " on"));
+      return true;
+    }
+    lines_.rewind();
+    tokens_ = std::move(row);
+    std::tie(line_, comments_, empty_rows_) = counters;
+    has_met_summary_ = true;
+    return false;
+  }
+
+  /// Empty cells may be added or dropped past the last name, and nowhere else.
+  void fit_to_width() {
+    const std::size_t size = tokens_.cells.size(), required = layout_.required_cells;
+    if (size < required || (size > layout_.width() && tokens_.extent() > required)) {
+      detail::fail("line ", line_, " has ", detail::counted(size, "cell"), ", not ", required, " (",
+                   separator_name(), "). Correct it, or use --separator, --skip for lines above ",
+                   "the table, or --columns if a pattern wraps over lines");
+    }
+    tokens_.cells.resize(layout_.width());
+  }
+
+  std::unique_ptr<std::istream> file_;
+  detail::LineReader lines_;
+  detail::Layout layout_;
+  detail::Tokenizer tokens_;
+  detail::CellParser parser_;
+  Index line_ = 0;
+  Index rows_ = 0;
+  Index comments_ = 0;
+  Index empty_rows_ = 0;
+  bool has_met_summary_ = false;
+};
+
+}  // namespace accrete

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+// Small string functions that, unlike <cctype>, do not depend on the locale.
+
+namespace accrete::detail {
+
+inline constexpr std::size_t npos = std::string_view::npos;
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+
+/// Fixed-width exports pad with NUL.
+constexpr bool is_padding(char c) { return c == ' ' || c == '\t' || c == '\0'; }
+
+constexpr std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_padding(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_padding(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+/// Removes `prefix` from the front of `text`, if it is there.
+constexpr bool consume(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = is_letter(c) ? static_cast<char>(c | 0x20) : c;
+  return lower;
+}
+
+inline bool is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), text) != words.end();
+}
+
+constexpr bool continues_character(char c) { return (c & 0xC0) == 0x80; }
+
+/// Well-formed as in table 3-7 of the Unicode standard.
+inline bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    if (std::uint64_t eight = 0; text.size() >= sizeof eight) {
+      std::memcpy(&eight, text.data(), sizeof eight);
+      if ((eight & 0x8080808080808080) == 0) {
+        text.remove_prefix(sizeof eight);
+        continue;
+      }
+    }
+    const auto lead = static_cast<unsigned char>(text[0]);
+    const std::size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    if (length > 1) {
+      if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return false;
+      const auto second = static_cast<unsigned char>(text[1]);
+      if (second < (lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80)) return false;
+      if (second > (lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF)) return false;
+      if (!std::all_of(text.data() + 2, text.data() + length, continues_character)) return false;
+    }
+    text.remove_prefix(length);
+  }
+  return true;
+}
+
+/// A user's text for a message: quoted, short, and with nothing that a terminal would obey.
+inline std::string excerpt(std::string_view text) {
+  std::size_t length = std::min<std::size_t>(text.size(), 48);
+  while (length > 0 && length < text.size() && continues_character(text[length])) --length;
+  std::string shown = "'";
+  for (const char c : text.substr(0, length)) shown += static_cast<unsigned char>(c) < 32 ? '?' : c;
+  return shown + (length < text.size() ? "...'" : "'");
+}
+
+/// "1 row", "2 rows".
+template <class Integer>
+std::string counted(Integer count, const std::string& noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace accrete::detail
