@@ -1,0 +1,28 @@
+#pragma once
+
+#include <type_traits>
+
+namespace accrete {
+
+template <class Signature>
+class FunctionRef;
+
+/// A borrowed callable, for parameters: unlike std::function it never allocates.
+template <class Result, class... Arguments>
+class FunctionRef<Result(Arguments...)> {
+ public:
+  template <class Function>
+  requires std::is_invocable_r_v<Result, const Function&, Arguments...> FunctionRef(
+      const Function& function)
+      : function_(&function), call_([](const void* erased, Arguments... arguments) -> Result {
+          return (*static_cast<const Function*>(erased))(arguments...);
+        }) {}
+
+  Result operator()(Arguments... arguments) const { return call_(function_, arguments...); }
+
+ private:
+  const void* function_;
+  Result (*call_)(const void*, Arguments...);
+};
+
+}  // namespace accrete

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <exception>
+#include <memory>
+#include <vector>
+
+#include "accrete/core/error.hpp"
+#include "accrete/core/function_ref.hpp"
+#include "accrete/core/types.hpp"
+
+namespace accrete {
+
+/// Joins processes that each hold some of the rows. `io/mpi.hpp` has the one for MPI.
+class Communicator {
+ public:
+  virtual ~Communicator() = default;
+  virtual int rank() const = 0;
+  virtual int size() const = 0;
+  /// Replaces the values by their sums over all processes, the same bits on each.
+  virtual void sum(double* values, Index count) const = 0;
+};
+
+/// The processes that share a data set; by default this one alone. Every member function but
+/// `rank` and `size` must be called by all of them in step.
+class Team {
+ public:
+  Team() = default;
+  explicit Team(std::shared_ptr<const Communicator> link) : link_(std::move(link)) {}
+
+  int rank() const { return link_ ? link_->rank() : 0; }
+  int size() const { return link_ ? link_->size() : 1; }
+
+  void sum(double* values, Index count) const {
+    if (link_) link_->sum(values, count);
+  }
+  double sum(double value) const {
+    sum(&value, 1);
+    return value;
+  }
+  bool any(bool flag) const { return sum(flag ? 1 : 0) > 0; }
+
+  /// Every process's values, one process after the other.
+  std::vector<double> gather(const std::vector<double>& mine) const {
+    const auto [before, total] = place(static_cast<Index>(mine.size()));
+    std::vector<double> all(static_cast<std::size_t>(total));
+    std::copy(mine.begin(), mine.end(), all.begin() + before);
+    sum(all.data(), total);
+    return all;
+  }
+
+  struct Place {
+    Index before = 0;  ///< items on lower ranks
+    Index total = 0;
+  };
+
+  /// Where this process's `count` items stand among everyone's.
+  Place place(Index count) const {
+    std::vector<double> counts(static_cast<std::size_t>(size()));
+    counts[static_cast<std::size_t>(rank())] = static_cast<double>(count);
+    sum(counts.data(), size());
+    Place result;
+    for (int r = 0; r < size(); ++r) {
+      if (r == rank()) result.before = result.total;
+      result.total += static_cast<Index>(counts[static_cast<std::size_t>(r)]);
+    }
+    return result;
+  }
+
+  /// Runs local work. If it throws anywhere it throws everywhere, so that nobody is left waiting.
+  void together(FunctionRef<void()> work) const {
+    if (!link_) return work();
+    std::exception_ptr failure;
+    std::string message;
+    try {
+      work();
+    } catch (const std::exception& error) {
+      failure = std::current_exception();
+      message = error.what();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    if (!any(failure != nullptr)) return;
+    if (failure) message = detail::concat("on rank ", rank(), ": ", message, ". ");
+    const std::vector<double> letters = gather({message.begin(), message.end()});
+    if (failure) std::rethrow_exception(failure);
+    throw Error(std::string(letters.begin(), letters.end() - 2));
+  }
+
+ private:
+  std::shared_ptr<const Communicator> link_;
+};
+
+}  // namespace accrete

@@ -1,0 +1,73 @@
+#pragma once
+
+#include "accrete/core/algebra.hpp"
+#include "accrete/data/rows.hpp"
+
+namespace accrete {
+
+/// x′ = A·((x − input_centre)∘input_scale) and t′ = (t − target_centre)∘target_scale − K·x.
+/// An empty member is left out.
+struct AffineMap {
+  Vector input_centre = {};
+  Vector input_scale = {};
+  Matrix input_mix = {};  ///< A
+  Vector target_centre = {};
+  Vector target_scale = {};
+  Matrix linear_part = {};  ///< K
+};
+
+namespace detail {
+
+class AffineRows final : public RowSource {
+ public:
+  AffineRows(Rows parent, AffineMap affine)
+      : RowSource(parent->rows(), affine.input_mix.size() ? affine.input_mix.rows() : parent->inputs(),
+                  parent->outputs(), parent->team()),
+        parent_(std::move(parent)),
+        map_(std::move(affine)) {}
+
+  Index scratch_rows() const override {
+    return fields() + parent_->fields() + parent_->scratch_rows();
+  }
+
+  using RowSource::read;
+  void read(Selection selection, Panel<double> block, Panel<double> scratch) const override {
+    const Panel<double> raw = take(scratch, parent_->fields(), selection.count);
+    parent_->read(selection, raw, scratch);
+    const Panel<double> x = raw.slice(outputs() + 1, parent_->inputs());
+    const Panel<double> new_t = block.slice(0, outputs());
+    const Panel<double> new_x = block.slice(outputs() + 1, inputs());
+
+    rescale(raw.slice(0, outputs()), map_.target_centre, map_.target_scale, new_t);
+    if (map_.linear_part.size()) multiply(new_t, panel(map_.linear_part), x, Update::subtract);
+    rescale(raw.row(outputs()), {}, {}, block.row(outputs()));
+    const bool mixed = map_.input_mix.size() != 0;
+    rescale(x, map_.input_centre, map_.input_scale, mixed ? x : new_x);
+    if (mixed) multiply(new_x, panel(map_.input_mix), x);
+  }
+
+ private:
+  static void rescale(Panel<double> from, const Vector& centres, const Vector& scales,
+                      Panel<double> to) {
+    for (Index r = 0; r < from.rows; ++r) {
+      // The scratch is reused, and padding that was scaled again and again would overflow.
+      std::fill(from[r] + from.cols, from[r] + padded<double>(from.cols), 0.0);
+      const Pack<double> centre = centres.size() ? centres[r] : 0;
+      const Pack<double> scale = scales.size() ? scales[r] : 1;
+      map(
+          to.row(r), [&](Pack<double> value) { return (value - centre) * scale; }, from.row(r));
+    }
+  }
+
+  Rows parent_;
+  AffineMap map_;
+};
+
+}  // namespace detail
+
+/// The rows of `parent`, mapped in double as they are read.
+inline Rows mapped(Rows parent, AffineMap affine) {
+  return std::make_shared<detail::AffineRows>(std::move(parent), std::move(affine));
+}
+
+}  // namespace accrete

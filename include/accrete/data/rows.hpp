@@ -1,0 +1,89 @@
+#pragma once
+
+#include <memory>
+
+#include "accrete/core/sums.hpp"
+#include "accrete/core/team.hpp"
+
+namespace accrete {
+
+/// Consecutive rows, or the rows in `list`.
+struct Selection {
+  Index first = 0;
+  Index count = 0;
+  const Index* list = nullptr;
+
+  Index operator[](Index i) const { return list != nullptr ? list[i] : first + i; }
+};
+
+/// Where passes get their patterns, a block at a time. Sources stack: whitening, encoding and
+/// subsets each wrap another source, so none of them needs a copy of the data.
+///
+/// A block is a panel with a pattern per column. Its rows, the fields, are the targets, the
+/// pattern's weight, then the inputs.
+class RowSource {
+ public:
+  virtual ~RowSource() = default;
+
+  /// In this process.
+  Index rows() const { return rows_; }
+  /// In the whole team.
+  Index all_rows() const { return place_.total; }
+  /// The team-wide number of this process's first row.
+  Index first_row() const { return place_.before; }
+  Index inputs() const { return inputs_; }
+  Index outputs() const { return outputs_; }
+  Index fields() const { return outputs_ + 1 + inputs_; }
+  const Team& team() const { return team_; }
+
+  /// The rows of block-wide scratch that `read` needs.
+  virtual Index scratch_rows() const { return fields(); }
+
+  /// Fills `block` with at most `block_rows` patterns. May overwrite its padding with finite values.
+  virtual void read(Selection selection, Panel<double> block, Panel<double> scratch) const = 0;
+
+  /// Unless a source knows better, it computes in double and rounds last.
+  virtual void read(Selection selection, Panel<float> block, Panel<double> scratch) const {
+    const Panel<double> exact = take(scratch, fields(), selection.count);
+    read(selection, exact, scratch);
+    for (Index f = 0; f < fields(); ++f) convert(exact[f], selection.count, block[f]);
+  }
+
+ protected:
+  RowSource(Index rows, Index inputs, Index outputs, Team team)
+      : rows_(rows),
+        inputs_(inputs),
+        outputs_(outputs),
+        team_(std::move(team)),
+        place_(team_.place(rows)) {}
+
+  /// Splits a block off the front of the scratch.
+  static Panel<double> take(Panel<double>& scratch, Index fields, Index count) {
+    const Panel<double> block = scratch.slice(0, fields).columns(0, count);
+    scratch = scratch.slice(fields, scratch.rows - fields);
+    return block;
+  }
+
+ private:
+  Index rows_;
+  Index inputs_;
+  Index outputs_;
+  Team team_;
+  Team::Place place_;
+};
+
+using Rows = std::shared_ptr<const RowSource>;
+
+/// Shows this process's rows to `visit` in order, a block at a time, on one thread.
+inline void for_each_block(const RowSource& source,
+                           FunctionRef<void(Index first, Panel<double> block)> visit) {
+  Buffer<double> block(source.fields(), block_rows);
+  Buffer<double> scratch(source.scratch_rows(), block_rows);
+  for (Index first = 0; first < source.rows(); first += block_rows) {
+    const Index count = std::min(block_rows, source.rows() - first);
+    source.read({first, count}, block.view().columns(0, count), scratch.view());
+    visit(first, block.view().columns(0, count));
+  }
+}
+
+}  // namespace accrete

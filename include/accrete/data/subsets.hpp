@@ -1,0 +1,85 @@
+#pragma once
+
+#include <array>
+#include <numbers>
+#include <numeric>
+#include <vector>
+
+#include "accrete/data/stored_rows.hpp"
+
+namespace accrete {
+namespace detail {
+
+/// Some rows of another source, in any order: row i is its row `pick(i)`.
+template <class Pick>
+class PickedRows final : public RowSource {
+ public:
+  PickedRows(Rows parent, Index count, Pick pick)
+      : RowSource(count, parent->inputs(), parent->outputs(), parent->team()),
+        parent_(std::move(parent)),
+        pick_(std::move(pick)) {}
+
+  Index scratch_rows() const override { return parent_->scratch_rows(); }
+  void read(Selection selection, Panel<double> block, Panel<double> scratch) const override {
+    forward(selection, block, scratch);
+  }
+  void read(Selection selection, Panel<float> block, Panel<double> scratch) const override {
+    forward(selection, block, scratch);
+  }
+
+ private:
+  template <Real T>
+  void forward(Selection selection, Panel<T> block, Panel<double> scratch) const {
+    std::array<Index, block_rows> list{};
+    for (Index i = 0; i < selection.count; ++i) list[static_cast<std::size_t>(i)] = pick_(selection[i]);
+    parent_->read({0, selection.count, list.data()}, block, scratch);
+  }
+
+  Rows parent_;
+  Pick pick_;
+};
+
+template <class Pick>
+Rows pick_rows(Rows parent, Index count, Pick pick) {
+  return std::make_shared<PickedRows<Pick>>(std::move(parent), count, std::move(pick));
+}
+
+}  // namespace detail
+
+/// The listed rows of this process.
+inline Rows subset(Rows parent, std::vector<Index> list) {
+  const Index count = std::ssize(list);
+  return detail::pick_rows(std::move(parent), count, [rows = std::move(list)](Index i) {
+    return rows[static_cast<std::size_t>(i)];
+  });
+}
+
+/// This process's share of `count` rows taken evenly from the whole team.
+inline Index local_share(const RowSource& source, Index count) {
+  if (count >= source.all_rows()) return source.rows();
+  const auto up_to = [&](Index row) { return row * count / source.all_rows(); };
+  return up_to(source.first_row() + source.rows()) - up_to(source.first_row());
+}
+
+/// The first `count` rows of an order in which every run of rows is spread evenly over the data,
+/// however they were sorted. Row i is i·s mod P, with s near P/φ: a shuffle that needs no memory.
+inline Rows spread(Rows parent, Index count) {
+  const Index rows = std::max<Index>(parent->rows(), 1);
+  auto step = static_cast<Index>(static_cast<double>(rows) / std::numbers::phi);
+  while (std::gcd(step, rows) != 1) ++step;
+  count = local_share(*parent, count);
+  return detail::pick_rows(std::move(parent), count, [=](Index i) { return i * step % rows; });
+}
+
+/// A copy of the whole team's rows in every process.
+inline Rows replicate(const RowSource& source) {
+  Buffer<double> all(source.fields(), source.all_rows());
+  const Panel<double> memory = all.view();
+  for_each_block(source, [&](Index first, Panel<double> block) {
+    copy(block, memory.columns(source.first_row() + first, block.cols));
+  });
+  source.team().sum(memory.data, memory.rows * memory.stride);
+  return own_rows(std::move(all), source.outputs());
+}
+
+}  // namespace accrete

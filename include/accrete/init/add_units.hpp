@@ -1,0 +1,26 @@
+#pragma once
+
+#include "accrete/init/initialisers.hpp"
+#include "accrete/net/surgery.hpp"
+#include "accrete/objective/unit_ranking.hpp"
+
+namespace accrete {
+
+/// Appends `count` units with zero output weights to the last hidden layer. From a larger `pool`
+/// of candidates it keeps those that would remove the most squared error.
+template <Initialiser Init>
+Network add_units(const Network& network, const Rows& rows, Index count, Index pool,
+                  const Init& init, Random& random, int threads) {
+  const Index old_units = network.architecture.output().from_units;
+  Network wide = with_more_units(network, std::max(count, pool));
+  init.set_units(wide, {network.architecture.depth() - 1, old_units}, rows, random);
+  if (pool <= count) return wide;
+
+  BasisSums sums({.architecture = wide.architecture, .rows = rows, .threads = threads});
+  sums.accumulate(wide.weights);
+  std::vector<Index> units = first_indices(old_units);
+  for (const Index unit : rank_units(sums, wide.architecture.output(), old_units, count)) units.push_back(unit);
+  return with_units(wide, units);
+}
+
+}  // namespace accrete

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <vector>
+
+#include "accrete/net/fold.hpp"
+#include "accrete/net/mlp.hpp"
+#include "accrete/objective/output_solver.hpp"
+
+namespace accrete {
+
+/// Data with something simple taken out. Train on `data`, then `restore` the network.
+template <Real Scalar>
+class Separation {
+ public:
+  Separation(const Dataset<Scalar>& whole, AffineMap affine)
+      : data(cached<Scalar>(mapped(whole.source(), affine))), map_(std::move(affine)) {}
+
+  /// The network for the original inputs and targets.
+  template <Activation Unit>
+  Mlp<Scalar, Unit> restore(const Mlp<Scalar, Unit>& net) const {
+    detail::check_match(net.architecture(), *data.source(), "separated data");
+    return Mlp<Scalar, Unit>(fold(net.network(), map_));
+  }
+
+  Dataset<Scalar> data;
+
+ private:
+  AffineMap map_;
+};
+
+/// Takes out each input's and each target's mean.
+template <Real Scalar>
+Separation<Scalar> separate_means(const Dataset<Scalar>& data) {
+  return {data,
+          {.input_centre = input_moments(data.source(), Order::means).mean,
+           .target_centre = target_moments(data.source(), Order::means).mean}};
+}
+
+/// Like inputs, such as lagged samples of one signal, and the outputs that share their level.
+struct LevelGroup {
+  std::vector<Index> inputs = {};
+  std::vector<Index> outputs = {};
+  /// Append the group's mean as an input, for a mapping that depends on the level.
+  bool keep_level = false;
+};
+
+/// Takes out, pattern by pattern, each group's mean from its inputs and outputs.
+template <Real Scalar>
+Separation<Scalar> separate_means(const Dataset<Scalar>& data, const std::vector<LevelGroup>& groups) {
+  const Index n = data.inputs();
+  const Index levels = std::count_if(groups.begin(), groups.end(), [](const LevelGroup& g) { return g.keep_level; });
+  AffineMap affine{.input_mix = zeros(n + levels, n), .linear_part = zeros(data.outputs(), n)};
+  for (Index i = 0; i < n; ++i) affine.input_mix(i, i) = 1;
+  Index level_row = n;
+  for (const LevelGroup& group : groups) {
+    detail::require(!group.inputs.empty(), "a group has no inputs");
+    Vector mean = zeros(n);
+    for (const Index i : group.inputs) {
+      detail::require(i >= 0 && i < n, "a group names input ", i, " of ", n);
+      mean[i] += 1.0 / static_cast<double>(group.inputs.size());
+    }
+    for (const Index i : group.inputs) add_scaled(panel(affine.input_mix)[i], -1, mean.data(), n);
+    for (const Index m : group.outputs) {
+      detail::require(m >= 0 && m < data.outputs(), "a group names output ", m, " of ", data.outputs());
+      add_to(panel(affine.linear_part)[m], mean.data(), n);
+    }
+    if (group.keep_level) add_to(panel(affine.input_mix)[level_row++], mean.data(), n);
+  }
+  return {data, std::move(affine)};
+}
+
+/// Takes the least-squares linear fit out of the targets.
+template <Real Scalar>
+Separation<Scalar> separate_linear_part(const Dataset<Scalar>& data) {
+  const Problem linear = detail::data_problem(data.source(), 0);
+  Vector weights = zeros(linear.architecture.size());
+  OutputSolver(linear).solve(weights);
+  const Layer& output = linear.architecture.output();
+  AffineMap affine{.target_centre = zeros(output.units), .linear_part = to_matrix(output.input_part(weights.data()))};
+  for (Index m = 0; m < output.units; ++m) affine.target_centre[m] = output.threshold(weights.data(), m);
+  return {data, std::move(affine)};
+}
+
+}  // namespace accrete

@@ -1,0 +1,121 @@
+#pragma once
+
+#include <vector>
+
+#include "accrete/core/error.hpp"
+#include "accrete/core/sums.hpp"
+#include "accrete/net/activation_table.hpp"
+
+namespace accrete {
+
+/// What lies between the inputs and the outputs.
+struct Topology {
+  /// Units in each hidden layer. With none the network is linear.
+  std::vector<Index> hidden = {};
+  /// Weights from the inputs straight to the outputs.
+  bool bypass = true;
+
+  bool operator==(const Topology&) const = default;
+};
+
+/// One layer's place in the flat weights: a row per unit, with the columns
+/// [inputs | threshold | units] where the layer sees the inputs, else [units | threshold].
+struct Layer {
+  Index offset = 0;
+  Index units = 0;
+  Index from_inputs = 0;  ///< columns that multiply the network's inputs
+  Index from_units = 0;   ///< columns that multiply the layer below
+
+  Index fan_in() const { return from_inputs + 1 + from_units; }
+  Index size() const { return units * fan_in(); }
+  Index threshold_column() const { return from_inputs > 0 ? from_inputs : from_units; }
+  Index first_unit_column() const { return from_inputs > 0 ? from_inputs + 1 : 0; }
+
+  /// This layer's part of anything that is laid out as the weights are.
+  template <class T>
+  Panel<T> of(T* flat) const {
+    return panel(flat + offset, units, fan_in());
+  }
+  template <class T>
+  Panel<T> input_part(T* flat) const {
+    return of(flat).columns(0, from_inputs);
+  }
+  template <class T>
+  Panel<T> unit_part(T* flat) const {
+    return of(flat).columns(first_unit_column(), from_units);
+  }
+  template <class T>
+  T& threshold(T* flat, Index unit) const {
+    return of(flat)(unit, threshold_column());
+  }
+};
+
+/// A network without its weights: sizes, activation and the layout of the flat weight vector.
+class Architecture {
+ public:
+  static constexpr Index most_layers = 64;
+  static constexpr Index most_units = 16384;  ///< in one layer, inputs and outputs included
+  static constexpr Index most_weights = 50'000'000;
+
+  Architecture(Index inputs, Topology topology, Index outputs, const ActivationTable& activation)
+      : topology_(std::move(topology)), activation_(&activation) {
+    const auto check_width = [](const char* what, Index units) {
+      detail::require(units >= 1 && units <= most_units, what, " must be from 1 to ", most_units,
+                      ", not ", units);
+    };
+    check_width("the number of inputs", inputs);
+    check_width("the number of outputs", outputs);
+    detail::require(depth() <= most_layers, "a network has at most ", most_layers,
+                    " hidden layers, not ", depth());
+    Index below = 0;
+    for (const Index units : topology_.hidden) {
+      check_width("each size in hidden", units);
+      layers_.push_back({size_, units, below == 0 ? inputs : 0, below});
+      size_ += layers_.back().size();
+      below = units;
+    }
+    layers_.push_back({size_, outputs, below == 0 || topology_.bypass ? inputs : 0, below});
+    size_ += layers_.back().size();
+    detail::require(size_ <= most_weights, "a network has at most ", most_weights,
+                    " weights, not ", size_);
+  }
+
+  Index inputs() const { return layers_.front().from_inputs; }
+  Index outputs() const { return output().units; }
+  /// The number of hidden layers.
+  Index depth() const { return std::ssize(topology_.hidden); }
+  /// The number of weights.
+  Index size() const { return size_; }
+  const Topology& topology() const { return topology_; }
+  const ActivationTable& activation() const { return *activation_; }
+
+  /// Hidden layers from the inputs up; layer `depth()` is the output layer.
+  const Layer& layer(Index index) const { return layers_[static_cast<std::size_t>(index)]; }
+  const Layer& output() const { return layers_.back(); }
+  const std::vector<Layer>& layers() const { return layers_; }
+
+  Architecture with(Topology topology) const {
+    return {inputs(), std::move(topology), outputs(), activation()};
+  }
+
+  std::vector<Shape> shapes() const {
+    std::vector<Shape> result;
+    result.reserve(layers_.size());
+    for (const Layer& each : layers_) result.push_back({each.units, each.fan_in()});
+    return result;
+  }
+
+ private:
+  Topology topology_;
+  const ActivationTable* activation_;
+  std::vector<Layer> layers_;
+  Index size_ = 0;
+};
+
+/// The form in which algorithms pass networks around, whatever the user's precision and activation.
+struct Network {
+  Architecture architecture;
+  Vector weights;
+};
+
+}  // namespace accrete

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <vector>
+
+#include "accrete/net/mlp.hpp"
+
+namespace accrete {
+
+/// A frozen copy of a network for one pattern at a time, with no allocation, lock or exception.
+/// Here SIMD lanes run across units. It holds scratch memory, so give each thread its own.
+template <Real Scalar, Activation Unit = Tanh>
+class Predictor {
+ public:
+  explicit Predictor(const Mlp<Scalar, Unit>& net) : inputs_(net.inputs()) {
+    const Scalar* weights = net.weights().data();
+    Index widest = 0;
+    for (Index l = 0; l < net.architecture().depth(); ++l) {
+      const Layer& layer = net.architecture().layer(l);
+      copy(layer.of(weights).transposed(), hidden_.emplace_back(layer.fan_in(), layer.units).view());
+      widest = std::max(widest, layer.units);
+    }
+    values_ = Buffer<Scalar>(2, widest);
+    output_ = net.architecture().output();
+    from_units_ = Buffer<Scalar>(output_.units, output_.from_units);
+    copy(output_.unit_part(weights), from_units_.view());
+    from_inputs_ = Buffer<Scalar>(output_.units, output_.from_inputs + 1);
+    copy(output_.input_part(weights), from_inputs_.view());
+    for (Index m = 0; m < output_.units; ++m) {
+      from_inputs_.view()(m, output_.from_inputs) = output_.threshold(weights, m);
+    }
+  }
+
+  /// Reads `inputs()` numbers from x and writes `outputs()` numbers to y.
+  void operator()(const Scalar* x, Scalar* y) noexcept {
+    const Scalar* below = x;
+    Index side = 0;
+    for (const Buffer<Scalar>& layer : hidden_) {
+      Scalar* values = values_.view()[side ^= 1];
+      detail::cover<4>(0, detail::ceil_div(layer.cols(), lanes), [&](auto packs, Index first) {
+        units<packs()>(layer.view().columns(first * lanes, 0), below, values + first * lanes);
+      });
+      below = values;
+    }
+    for (Index m = 0; m < output_.units; ++m) {
+      const Scalar* direct = from_inputs_.view()[m];
+      Scalar sum = direct[output_.from_inputs];
+      for (Index i = 0; i < output_.from_inputs; ++i) sum += direct[i] * x[i];
+      y[m] = sum + static_cast<Scalar>(sum_of_products<Scalar>(from_units_.view().row(m), {below}));
+    }
+  }
+
+  Index inputs() const { return inputs_; }
+  Index outputs() const { return output_.units; }
+
+ private:
+  static constexpr Index lanes = Pack<Scalar>::lanes;
+
+  /// h = f(threshold + Σ_i w_i·x_i) for `Packs` packs of units. The thresholds are the last row.
+  template <int Packs>
+  ACCRETE_INLINE static void units(Panel<const Scalar> weights, const Scalar* x, Scalar* h) {
+    Pack<Scalar> net[Packs];
+    ACCRETE_UNROLL
+    for (int j = 0; j < Packs; ++j) net[j] = Pack<Scalar>::load(weights[weights.rows - 1] + j * lanes);
+    for (Index i = 0; i + 1 < weights.rows; ++i) {
+      ACCRETE_UNROLL
+      for (int j = 0; j < Packs; ++j) net[j] = mad(x[i], Pack<Scalar>::load(weights[i] + j * lanes), net[j]);
+    }
+    ACCRETE_UNROLL
+    for (int j = 0; j < Packs; ++j) Unit::value(net[j]).store(h + j * lanes);
+  }
+
+  Index inputs_;
+  std::vector<Buffer<Scalar>> hidden_;  ///< transposed: a column per unit
+  Layer output_;
+  Buffer<Scalar> from_units_;
+  Buffer<Scalar> from_inputs_;  ///< the bypass weights, then the threshold
+  Buffer<Scalar> values_;       ///< two layers' worth
+};
+
+}  // namespace accrete

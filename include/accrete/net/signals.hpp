@@ -1,0 +1,140 @@
+#pragma once
+
+#include <vector>
+
+#include "accrete/data/rows.hpp"
+#include "accrete/net/architecture.hpp"
+
+namespace accrete {
+
+/// A block of patterns on its way through a network. Every panel has a pattern per column, so
+/// SIMD lanes run across patterns. Padding columns have weight 0 and finite values.
+///
+/// The rows are stacked so that each layer's basis is one panel:
+///   targets | weight | x | 1 | last hidden layer | 1 | other hidden layers, each with its 1
+template <Real T>
+class Signals {
+ public:
+  /// `spare` rows are for the caller's own intermediate results.
+  explicit Signals(const Architecture& architecture, Index spare = 0, Index capacity = block_rows)
+      : layers_(architecture.layers()), kernels_(architecture.activation().template in<T>()) {
+    const Index depth = architecture.depth();
+    places_.resize(layers_.size());
+    Index row = first_input() + architecture.inputs();
+    std::vector<Index> constants{row++};
+    for (Index l = depth - 1; l >= 0; --l) {
+      place(l).values = row;
+      row += layer(l).units;
+      constants.push_back(row++);
+    }
+    place(depth).values = row;
+    row += layer(depth).units;
+    for (Index l = 0; l <= depth; ++l) {
+      place(l).basis = layer(l).from_inputs > 0 ? first_input() : place(l - 1).values;
+      place(l).deltas = row;
+      row += layer(l).units;
+    }
+    first_spare_ = row;
+    memory_ = Buffer<T>(row + spare, capacity);
+    for (const Index constant : constants) map(memory_.view().row(constant), [] { return 1; });
+  }
+
+  /// Makes room to `load` from a source.
+  void prepare(const RowSource& source) { scratch_ = {source.scratch_rows(), block_rows}; }
+
+  /// Reads patterns from the prepared source, which may have no targets.
+  void load(const RowSource& source, Selection selection) {
+    count_ = selection.count;
+    const Panel<T> block = rows(layers_.back().units - source.outputs(), source.fields());
+    source.read(selection, block, scratch_.view());
+    fill(block.columns(count_, detail::padded<T>(count_) - count_), 0);
+  }
+
+  /// For callers that write `inputs()` themselves.
+  void resize(Index count) { count_ = count; }
+
+  Index count() const { return count_; }
+  Index depth() const { return std::ssize(layers_) - 1; }
+  Panel<T> targets() { return rows(0, layers_.back().units); }
+  Panel<T> weight() { return rows(layers_.back().units, 1); }
+  Panel<T> inputs() { return rows(first_input(), layer(0).from_inputs); }
+  Panel<T> ones() { return rows(first_input() + layer(0).from_inputs, 1); }
+  double total_weight() { return sum_of_products<T>(weight(), ones()); }
+  /// What a layer's weights multiply.
+  Panel<T> basis(Index l) { return rows(place(l).basis, layer(l).fan_in()); }
+  Panel<T> values(Index l) { return rows(place(l).values, layer(l).units); }
+  Panel<T> outputs() { return values(depth()); }
+  /// Derivatives that belong to a layer's net functions.
+  Panel<T> deltas(Index l) { return rows(place(l).deltas, layer(l).units); }
+  Panel<T> spare(Index first, Index count) { return rows(first_spare_ + first, count); }
+
+  /// h = f(W·a) for the first `layers` layers; the output layer is linear.
+  void forward(const T* weights, Index layers) {
+    for (Index l = 0; l < layers; ++l) {
+      multiply(values(l), layer(l).of(weights), basis(l));
+      if (l < depth()) kernels_.activate(values(l));
+    }
+  }
+  void forward(const T* weights) { forward(weights, depth() + 1); }
+
+  /// δ = f′∘(Vᵀδ_above), from the output layer's deltas down.
+  void backward(const T* weights) {
+    for (Index l = depth() - 1; l >= 0; --l) {
+      multiply(deltas(l), layer(l + 1).unit_part(weights).transposed(), deltas(l + 1));
+      apply_slope(deltas(l), l);
+    }
+  }
+
+  /// After `backward`: carries the deltas on to the inputs.
+  void input_deltas(const T* weights, Panel<T> result, Update update = Update::assign) {
+    for (Index l = 0; l <= depth(); ++l) {
+      if (layer(l).from_inputs == 0) continue;
+      multiply(result, layer(l).input_part(weights).transposed(), deltas(l), update);
+      update = Update::add;
+    }
+  }
+
+  /// Sets the deltas to the rate at which each layer's values change as the weights move along
+  /// `direction`: ḣ = f′∘(D·a + V·ḣ_below).
+  void tangent(const T* weights, const T* direction) {
+    for (Index l = 0; l <= depth(); ++l) {
+      multiply(deltas(l), layer(l).of(direction), basis(l));
+      if (l > 0) multiply(deltas(l), layer(l).unit_part(weights), deltas(l - 1), Update::add);
+      if (l < depth()) apply_slope(deltas(l), l);
+    }
+  }
+
+  /// values ← values∘f′, at the net functions of hidden layer l.
+  void apply_slope(Panel<T> scaled, Index l) { kernels_.apply_slope(scaled, values(l)); }
+
+  /// Sets the output layer's deltas to pick out one output.
+  void seed_output(Index output) {
+    for (Index m = 0; m < layers_.back().units; ++m) {
+      map(deltas(depth()).row(m), [&] { return m == output ? 1 : 0; });
+    }
+  }
+
+ private:
+  struct Place {
+    Index basis = 0;
+    Index values = 0;
+    Index deltas = 0;
+  };
+
+  const Layer& layer(Index l) const { return layers_[static_cast<std::size_t>(l)]; }
+  Place& place(Index l) { return places_[static_cast<std::size_t>(l)]; }
+  Index first_input() const { return layers_.back().units + 1; }
+  Panel<T> rows(Index first, Index count) {
+    return memory_.view().slice(first, count).columns(0, count_);
+  }
+
+  std::vector<Layer> layers_;
+  ActivationTable::Kernels<T> kernels_;
+  std::vector<Place> places_;
+  Index first_spare_ = 0;
+  Index count_ = 0;
+  Buffer<T> memory_;
+  Buffer<double> scratch_;
+};
+
+}  // namespace accrete

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "accrete/net/signals.hpp"
+
+namespace accrete {
+
+/// A loss ℓ(y, t) of one pattern. On a block that has gone forward:
+///  - `evaluate` returns Σ w·ℓ and sets the output deltas to ½·w·∂ℓ/∂y;
+///  - `curvature` returns Σ ½·w·ẏᵀ(∂²ℓ/∂y²)ẏ for the ẏ in the output deltas.
+/// Either may overwrite the outputs and the targets.
+template <class L>
+concept Loss = requires(Signals<float>& single, Signals<double>& full) {
+  { L::quadratic } -> std::convertible_to<bool>;
+  { L::evaluate(single) + L::evaluate(full) } -> std::same_as<double>;
+  { L::curvature(full) } -> std::same_as<double>;
+};
+
+/// ℓ = ‖y − t‖², reported per output. It leaves the residuals y − t in place of the outputs.
+struct SquaredError {
+  static constexpr bool quadratic = true;
+
+  template <Real T>
+  static double evaluate(Signals<T>& block) {
+    const Panel<T> residuals = block.outputs();
+    const Panel<T> deltas = block.deltas(block.depth());
+    map(
+        residuals, [](Pack<T> y, Pack<T> t) { return y - t; }, residuals, block.targets());
+    multiply_elements(deltas, residuals, block.weight());
+    return sum_of_products<T>(deltas, residuals);
+  }
+
+  static double curvature(Signals<double>& block) {
+    const Panel<double> rates = block.deltas(block.depth());
+    multiply_elements(block.outputs(), rates, block.weight());
+    return sum_of_products<double>(block.outputs(), rates);
+  }
+};
+
+/// Replaces each column of scores by exp(y)/Σexp(y). Calls `visit(column, log Σexp(y))` for each
+/// pack of columns while they still hold the scores.
+template <Real T, class Visit>
+void softmax(Panel<T> y, Visit visit) {
+  using P = Pack<T>;
+  for (Index c = 0; c < y.cols; c += P::lanes) {
+    P top = P::load(y[0] + c);
+    for (Index m = 1; m < y.rows; ++m) top = greater(top, P::load(y[m] + c));
+    // Smaller terms are lost in the sum, and would slow the passes down as denormal numbers.
+    const auto term = [&](Index m, P shift) { return exp(greater(P::load(y[m] + c) - shift, -40)); };
+    P sum = 0;
+    for (Index m = 0; m < y.rows; ++m) sum = sum + term(m, top);
+    const P normaliser = top + log(sum);
+    visit(c, normaliser);
+    for (Index m = 0; m < y.rows; ++m) term(m, normaliser).store(y[m] + c);
+  }
+}
+
+template <Real T>
+void softmax(Panel<T> y) {
+  softmax(y, [](Index, Pack<T>) {});
+}
+
+/// ℓ = −Σ t·log softmax(y), for targets that sum to 1. It leaves probabilities in the outputs.
+struct CrossEntropy {
+  static constexpr bool quadratic = false;
+
+  template <Real T>
+  static double evaluate(Signals<T>& block) {
+    using P = Pack<T>;
+    const Panel<T> y = block.outputs();
+    const Panel<T> t = block.targets();
+    const Panel<T> w = block.weight();
+    P sum = 0;
+    softmax(y, [&](Index c, P normaliser) {
+      P loss = 0;
+      for (Index m = 0; m < y.rows; ++m) loss = mad(P::load(t[m] + c), normaliser - P::load(y[m] + c), loss);
+      sum = mad(loss, P::load(w[0] + c), sum);
+    });
+    map(
+        block.deltas(block.depth()), [](P p, P target, P weight) { return 0.5 * weight * (p - target); },
+        y, t, w.repeated(y.rows));
+    return sum.sum();
+  }
+
+  /// ẏᵀ(∂²ℓ/∂y²)ẏ is the variance of ẏ under the probabilities.
+  static double curvature(Signals<double>& block) {
+    using P = Pack<double>;
+    const Panel<double> p = block.outputs();
+    const Panel<double> rates = block.deltas(block.depth());
+    softmax(p);
+    P sum = 0;
+    for (Index c = 0; c < p.cols; c += P::lanes) {
+      P mean = 0;
+      P square = 0;
+      for (Index m = 0; m < p.rows; ++m) {
+        const P rate = P::load(rates[m] + c);
+        mean = mad(P::load(p[m] + c), rate, mean);
+        square = mad(P::load(p[m] + c), rate * rate, square);
+      }
+      sum = mad(square - mean * mean, P::load(block.weight()[0] + c), sum);
+    }
+    return sum.sum() / 2;
+  }
+};
+
+/// A loss with its type erased, block by block.
+struct LossTable {
+  bool quadratic;
+  double (*single)(Signals<float>&);
+  double (*full)(Signals<double>&);
+  double (*curvature)(Signals<double>&);
+
+  double evaluate(Signals<float>& block) const { return single(block); }
+  double evaluate(Signals<double>& block) const { return full(block); }
+};
+
+template <Loss L>
+inline constexpr LossTable loss_table{L::quadratic, L::evaluate, L::evaluate, L::curvature};
+
+}  // namespace accrete

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cmath>
+
+#include "accrete/objective/pass.hpp"
+
+namespace accrete {
+
+/// Weighted means and second moments about them, with divisor Σw.
+struct Moments {
+  Vector mean = {};
+  /// Exactly 0 for a constant.
+  Vector variance = {};
+  /// On and above the diagonal, if it was asked for.
+  Matrix covariance = {};
+
+  /// 1/deviation, and 0 for a constant.
+  double inverse_deviation(Index i) const { return ratio(1, std::sqrt(variance[i])); }
+};
+
+/// Subtracts a number from each row.
+inline void subtract_means(Panel<double> values, const double* means) {
+  for (Index r = 0; r < values.rows; ++r) {
+    const Pack<double> mean = means[r];
+    map(
+        values.row(r), [&](Pack<double> x) { return x - mean; }, values.row(r));
+  }
+}
+
+enum class Order { means, variances, covariances };
+
+/// The moments of `count` quantities that `measure` finds in each block. The second pass is
+/// centred by the first, so an offset costs no digits.
+inline Moments measure_moments(const Problem& problem, Index count, Order order,
+                               FunctionRef<Panel<double>(Signals<double>&)> measure) {
+  const Index square = order == Order::covariances ? count : 0;
+  Pass<double> pass(problem, {{{1, count}, {square, square}}, count + 1}, count);
+  Moments moments{.mean = zeros(count)};
+  Vector shift = zeros(count);
+  for (const bool second : {false, true}) {
+    pass.reduce([&](Signals<double>& block, Sums<double>& sums) {
+      const Panel<double> values = measure(block);
+      if (second) {
+        const Panel<double> weighted = block.spare(0, count);
+        subtract_means(values, moments.mean.data());
+        multiply_elements(weighted, values, block.weight());
+        for (Index i = 0; i < count; ++i) sums.scalar(i) += sum_of_products<double>(weighted.row(i), values.row(i));
+        if (square > 0) sums.add_upper(1, weighted, values);
+      }
+      sums.add(0, block.weight(), values);
+      sums.scalar(count) += block.total_weight();
+    });
+    for (Index i = 0; i < count; ++i) shift[i] = pass.matrix(0)(0, i) / pass.scalar(count);
+    add_scaled(moments.mean, 1, shift);
+    if (order == Order::means) return moments;
+  }
+  moments.variance = zeros(count);
+  moments.covariance = zeros(square, square);
+  for (Index i = 0; i < count; ++i) {
+    const double energy = pass.scalar(i) / pass.scalar(count);
+    detail::require(is_finite(energy), "the data are too large to square: scale them down");
+    // Of a constant, only the first pass's rounding error is left, the same in every row.
+    const double variance = energy - shift[i] * shift[i];
+    moments.variance[i] = variance > 1e-6 * energy ? variance : 0;
+    for (Index k = i; k < square; ++k) {
+      moments.covariance(i, k) = pass.matrix(1)(i, k) / pass.scalar(count) - shift[i] * shift[k];
+    }
+  }
+  return moments;
+}
+
+namespace detail {
+
+/// For passes that look at the data alone.
+inline Problem data_problem(const Rows& rows, int threads) {
+  return {.architecture = {rows->inputs(), {}, rows->outputs(), activation_table<Tanh>},
+          .rows = rows,
+          .threads = threads};
+}
+
+}  // namespace detail
+
+inline Moments input_moments(const Rows& rows, Order order, int threads = 0) {
+  return measure_moments(detail::data_problem(rows, threads), rows->inputs(), order,
+                         [](Signals<double>& block) { return block.inputs(); });
+}
+
+inline Moments target_moments(const Rows& rows, Order order, int threads = 0) {
+  return measure_moments(detail::data_problem(rows, threads), rows->outputs(), order,
+                         [](Signals<double>& block) { return block.targets(); });
+}
+
+}  // namespace accrete

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+
+#include "accrete/core/cholesky.hpp"
+#include "accrete/objective/basis_sums.hpp"
+
+namespace accrete {
+
+/// Output weight optimisation: with the hidden weights fixed the cost is quadratic in U.
+/// It solves (R + Λ)·ΔUᵀ = Σ a·eᵀ − Λ·Uᵀ for the change, from the residuals e. That keeps its
+/// digits when the error is small, and leaves the weights of dependent functions as they are.
+class OutputSolver {
+ public:
+  /// With a `ridge`, the share of each function's energy that resists the change, nothing is
+  /// dropped and the solution is smooth in the hidden weights.
+  explicit OutputSolver(const Problem& problem, double ridge = 0)
+      : problem_(&problem), output_(problem.architecture.output()), ridge_(ridge), sums_(problem) {}
+
+  /// Replaces the output weights by the best ones. Returns an estimate of the new cost.
+  double solve(Vector& weights) {
+    sums_.accumulate(weights);
+    Vector penalty_slope = zeros(weights.size());
+    double cost = sums_.mse() + problem_->penalty.evaluate(weights, &penalty_slope);
+    factor();
+
+    const Index size = output_.fan_in();
+    const Index constant = output_.threshold_column();
+    Matrix pulls = sums_.correlations();
+    add_scaled(pulls.data(), -0.5, penalty_slope.data() + output_.offset, pulls.size());
+    Matrix changes = pulls;
+    for (Index m = 0; m < output_.units; ++m) {
+      double* change = panel(changes)[m];
+      std::rotate(change, change + constant, change + constant + 1);
+      factor_.solve(change);
+      std::rotate(change, change + 1, change + constant + 1);
+      cost -= dot(change, panel(pulls)[m], size);
+      sums_.uncentre(change);
+    }
+    add_to(weights.data() + output_.offset, changes.data(), changes.size());
+    return cost;
+  }
+
+ private:
+  /// The constant goes first, which centres the other functions and drops saturated units.
+  void factor() {
+    Matrix gram = sums_.gram();
+    const Panel<double> r = panel(gram);
+    for (Index b = 0; b < r.rows; ++b) r(b, b) *= 1 + ridge_;
+    problem_->penalty.add_curvature(problem_->architecture.depth(), r);
+    const Index constant = output_.threshold_column();
+    for (Index b = 0; b < r.rows; ++b) std::rotate(r[b], r[b] + constant, r[b] + constant + 1);
+    std::rotate(r[0], r[constant], r[constant + 1]);
+    factor_.compute(r, ridge_ > 0 ? 0 : dependence_tolerance);
+  }
+
+  const Problem* problem_;
+  Layer output_;
+  double ridge_;
+  BasisSums sums_;
+  Cholesky factor_;
+};
+
+}  // namespace accrete

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "accrete/net/architecture.hpp"
+
+namespace accrete {
+
+/// Weight decay by group: cost = MSE + Σ decay·weight². Thresholds never decay.
+struct WeightDecay {
+  /// For every group that has no value of its own below.
+  double all = 0;
+  /// One for each input: its weights into the first hidden layer.
+  std::vector<double> inputs = {};
+  /// One for each hidden layer: the weights that leave it.
+  std::vector<double> layers = {};
+  /// The weights from the inputs to the outputs.
+  std::optional<double> bypass = {};
+};
+
+/// Σ w·Λ·wᵀ over units, with one Λ for all the units of a layer. Λ starts out diagonal; a change
+/// of input coordinates fills in the part that belongs to the inputs.
+class Penalty {
+ public:
+  Penalty() = default;
+
+  Penalty(const Architecture& architecture, const WeightDecay& decay) {
+    const auto check_count = [](const std::vector<double>& group, Index count, const char* name) {
+      detail::require(group.empty() || std::ssize(group) == count, name, " must be empty or hold ",
+                      count, " values, not ", group.size());
+    };
+    check_count(decay.inputs, architecture.inputs(), "decay.inputs");
+    check_count(decay.layers, architecture.depth(), "decay.layers");
+    bool any = false;
+    const auto checked = [&](double value) {
+      detail::require(is_finite(value) && value >= 0, "a decay must be 0 or more, not ", value);
+      any |= value > 0;
+      return value;
+    };
+    const auto pick = [&](const std::vector<double>& group, Index i) {
+      return group.empty() ? decay.all : group[static_cast<std::size_t>(i)];
+    };
+    for (Index l = 0; l <= architecture.depth(); ++l) {
+      const Layer& layer = architecture.layer(l);
+      Vector diagonal = zeros(layer.fan_in());
+      for (Index i = 0; i < layer.from_inputs; ++i) {
+        diagonal[i] = checked(l < architecture.depth() ? pick(decay.inputs, i) : decay.bypass.value_or(decay.all));
+      }
+      for (Index j = 0; j < layer.from_units; ++j) {
+        diagonal[layer.first_unit_column() + j] = checked(pick(decay.layers, l - 1));
+      }
+      terms_.push_back({layer, std::move(diagonal), {}});
+    }
+    if (!any) terms_.clear();
+  }
+
+  /// Returns the penalty and, given a gradient, adds 2·w·Λ to it.
+  double evaluate(const Vector& weights, Vector* gradient = nullptr) const {
+    double sum = 0;
+    for (const Term& term : terms_) {
+      const Index n = term.layer.fan_in();
+      for (Index j = 0; j < term.layer.units; ++j) {
+        const double* w = term.layer.of(weights.data())[j];
+        double* g = gradient != nullptr ? term.layer.of(gradient->data())[j] : nullptr;
+        const auto add = [&](Index i, double pull) {
+          sum += pull * w[i];
+          if (g != nullptr) g[i] += 2 * pull;
+        };
+        Index i = 0;
+        for (; i < term.dense.rows(); ++i) add(i, dot(panel(term.dense)[i], w, term.dense.cols()));
+        Pack<double> part = 0;
+        for (; i + Pack<double>::lanes <= n; i += Pack<double>::lanes) {
+          const auto pull = Pack<double>::load(term.diagonal.data() + i) * Pack<double>::load(w + i);
+          part = mad(pull, Pack<double>::load(w + i), part);
+          if (g != nullptr) mad(2, pull, Pack<double>::load(g + i)).store(g + i);
+        }
+        sum += part.sum();
+        for (; i < n; ++i) add(i, term.diagonal[i] * w[i]);
+      }
+    }
+    return sum;
+  }
+
+  /// block += Λ, for one unit of layer l.
+  void add_curvature(Index l, Panel<double> block) const {
+    if (terms_.empty()) return;
+    const Term& term = terms_[static_cast<std::size_t>(l)];
+    for (Index i = 0; i < term.layer.fan_in(); ++i) {
+      if (i < term.dense.rows()) {
+        add_to(block[i], panel(term.dense)[i], term.dense.cols());
+      } else {
+        block(i, i) += term.diagonal[i];
+      }
+    }
+  }
+
+  /// The same penalty, times `hidden_scale` on the hidden layers, for input weights w′ such that
+  /// w = (w′·mix)∘scale. An empty `mix` is the identity.
+  Penalty in_coordinates(const Vector& scale, const Matrix& mix, double hidden_scale) const {
+    Penalty result = *this;
+    for (Term& term : result.terms_) {
+      const Index n = term.layer.from_inputs;
+      const double factor = &term == &result.terms_.back() ? 1 : hidden_scale;
+      for (Index i = 0; i < term.diagonal.size(); ++i) {
+        term.diagonal[i] *= factor * (i < n ? scale[i] * scale[i] : 1);
+      }
+      if (n == 0 || mix.size() == 0) continue;
+      Matrix scaled = mix;
+      for (Index r = 0; r < n; ++r) {
+        for (Index i = 0; i < n; ++i) scaled(r, i) *= term.diagonal[i];
+      }
+      term.dense = product(panel(scaled), panel(mix).transposed());
+    }
+    return result;
+  }
+
+ private:
+  struct Term {
+    Layer layer;
+    Vector diagonal;
+    Matrix dense;  ///< if not empty, stands in for the inputs' part of the diagonal
+  };
+
+  std::vector<Term> terms_;
+};
+
+}  // namespace accrete

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "accrete/objective/losses.hpp"
+#include "accrete/objective/penalty.hpp"
+
+namespace accrete {
+
+enum class Precision { single, full };
+
+template <Real T>
+inline constexpr Precision precision_of = std::same_as<T, float> ? Precision::single : Precision::full;
+
+/// What is to be minimised over the weights: cost = mean loss + penalty.
+struct Problem {
+  Architecture architecture;
+  Rows rows;
+  const LossTable* loss = &loss_table<SquaredError>;
+  Penalty penalty = {};
+  /// Of the cost and the gradient. Gram matrices and curvatures are always in double.
+  Precision precision = Precision::full;
+  int threads = 0;
+  /// This many weights at the front of the flat vector must not change: whole hidden units.
+  Index frozen = 0;
+  /// The inputs are known to have mean zero.
+  bool centred = false;
+
+  /// What turns a sum of losses into their mean, given the sum of the row weights.
+  double divisor(double total_weight) const {
+    return total_weight * static_cast<double>(loss->quadratic ? architecture.outputs() : 1);
+  }
+};
+
+namespace detail {
+
+inline void check_match(const Architecture& architecture, const RowSource& rows, const char* what) {
+  require(rows.inputs() == architecture.inputs() && rows.outputs() == architecture.outputs(),
+          "the network has ", architecture.inputs(), " inputs and ", architecture.outputs(),
+          " outputs, but the ", what, " have ", rows.inputs(), " and ", rows.outputs());
+}
+
+}  // namespace detail
+}  // namespace accrete

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "accrete/objective/basis_sums.hpp"
+
+namespace accrete {
+
+/// Orthogonal least squares on the last hidden layer. After the constant, the bypass inputs and
+/// the first `settled` units, it takes `count` more units, each time the one that removes the most
+/// error, and returns them in that order.
+inline std::vector<Index> rank_units(const BasisSums& sums, const Layer& output, Index settled,
+                                     Index count) {
+  Matrix gram = sums.gram();
+  Matrix correlations = sums.correlations();
+  const Matrix energies = gram;
+  const auto independent = [&](Index b) { return gram(b, b) > dependence_tolerance * energies(b, b); };
+
+  // Leaves of every function, and of the residuals, only what is orthogonal to function b.
+  const auto take = [&](Index b) {
+    if (!independent(b)) return;
+    const Matrix pivot = to_matrix(panel(gram).row(b));
+    for (Matrix* matrix : {&gram, &correlations}) {
+      for (Index r = 0; r < matrix->rows(); ++r) {
+        add_scaled(panel(*matrix)[r], -(*matrix)(r, b) / pivot(0, b), pivot.data(), pivot.size());
+      }
+    }
+  };
+  const auto gain = [&](Index unit) {
+    const Index b = output.first_unit_column() + unit;
+    double energy = 0;
+    for (Index m = 0; m < correlations.rows(); ++m) energy += correlations(m, b) * correlations(m, b);
+    return independent(b) ? energy / gram(b, b) : 0;
+  };
+
+  take(output.threshold_column());
+  for (Index i = 0; i < output.from_inputs; ++i) take(i);
+  for (Index j = 0; j < settled; ++j) take(output.first_unit_column() + j);
+  std::vector<Index> waiting;
+  for (Index j = settled; j < output.from_units; ++j) waiting.push_back(j);
+  std::vector<Index> order;
+  while (std::ssize(order) < count) {
+    const auto best = std::max_element(waiting.begin(), waiting.end(), [&](Index a, Index b) { return gain(a) < gain(b); });
+    take(output.first_unit_column() + *best);
+    order.push_back(*best);
+    waiting.erase(best);
+  }
+  return order;
+}
+
+}  // namespace accrete

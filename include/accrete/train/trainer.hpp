@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cmath>
+#include <functional>
+#include <memory>
+
+#include "accrete/objective/objective.hpp"
+
+namespace accrete {
+
+/// Weights and their cost.
+struct Point {
+  Vector weights;
+  double cost = huge;
+};
+
+/// A run in progress. `step` takes one iteration from the point that it last left and sets both
+/// the weights and the cost. It returns false, with the weights as they were, if it can do no more.
+template <class S>
+concept TrainerState = std::move_constructible<S> && requires(S state, Point& point) {
+  { state.step(point) } -> std::same_as<bool>;
+};
+
+/// A trainer is an aggregate of settings. `start` checks them and returns the state of one run,
+/// which may keep a reference to the objective.
+template <class T>
+concept Trainer = requires(const T trainer, Objective& objective) {
+  { trainer.start(objective) } -> TrainerState;
+};
+
+/// A trainer that holds only for squared error declares `static constexpr bool least_squares`.
+template <class T, class L>
+concept TrainerFor = Trainer<T> && Loss<L> && (L::quadratic || !requires { requires T::least_squares; });
+
+/// The state of any trainer.
+class AnyState {
+ public:
+  template <class State>
+  requires(!std::same_as<State, AnyState>) explicit AnyState(State state)
+      : state_(std::make_unique<Holder<State>>(std::move(state))) {}
+
+  bool step(Point& point) { return state_->step(point); }
+
+ private:
+  struct Base {
+    virtual ~Base() = default;
+    virtual bool step(Point& point) = 0;
+  };
+
+  template <class State>
+  struct Holder final : Base {
+    explicit Holder(State held) : state(std::move(held)) {}
+    bool step(Point& point) override { return state.step(point); }
+    State state;
+  };
+
+  std::unique_ptr<Base> state_;
+};
+
+/// Any trainer, for choosing one at run time. It also keeps the loop from being compiled for each.
+class AnyTrainer {
+ public:
+  template <class T>
+  requires(!std::same_as<T, AnyTrainer> && Trainer<T>) AnyTrainer(T trainer)
+      : start_([trainer = std::move(trainer)](Objective& objective) {
+          if constexpr (!TrainerFor<T, CrossEntropy>) {
+            detail::require(objective.problem().loss->quadratic, "this trainer needs squared error");
+          }
+          return AnyState(trainer.start(objective));
+        }) {}
+
+  AnyState start(Objective& objective) const { return start_(objective); }
+
+ private:
+  std::function<AnyState(Objective&)> start_;
+};
+
+namespace detail {
+
+inline void require_positive(double value, const char* name) {
+  require(is_finite(value) && value > 0, name, " must be above 0, not ", value);
+}
+
+inline void require_fraction(double value, const char* name) {
+  require(is_finite(value) && value >= 0 && value < 1, name, " must be from 0 to below 1, not ", value);
+}
+
+inline void require_memory(double bytes, double budget, const char* trainer, const char* instead) {
+  require_positive(budget, "memory_budget");
+  require(bytes <= budget, trainer, " needs ", std::llround(bytes),
+          " bytes for this network, above its memory_budget of ", std::llround(std::min(bytes, budget)),
+          ": use ", instead);
+}
+
+inline void require_one_hidden_layer(const Architecture& architecture, const char* trainer) {
+  require(architecture.depth() <= 1, trainer, " is defined for one hidden layer, not ",
+          architecture.depth(), ": use LevenbergMarquardt, Bfgs or Automatic");
+}
+
+}  // namespace detail
+}  // namespace accrete

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "accrete/data/subsets.hpp"
+#include "accrete/objective/whitening.hpp"
+#include "accrete/train/trainer.hpp"
+
+namespace accrete {
+
+/// Keeps a problem's rows in the given precision, if they are few enough.
+inline Problem with_cached_rows(Problem problem, Precision precision) {
+  problem.precision = precision;
+  problem.rows = precision == Precision::single ? cached<float>(problem.rows) : cached<double>(problem.rows);
+  return problem;
+}
+
+/// Runs another trainer on the whitened problem and reports in the original one.
+class WhitenedState {
+ public:
+  struct Settings {
+    /// See `InputWhitening::of`.
+    double ridge = 0;
+    /// Of the working copy; by default the problem's.
+    std::optional<Precision> precision = {};
+    /// Reorder the rows so that any run of them is a fair sample.
+    bool spread_rows = false;
+  };
+
+  WhitenedState(const Problem& problem, Settings settings, FunctionRef<AnyState(Objective&)> start)
+      : whitening_(problem, settings.ridge),
+        objective_(std::make_unique<Objective>(working_problem(settings))),
+        state_(start(*objective_)) {}
+
+  bool step(Point& point) {
+    if (origin_.size() == 0) {
+      origin_ = point.weights;
+      white_origin_ = whitening_.whiten(origin_);
+      white_ = {white_origin_, point.cost / whitening_.cost_scale()};
+    }
+    if (!state_.step(white_)) return false;
+    Vector change = white_.weights;
+    add_scaled(change, -1, white_origin_);
+    point.weights = whitening_.unwhiten_change(std::move(change));
+    add_scaled(point.weights, 1, origin_);
+    point.cost = white_.cost * whitening_.cost_scale();
+    return true;
+  }
+
+ private:
+  Problem working_problem(Settings settings) const {
+    Problem problem = whitening_.problem();
+    if (settings.spread_rows) problem.rows = spread(problem.rows, problem.rows->all_rows());
+    const Precision precision = settings.precision.value_or(problem.precision);
+    return with_cached_rows(std::move(problem), precision);
+  }
+
+  Whitening whitening_;
+  std::unique_ptr<Objective> objective_;
+  AnyState state_;
+  Vector origin_;
+  Vector white_origin_;
+  Point white_;
+};
+
+/// The ridge for a trainer that gains from whitening but does not need it. Decorrelating takes
+/// N² operations a row: it is left out where that would dwarf the passes.
+inline double affordable_ridge(const Problem& problem, double ridge) {
+  const Index inputs = problem.architecture.inputs();
+  const Index passes = fits_cache<float>(*problem.rows) ? 32 : 2;
+  return inputs * inputs <= passes * problem.architecture.size() ? ridge : 1;
+}
+
+}  // namespace accrete

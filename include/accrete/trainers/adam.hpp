@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cmath>
+#include <numbers>
+
+#include "accrete/core/random.hpp"
+#include "accrete/train/whitened.hpp"
+
+namespace accrete {
+
+/// Adam (Kingma and Ba) on minibatches of whitened inputs, for large and rough data. An iteration
+/// is an epoch. The rate warms up, then falls to zero along half a cosine. The error may rise.
+struct Adam {
+  double rate = 0.01;
+  Index batch = 256;
+  /// The length of the schedule; the run ends with it.
+  Index epochs = 200;
+  /// The memories of the gradient's mean and of its square.
+  double beta1 = 0.9;
+  double beta2 = 0.99;
+  std::uint64_t seed = 1;
+  /// Of the passes; by default the network's.
+  std::optional<Precision> precision = {};
+
+  class State;
+  WhitenedState start(Objective& objective) const;
+};
+
+/// A batch is a run of consecutive rows from a random place, so the rows should be `spread`.
+class Adam::State {
+ public:
+  State(const Adam& settings, Objective& objective)
+      : settings_(settings),
+        objective_(&objective),
+        random_(settings.seed),
+        mean_(1, objective.architecture().size()),
+        square_(mean_),
+        change_(mean_) {}
+
+  bool step(Point& point) {
+    if (epoch_++ == settings_.epochs) return false;
+    const Index batches = detail::ceil_div(objective_->problem().rows->all_rows(), settings_.batch);
+    run(point.weights, batches, batches * settings_.epochs);
+    point.cost = objective_->cost(point.weights);
+    return true;
+  }
+
+  /// Takes `count` more steps of a schedule of `length` steps.
+  void run(Vector& weights, Index count, Index length) {
+    const RowSource& rows = *objective_->problem().rows;
+    const Index batch = std::max(local_share(rows, settings_.batch), std::min<Index>(rows.rows(), 1));
+    for (; count > 0; --count) {
+      // Drawing past the ends gives the first and last rows their share.
+      const Index first = std::clamp<Index>(random_.below(rows.rows()) - batch / 2, 0, rows.rows() - batch);
+      objective_->gradient(weights, gradient_, {first, batch});
+      const double done = (static_cast<double>(steps_++) + 0.5) / static_cast<double>(length);
+      update(weights, std::min(1.0, done / warm_up) * (1 + std::cos(std::numbers::pi * done)) / 2);
+    }
+  }
+
+ private:
+  using P = Pack<double>;
+  static constexpr double warm_up = 0.03;
+
+  void update(Vector& weights, double schedule) {
+    const double beta1 = settings_.beta1;
+    const double beta2 = settings_.beta2;
+    const auto steps = static_cast<double>(steps_);
+    const double rate = settings_.rate * schedule * std::sqrt(1 - std::pow(beta2, steps)) / (1 - std::pow(beta1, steps));
+    const Panel<double> g = change_.view();
+    convert(gradient_.data(), g.cols, g.data);
+    map(
+        mean_.view(), [=](P mean, P x) { return mad(mean - x, beta1, x); }, mean_.view(), g);
+    map(
+        square_.view(), [=](P square, P x) { return mad(square - x * x, beta2, x * x); }, square_.view(), g);
+    map(
+        g, [](P mean, P square) { return mean / sqrt(square + 1e-20); }, mean_.view(), square_.view());
+    add_scaled(weights.data(), -rate, g.data, g.cols);
+  }
+
+  Adam settings_;
+  Objective* objective_;
+  Random random_;
+  Vector gradient_;
+  Buffer<double> mean_;
+  Buffer<double> square_;
+  Buffer<double> change_;
+  Index steps_ = 0;
+  Index epoch_ = 0;
+};
+
+inline WhitenedState Adam::start(Objective& objective) const {
+  detail::require_positive(rate, "Adam's rate");
+  detail::require(batch >= 1, "Adam's batch must be 1 or more, not ", batch);
+  detail::require(epochs >= 1, "Adam's epochs must be 1 or more, not ", epochs);
+  detail::require_fraction(beta1, "Adam's beta1");
+  detail::require_fraction(beta2, "Adam's beta2");
+  return {objective.problem(),
+          {.ridge = affordable_ridge(objective.problem(), 0), .precision = precision, .spread_rows = true},
+          [&](Objective& white) { return AnyState(State(*this, white)); }};
+}
+
+}  // namespace accrete

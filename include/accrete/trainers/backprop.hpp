@@ -1,0 +1,60 @@
+#pragma once
+
+#include <optional>
+
+#include "accrete/train/trainer.hpp"
+
+namespace accrete {
+
+/// Backpropagation with a constant learning factor: weights += Z·G, where G is the downhill
+/// gradient of half the squared error summed over patterns. The error may rise.
+struct Backprop {
+  /// Z. By default 0.1 over the number of patterns in an update.
+  std::optional<double> rate = {};
+  /// Update after every pattern, in row order. An iteration is then one epoch.
+  bool per_pattern = false;
+
+  class State;
+  State start(Objective& objective) const;
+};
+
+class Backprop::State {
+ public:
+  State(const Backprop& settings, Objective& objective) : settings_(settings), objective_(&objective) {}
+
+  bool step(Point& point) {
+    if (settings_.per_pattern) {
+      for (Index row = 0; row < objective_->problem().rows->rows(); ++row) {
+        objective_->gradient(point.weights, gradient_, {row, 1});
+        descend(point.weights);
+      }
+      point.cost = objective_->cost(point.weights);
+    } else {
+      if (gradient_.size() == 0) objective_->gradient(point.weights, gradient_);
+      descend(point.weights);
+      point.cost = objective_->gradient(point.weights, gradient_);
+    }
+    return true;
+  }
+
+ private:
+  /// The objective's gradient is that of the mean, so G = −(divisor/2)·gradient.
+  void descend(Vector& weights) const {
+    const double patterns = objective_->total_weight();
+    const double rate = settings_.rate.value_or(settings_.per_pattern ? 0.1 : 0.1 / patterns);
+    add_scaled(weights, -rate * objective_->problem().divisor(patterns) / 2, gradient_);
+  }
+
+  Backprop settings_;
+  Objective* objective_;
+  Vector gradient_;
+};
+
+inline Backprop::State Backprop::start(Objective& objective) const {
+  if (rate) detail::require_positive(*rate, "Backprop's rate");
+  detail::require(!per_pattern || objective.problem().rows->team().size() == 1,
+                  "per-pattern backpropagation is sequential and cannot run on several ranks");
+  return {*this, objective};
+}
+
+}  // namespace accrete

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <deque>
+
+#include "accrete/train/whitened.hpp"
+#include "accrete/trainers/line_search.hpp"
+
+namespace accrete {
+namespace detail {
+
+/// The inverse Hessian as the latest steps and changes of gradient (Nocedal's two loops).
+class RecentSteps {
+ public:
+  explicit RecentSteps(Index length) : length_(length) {}
+
+  void reset(double scale) {
+    pairs_.clear();
+    scale_ = scale;
+  }
+
+  /// Takes in the step factor·direction and replaces the direction by the next.
+  void update(double factor, const Vector& old_gradient, const Vector& gradient, Vector& direction) {
+    Pair latest{zeros(gradient.size()), gradient};
+    add_scaled(latest.step, factor, direction);
+    add_scaled(latest.change, -1, old_gradient);
+    latest.curvature = dot(latest.step, latest.change);
+    if (latest.curvature > 0) {
+      scale_ = latest.curvature / dot(latest.change, latest.change);
+      if (std::ssize(pairs_) == length_) pairs_.pop_front();
+      pairs_.push_back(std::move(latest));
+    }
+
+    Vector rest = gradient;
+    for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
+      pair->share = dot(pair->step, rest) / pair->curvature;
+      add_scaled(rest, -pair->share, pair->change);
+    }
+    direction = zeros(rest.size());
+    add_scaled(direction, -scale_, rest);
+    for (const Pair& pair : pairs_) {
+      add_scaled(direction, -pair.share - dot(pair.change, direction) / pair.curvature, pair.step);
+    }
+  }
+
+ private:
+  struct Pair {
+    Vector step;
+    Vector change;
+    double curvature = 0;
+    double share = 0;
+  };
+
+  Index length_;
+  std::deque<Pair> pairs_;
+  double scale_ = 1;
+};
+
+}  // namespace detail
+
+/// Limited-memory BFGS on whitened inputs, for networks with many weights. The cost never rises.
+struct Lbfgs {
+  /// The number of steps that it remembers.
+  Index memory = 20;
+  /// Of the passes; by default the network's.
+  std::optional<Precision> precision = {};
+
+  using State = detail::QuasiNewton<detail::RecentSteps>;
+
+  WhitenedState start(Objective& objective) const {
+    detail::require(memory >= 1, "Lbfgs's memory must be 1 or more, not ", memory);
+    return {objective.problem(),
+            {.ridge = affordable_ridge(objective.problem(), 0), .precision = precision},
+            [&](Objective& white) { return AnyState(State(white, detail::RecentSteps(memory))); }};
+  }
+};
+
+}  // namespace accrete

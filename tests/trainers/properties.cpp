@@ -1,0 +1,106 @@
+// What holds for every trainer.
+
+#include "support/fixtures.hpp"
+
+TEMPLATE_TEST_CASE("monotone trainers never raise the error", "", float, double) {
+  const std::uint64_t seed = GENERATE(1, 2, 3);
+  const auto data = smooth_data<TestType>(90, 3, 2, seed, seed == 3);
+  for (const auto& [name, trainer] : monotone_trainers()) {
+    INFO(name);
+    auto net = make_mlp(data, {.hidden = {6}, .bypass = seed != 2}, NetControl{.seed = seed});
+    const Report report = train(net, data, trainer, {.max_iterations = 80});
+    const auto rise = [](const Progress& a, const Progress& b) { return b.mse > a.mse; };
+    CHECK(std::adjacent_find(report.history.begin(), report.history.end(), rise) == report.history.end());
+    CHECK(report.mse == Approx(report.history.back().mse).epsilon(1e-3).margin(1e-7));
+    CHECK(report.mse < 0.8 * report.initial_mse);
+  }
+}
+
+TEST_CASE("100 single steps equal one run of 100") {
+  const auto data = smooth_data(70, 3, 2);
+  for (const auto& [name, trainer] : all_trainers()) {
+    INFO(name);
+    auto at_once = make_mlp(data, {.hidden = {4}});
+    auto stepped = at_once;
+    train(at_once, data, trainer, {.max_iterations = 100});
+    Training training(stepped, data, trainer);
+    for (int i = 0; i < 100; ++i) training.run(1);
+    CHECK(same_bits(stepped.weights(), at_once.weights()));
+  }
+}
+
+TEMPLATE_TEST_CASE("1, 2 and 7 threads give the same bits", "", float, double) {
+  const auto data = smooth_data<TestType>(9000, 12, 2, 1, true);
+  for (const NamedTrainer& named : all_trainers()) {
+    INFO(named.name);
+    const auto weights_with = [&](int threads) {
+      auto net = make_mlp(data, {.hidden = {30}}, NetControl{.threads = threads});
+      train(net, data, named.trainer, {.max_iterations = 2, .threads = threads});
+      return net.weights();
+    };
+    const auto alone = weights_with(1);
+    CHECK(same_bits(alone, weights_with(2)));
+    CHECK(same_bits(alone, weights_with(7)));
+  }
+}
+
+TEST_CASE("frozen units keep their weights to the bit") {
+  const auto data = smooth_data(70, 3, 1);
+  for (const auto& [name, trainer] : all_trainers()) {
+    INFO(name);
+    auto net = make_mlp(data, {.hidden = {4}});
+    const Matrix before = net.layer(0).topRows(3);
+    const Report report = train(net, data, trainer, {.max_iterations = 30, .frozen_units = 3});
+    CHECK(same_bits(Matrix(net.layer(0).topRows(3)), before));
+    CHECK(report.mse < report.initial_mse);
+  }
+}
+
+TEST_CASE("a row weight of 2 is the row twice") {
+  const auto twice = smooth_data(40, 2, 1).select({0, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
+  Vector weights = zeros(40);
+  weights.head(13).setOnes();
+  weights[0] = 2;
+  const Dataset weighted{smooth_data(40, 2, 1).x(), smooth_data(40, 2, 1).y(), weights};
+  std::vector<NamedTrainer> trainers = monotone_trainers();
+  trainers.push_back({"layer by layer", LayerByLayer{}});
+  for (const NamedTrainer& named : trainers) {
+    INFO(named.name);
+    const auto error = [&](const Dataset<double>& data) {
+      auto net = make_mlp(data, {.hidden = {2}});
+      return train(net, data, named.trainer, {.max_iterations = 3}).mse;
+    };
+    CHECK(error(weighted) == Approx(error(twice)).epsilon(1e-6));
+  }
+}
+
+TEST_CASE("second-order trainers reach a stationary point of the penalised cost, at any depth") {
+  TableOf<double> x = random_table(80, 3, 1);
+  const TableOf<double> y = 5 * smooth_targets(x, 2);
+  x.col(2) = 3 * x.col(0) + x.col(1);
+  const Dataset data{x, y};
+  const WeightDecay decay{.inputs = {0.1, 0.02, 0.3}, .layers = {0.05, 0.01}, .bypass = 0.2};
+  for (const AnyTrainer& trainer : std::vector<AnyTrainer>{LevenbergMarquardt{}, Bfgs{}, Lbfgs{}}) {
+    auto net = make_mlp(data, {.hidden = {3, 2}});
+    train(net, data, trainer, {.max_iterations = 5000, .decay = decay});
+    Vector gradient;
+    Objective({.architecture = net.architecture(), .rows = data.source(), .penalty = {net.architecture(), decay}})
+        .gradient(net.weights(), gradient);
+    CHECK(gradient.norm() < 1e-4);
+  }
+}
+
+TEST_CASE("whitening trainers do not care about the inputs' units") {
+  const auto data = smooth_data(200, 3, 1);
+  TableOf<double> x = data.x();
+  x.col(0) = 1e7 * x.col(0).array() + 1e9;
+  x.col(1) *= 1e-8;
+  const Dataset scaled{x, data.y()};
+  for (const AnyTrainer& trainer : std::vector<AnyTrainer>{OwoHwo{}, LevenbergMarquardt{}, Bfgs{}, Lbfgs{}, Adam{}}) {
+    const auto error = [&](const Dataset<double>& rows) {
+      auto net = make_mlp(rows, {.hidden = {5}});
+      return train(net, rows, trainer, {.max_iterations = 10}).mse;
+    };
+    CHECK(error(scaled) == Approx(error(data)).epsilon(1e-4));
+  }
+}
