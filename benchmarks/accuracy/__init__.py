@@ -1,0 +1,1 @@
+"""Error on unseen rows: accrete against five peers from scikit-learn."""

@@ -1,0 +1,1 @@
+"""Time to a training error: accrete against its peers."""
