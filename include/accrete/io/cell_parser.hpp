@@ -4,6 +4,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "accrete/core/error.hpp"
@@ -28,17 +30,18 @@ constexpr bool is_value(CellKind kind) {
 struct Cell {
   CellKind kind = CellKind::missing;
   double value = missing;
-  /// While the file has not shown its convention, `value` is 1,234 or 01/02/2024 read with a
+  /// While the column has not shown its convention, `value` is 1,234 or 01/02/2024 read with a
   /// decimal point or the month first, and this is the other reading.
   std::optional<double> alternative{};
 };
 
-/// Says what a cell holds. The first cell that can be read in one way only settles the convention.
+/// Says what the cells of one column hold. The first cell that can be read in one way only settles
+/// the decimal mark, or the order of day and month.
 class CellParser {
  public:
-  CellParser(const std::vector<std::string>& markers, char decimal)
-      : markers_(markers), decimal_(decimal) {
-    for (const std::string& marker : markers) {
+  CellParser(const TableOptions& options, char decimal)
+      : decimal_(decimal), order_(options.dates), markers_(options.missing) {
+    for (const std::string& marker : markers_) {
       double value = 0;
       if (parse_plain_number(marker, '.', value) || parse_plain_number(marker, ',', value)) {
         marker_values_.push_back(value);
@@ -48,6 +51,7 @@ class CellParser {
 
   /// 0 until it is settled.
   char decimal() const { return decimal_; }
+  DateOrder order() const { return order_; }
 
   /// The short way for nearly all cells of nearly all files. If it fails, `parse` decides.
   bool parse_quickly(std::string_view text, double& value) const {
@@ -55,8 +59,7 @@ class CellParser {
     return (decimal_ || text.find('.') == npos) && !is_marker(value);
   }
 
-  /// `order` is the column's, and is settled like the decimal mark.
-  Cell parse(std::string_view text, DateOrder& order) {
+  Cell parse(std::string_view text) {
     if (double value = 0; parse_quickly(text, value)) return {CellKind::number, value};
     if (is_spelt_missing(text)) return {};
     if (is_one_of(text, {"-", "--", "---", ".", "None", "none", "na", "missing", "Missing"})) {
@@ -70,7 +73,7 @@ class CellParser {
     }
     const auto as_date = [&](DateOrder assumed) { return parse_date(text, assumed); };
     if (auto cell =
-            read(CellKind::date, order, DateOrder::month_first, DateOrder::day_first, as_date)) {
+            read(CellKind::date, order_, DateOrder::month_first, DateOrder::day_first, as_date)) {
       return *cell;
     }
     if (const auto time = parse_time(text)) return {CellKind::time, *time};
@@ -79,10 +82,9 @@ class CellParser {
 
   /// Like `parse`, but settles nothing.
   Cell peek(std::string_view text) {
-    const char settled = decimal_;
-    DateOrder order = DateOrder::detect;
-    const Cell cell = parse(text, order);
-    decimal_ = settled;
+    const auto settled = std::pair(decimal_, order_);
+    const Cell cell = parse(text);
+    std::tie(decimal_, order_) = settled;
     return cell;
   }
 
@@ -113,9 +115,10 @@ class CellParser {
            std::find(markers_.begin(), markers_.end(), text) != markers_.end();
   }
 
-  std::vector<std::string> markers_;
-  std::vector<double> marker_values_;
   char decimal_;
+  DateOrder order_;
+  std::vector<double> marker_values_;
+  std::vector<std::string> markers_;
 };
 
 /// A cell that a message points to.

@@ -18,28 +18,29 @@ class ColumnBuilder {
  public:
   enum class Start { values, labels, declared_labels };
 
-  ColumnBuilder(std::string name, Start start, DateOrder order)
-      : start_(start), order_(order), column_{.name = std::move(name)} {
+  ColumnBuilder(std::string name, Start start, CellParser& parser)
+      : parser_(&parser),
+        column_{.name = std::move(name)},
+        is_declared_(start == Start::declared_labels) {
     if (start != Start::values) kind_ = CellKind::word;
   }
 
-  void add(std::string_view text, Index line, CellParser& parser) {
-    if (double value = 0; kind_ == CellKind::number && parser.parse_quickly(text, value)) {
+  void add(std::string_view text, Index line) {
+    if (double value = 0; kind_ == CellKind::number && parser_->parse_quickly(text, value)) {
       push(value);
     } else if (kind_ == CellKind::word) {
-      add_label(text, line, parser);
+      add_label(text, line);
     } else {
-      add_value(text, line, parser);
+      add_value(text, line);
     }
   }
 
-  /// `decimal` is the file's mark, now that all of it is read.
-  Column finish(char decimal, std::vector<std::string>& notes) && {
+  Column finish(std::vector<std::string>& notes) && {
     column_.values.conservativeResize(rows_);
     if (kind_ == CellKind::word) {
       finish_labels(notes);
     } else {
-      finish_values(decimal);
+      finish_values();
     }
     if (!column_.problem.empty()) column_.values.resize(0);
     return std::move(column_);
@@ -53,8 +54,10 @@ class ColumnBuilder {
   }
 
   /// Eigen grows by realloc, which moves large blocks by their page tables and not by a copy.
+  EIGEN_DONT_INLINE void grow() { column_.values.conservativeResize(rows_ + rows_ / 4 + 16); }
+
   void push(double value) {
-    if (rows_ == column_.values.size()) column_.values.conservativeResize(rows_ + rows_ / 4 + 16);
+    if (rows_ == column_.values.size()) grow();
     column_.values[rows_++] = value;
   }
 
@@ -63,8 +66,8 @@ class ColumnBuilder {
     if (!labels_.overflowed()) push(missing);
   }
 
-  void add_value(std::string_view text, Index line, CellParser& parser) {
-    const Cell cell = parser.parse(text, order_);
+  void add_value(std::string_view text, Index line) {
+    const Cell cell = parser_->parse(text);
     if (cell.kind == CellKind::placeholder) {
       std::vector<bool>& rows = placeholders_[std::string(text)];
       rows.resize(static_cast<std::size_t>(rows_));
@@ -80,7 +83,7 @@ class ColumnBuilder {
     if (!misfit_) misfit_ = {line, std::string(text)};
     if (kind_ == CellKind::date || kind_ == CellKind::time) return push(missing);
     turn_to_labels(line);
-    add_label(text, line, parser);
+    add_label(text, line);
   }
 
   /// The numbers so far have lost their spelling, so from here on all numbers lose it.
@@ -100,10 +103,10 @@ class ColumnBuilder {
     }
   }
 
-  void add_label(std::string_view text, Index line, CellParser& parser) {
+  void add_label(std::string_view text, Index line) {
     std::optional<Index> code = labels_.overflowed() ? std::nullopt : labels_.count_again(text);
     if (!code) {
-      const Cell cell = parser.peek(text);
+      const Cell cell = parser_->peek(text);
       if (cell.kind == CellKind::missing) return push_missing();
       if (labels_.overflowed()) return;
       code = respells_numbers_ && cell.kind == CellKind::number
@@ -113,19 +116,21 @@ class ColumnBuilder {
     push(*code);
   }
 
-  void finish_values(char decimal) {
+  void finish_values() {
     if (kind_ == CellKind::missing) {
       column_.problem = "column " + excerpt(column_.name) + " has no values";
       return;
     }
     column_.type = type_of(kind_);
     const bool is_number = kind_ == CellKind::number;
+    const char decimal = parser_->decimal();
+    const DateOrder order = parser_->order();
     if (misfit_) {
       column_.problem = explain_misfit(column_.name, *misfit_, kind_);
-    } else if (!alternatives_.empty() && (is_number ? !decimal : order_ == DateOrder::detect)) {
+    } else if (!alternatives_.empty() && (is_number ? !decimal : order == DateOrder::detect)) {
       column_.problem = explain_ambiguity(column_.name, ambiguous_, kind_);
     }
-    const bool is_other_way = is_number ? decimal == ',' : order_ == DateOrder::day_first;
+    const bool is_other_way = is_number ? decimal == ',' : order == DateOrder::day_first;
     for (const auto& [row, alternative] : alternatives_) {
       if (is_other_way) column_.values[row] = alternative;
       column_.missing_count += is_nan(column_.values[row]);
@@ -134,8 +139,7 @@ class ColumnBuilder {
 
   void finish_labels(std::vector<std::string>& notes) {
     const std::string name = excerpt(column_.name);
-    const bool is_declared = start_ == Start::declared_labels;
-    if (const auto kind = is_declared ? std::nullopt : labels_.intended_kind()) {
+    if (const auto kind = is_declared_ ? std::nullopt : labels_.intended_kind()) {
       column_.type = type_of(*kind);
       column_.problem =
           explain_misfit(column_.name, misfit_ ? *misfit_ : labels_.first_misfit(*kind), *kind) +
@@ -145,7 +149,7 @@ class ColumnBuilder {
       column_.problem = concat("column ", name, " holds free text: a category is limited to ",
                                table_limits::levels, " levels and ",
                                table_limits::level_bytes >> 20, " MB of labels");
-    } else if (!is_declared && labels_.is_free_text()) {
+    } else if (!is_declared_ && labels_.is_free_text()) {
       column_.type = ColumnType::text;
       column_.problem =
           concat("column ", name, " holds free text or identifiers, with ", labels_.sorted().size(),
@@ -153,7 +157,7 @@ class ColumnBuilder {
     } else {
       column_.type = ColumnType::category;
       sort_levels();
-      if (const auto label = is_declared ? std::nullopt : labels_.doubtful_label()) {
+      if (const auto label = is_declared_ ? std::nullopt : labels_.doubtful_label()) {
         notes.push_back(cite(column_.name, *label) + " is a level of its own; is it misspelt?");
       }
     }
@@ -171,10 +175,10 @@ class ColumnBuilder {
 
   CellKind kind_ = CellKind::missing;  ///< of the cells so far; `word` for labels
   Index rows_ = 0;
-  Start start_;
-  DateOrder order_;
-  bool respells_numbers_ = false;
+  CellParser* parser_;
   Column column_;
+  bool is_declared_;
+  bool respells_numbers_ = false;
   LabelSet labels_;
   std::map<std::string, std::vector<bool>> placeholders_;  ///< the rows that hold each
   std::vector<std::pair<Index, double>> alternatives_;     ///< rows, and their other readings

@@ -70,6 +70,10 @@ class HeaderFinder {
   bool is_units(std::size_t r) const {
     const Record& row = rows_[r];
     if (row.values() > 0 || !fits(row) || value_columns_.empty() || recurring(r) > 0) return false;
+    const auto is_mistyped_number = [](const std::string& cell) {
+      return !cell.empty() && is_digit(cell[0]) && !cell.starts_with("1/");
+    };
+    if (std::any_of(row.cells.begin(), row.cells.end(), is_mistyped_number)) return false;
     const auto dashes =
         static_cast<std::size_t>(std::count(row.cells.begin(), row.cells.end(), "-"));
     if (dashes == row.filled()) return dashes < usually_filled_;

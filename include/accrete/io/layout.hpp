@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "accrete/io/decimal_marks.hpp"
+#include "accrete/io/footer.hpp"
 #include "accrete/io/header_finder.hpp"
 
 namespace accrete::detail {
@@ -16,10 +18,10 @@ namespace accrete::detail {
 /// What the head of a file says about how to read the rest.
 struct Layout {
   char separator = no_separator;
-  char decimal = 0;                  ///< 0 if the head does not show it
   std::size_t index_columns = 0;     ///< leading cells that are passed over
   std::vector<std::string> names{};  ///< of the cells after those
   std::vector<bool> is_named{};      ///< by the file
+  std::vector<char> decimals{};      ///< 0 if the head does not show it
   std::vector<bool> has_labels{};    ///< words, or values of several kinds
   std::size_t required_cells = 0;    ///< a row may omit unnamed cells at its end
   bool has_header = false;
@@ -50,7 +52,6 @@ inline bool recognise_fann(const Head& head, Layout& layout) {
   layout.fann_rows = static_cast<Index>(counts[0]);
   layout.fann_targets = static_cast<Index>(counts[2]);
   layout.names.resize(counts[1] + counts[2]);
-  layout.wraps = true;
   layout.notes.push_back(concat("a FANN training file with ", counted(counts[1], "input"), " and ",
                                 counted(counts[2], "output")));
   return true;
@@ -132,69 +133,56 @@ inline void complete_names(Layout& layout) {
   }
 }
 
-/// By a vote of the cells that can be read in one way only. Failing that, 1.234 has decimals,
-/// unless semicolons hint at a locale where it may not.
-inline char find_decimal_mark(std::span<const Record> data, char separator) {
-  Index lead_of_points = 0;
-  bool has_point = false;
-  for (const Record& row : data) {
-    for (std::size_t c = 0; c < row.size(); ++c) {
-      if (row.kinds[c] != CellKind::number) continue;
-      lead_of_points += Index{parse_number(row.cells[c], '.').has_value()} -
-                        Index{parse_number(row.cells[c], ',').has_value()};
-      has_point |= row.cells[c].find('.') != npos;
-    }
-  }
-  if (lead_of_points != 0) return lead_of_points > 0 ? '.' : ',';
-  return has_point && separator != ';' ? '.' : '\0';
-}
-
-inline bool has_labels(std::span<const Record> data, std::size_t column) {
+/// Only rows that are sure to be read count: not remarks or totals.
+inline bool has_labels(std::span<const Record> data, std::size_t column, std::size_t required) {
   std::set<CellKind> kinds;
   for (const Record& row : data) {
-    if (row.kind(column) == CellKind::word) return true;
-    if (is_value(row.kind(column))) kinds.insert(row.kind(column));
+    const CellKind kind = row.kind(column);
+    if ((kind != CellKind::word && !is_value(kind)) || kinds.contains(kind)) continue;
+    if (row.size() < required || footer_kind(row.cells, required) != Footer::none) continue;
+    if (kind == CellKind::word) return true;
+    kinds.insert(kind);
   }
   return kinds.size() > 1;
 }
 
 /// Looks ahead, and leaves `lines` just before the data.
 inline Layout detect_layout(LineReader& lines, const TableOptions& options) {
+  const auto columns = static_cast<std::size_t>(options.columns);
+  require(columns <= table_limits::columns, "--columns must be from 1 to ", table_limits::columns);
   require(!options.decimal || options.decimal == '.' || options.decimal == ',',
           "--decimal must be . or ,");
-  require(options.columns >= 0 && options.columns <= Index{table_limits::columns},
-          "--columns must be from 1 to ", table_limits::columns);
   lines.skip_through(options.skip);
-  CellParser parser(options.missing, options.decimal);
-  const Head head = options.separator ? read_head(lines, options.separator, parser)
-                                      : read_tidiest_head(lines, parser);
+  CellParser parser(options, options.decimal);
+
+  Layout layout;
+  Head head = read_head(lines, options.separator ? options.separator : runs_of_spaces, parser);
+  const bool is_fann = !options.header && !columns && recognise_fann(head, layout);
+  if (!is_fann && !options.separator) {
+    Head tidiest = read_tidiest_head(lines, parser);
+    // Most lines of a wrapped file may hold a single number.
+    if (columns < 2 || tidiest.separator != no_separator) head = std::move(tidiest);
+  }
   if (head.error) std::rethrow_exception(head.error);
   require(!head.records.empty(), "the file is empty: it has no header and no rows");
+  layout.separator = head.separator;
+  layout.wraps =
+      is_fann || (columns > 0 && (head.width < columns || head.separator == runs_of_spaces));
+  if (layout.wraps && columns > 0) head.width = columns;
 
-  Layout layout{.separator = head.separator};
-  std::size_t first = 0;
-  const auto columns = static_cast<std::size_t>(options.columns);
-  if (!options.header && !columns && recognise_fann(head, layout)) {
-    layout.separator = runs_of_spaces;
-    first = 1;
-  } else {
-    first = read_header(head, options.header, layout);
-  }
+  const std::size_t first = is_fann ? 1 : read_header(head, options.header, layout);
   const auto data = std::span(head.records).subspan(first);
   if (layout.has_header) pass_over_index(data, layout);
-  if (columns && columns != layout.names.size()) {
-    require(!layout.has_header || head.separator == runs_of_spaces, "--columns is ", columns,
-            ", but the header has ", counted(layout.names.size(), "name"));
-    layout.names.assign(columns, "");
-    layout.index_columns = 0;
-    layout.has_header = false;
-  }
+  if (layout.wraps && !is_fann && !layout.has_header) layout.names.resize(columns);
+  require(!columns || columns == layout.names.size(), "--columns is ", columns,
+          ", but the table has ", layout.names.size());
   complete_names(layout);
-  layout.wraps |= columns > 0 && (!layout.has_header || head.width < layout.required_cells);
 
-  layout.decimal = options.decimal ? options.decimal : find_decimal_mark(data, head.separator);
+  const std::vector<char> decimals = find_decimal_marks(data, head.separator, layout.width());
   for (std::size_t c = layout.index_columns; c < layout.width(); ++c) {
-    layout.has_labels.push_back(!layout.wraps && has_labels(data, c));
+    // The cells of a wrapped pattern do not line up with its columns.
+    layout.decimals.push_back(options.decimal ? options.decimal : decimals[layout.wraps ? 0 : c]);
+    layout.has_labels.push_back(!layout.wraps && has_labels(data, c, layout.required_cells));
   }
   if (first > 0) lines.skip_through(head.records[first - 1].last_line);
   return layout;

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,11 +18,18 @@ namespace accrete::detail {
 
 /// A finite number as programs write it: -1234.5 or 1.2e-3.
 inline bool parse_plain_number(std::string_view text, char decimal, double& value) {
+  if (text.empty()) return false;
+  // Signs come at random, so a branch on them, as fast_float has, is mispredicted half the time.
+  const bool negative = text[0] == '-';
+  const char* begin = text.data() + negative;
   const char* end = text.data() + text.size();
+  if (begin == end || *begin == '-') return false;
   const fast_float::parse_options options{fast_float::chars_format::general, decimal};
+  double size = 0;
   // Versions differ on whether 1e-999 and 1e999 are errors, but not on their values.
-  const auto result = fast_float::from_chars_advanced(text.data(), end, value, options);
-  return result.ptr == end && result.ec != std::errc::invalid_argument && is_finite(value);
+  if (fast_float::from_chars_advanced(begin, end, size, options).ptr != end) return false;
+  value = std::bit_cast<double>(std::bit_cast<std::uint64_t>(size) | std::uint64_t{negative} << 63);
+  return is_finite(size);
 }
 
 /// Removes the point, comma, apostrophe or space that stands between thousands.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
@@ -13,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/io/footer.hpp"
 #include "accrete/io/layout.hpp"
 
 namespace accrete {
@@ -47,7 +49,7 @@ class RowReader {
     }
     if (layout_.wraps) {
       complete_pattern();
-    } else if (!has_met_summary_ && rows_ > 0 && looks_like_footer() && skip_footer()) {
+    } else if (!total_is_label_ && skip_footer()) {
       return false;
     }
     if (tokens_.cells.size() != layout_.width()) fit_to_width();
@@ -67,8 +69,7 @@ class RowReader {
   /// A cell as a finite number or `missing`. Anything else throws; the reader can go on after that.
   double number(Index column) {
     using detail::CellKind;
-    DateOrder order = DateOrder::detect;
-    const detail::Cell read = parser_.parse(cell(column), order);
+    const detail::Cell read = parser(column).parse(cell(column));
     if (read.kind == CellKind::missing || read.kind == CellKind::placeholder) return missing;
     if (read.kind == CellKind::number && !read.alternative) return read.value;
     const auto explain =
@@ -79,13 +80,15 @@ class RowReader {
 
   /// Whether a cell that should hold a label is missing.
   bool is_missing(Index column) {
-    return parser_.peek(cell(column)).kind == detail::CellKind::missing;
+    return parser(column).peek(cell(column)).kind == detail::CellKind::missing;
   }
 
   /// What was decided and left out so far.
   std::vector<std::string> notes() const {
+    const bool has_commas = std::any_of(parsers_.begin(), parsers_.end(),
+                                        [](const auto& column) { return column.decimal() == ','; });
     std::vector<std::string> notes{
-        detail::concat(separator_name(), parser_.decimal() == ',' ? ", decimal commas" : "",
+        detail::concat(separator_name(), has_commas ? ", decimal commas" : "",
                        has_header() ? ", a header" : ", no header: the columns are c1, c2, ...")};
     notes.insert(notes.end(), layout_.notes.begin(), layout_.notes.end());
     if (comments_ > 0) notes.push_back("left out " + detail::counted(comments_, "comment line"));
@@ -95,7 +98,7 @@ class RowReader {
 
   /// For read_table.
   const detail::Layout& layout() const { return layout_; }
-  detail::CellParser& parser() { return parser_; }
+  detail::CellParser& parser(Index column) { return parsers_[static_cast<std::size_t>(column)]; }
 
  private:
   RowReader(std::unique_ptr<std::istream> file, std::istream* otherwise,
@@ -103,8 +106,9 @@ class RowReader {
       : file_(std::move(file)),
         lines_(file_ ? *file_ : *otherwise),
         layout_(detail::detect_layout(lines_, options)),
-        tokens_(layout_.separator),
-        parser_(options.missing, layout_.decimal) {}
+        tokens_(layout_.separator) {
+    for (const char decimal : layout_.decimals) parsers_.emplace_back(options, decimal);
+  }
 
   static std::unique_ptr<std::istream> open(const std::filesystem::path& path) {
     auto file = std::make_unique<std::ifstream>(path, std::ios::binary);
@@ -157,26 +161,20 @@ class RowReader {
                     ", not ", layout_.width(), layout_.fann_rows ? "" : ". Check --columns");
   }
 
-  /// A row of totals, or a remark on a line of its own.
-  bool looks_like_footer() const {
-    const std::string_view first =
-        tokens_.cells[0].empty() ? tokens_.cells[tokens_.extent() > 1] : tokens_.cells[0];
-    if (first.empty() || !detail::is_letter(first[0])) return false;
-    if (tokens_.cells.size() == 1) return layout_.required_cells > 1;
-    return first.size() <= 12 &&
-           detail::is_one_of(detail::lower_case(first.substr(0, first.find(':'))),
-                             {"total", "totals", "grand total", "sum", "mean", "average"});
-  }
-
-  /// Only at the end of the file is it a footer. Anywhere else, "Total" is a label like any other.
+  /// Only at the end of the file is there a footer. Anywhere else, or twice, "Total" is a label.
   bool skip_footer() {
+    using detail::Footer;
+    const auto kind = [&] { return detail::footer_kind(tokens_.cells, layout_.required_cells); };
+    const Footer first = kind();
+    if (first != Footer::total && first != Footer::remark) return false;
+
     tokens_.keep();
     detail::Tokenizer row = std::exchange(tokens_, detail::Tokenizer(layout_.separator));
     const auto counters = std::tuple(line_, comments_, empty_rows_);
-    bool is_last = true;
+    bool is_last = rows_ > 0;
     lines_.mark();
     while (is_last && lines_.next()) {
-      is_last = (!split_line() || looks_like_footer()) &&
+      is_last = (!split_line() || kind() == Footer::remark || kind() == Footer::statistic) &&
                 lines_.bytes_since_mark() <= table_limits::row_bytes;
     }
     if (is_last) {
@@ -187,7 +185,7 @@ class RowReader {
     lines_.rewind();
     tokens_ = std::move(row);
     std::tie(line_, comments_, empty_rows_) = counters;
-    has_met_summary_ = true;
+    total_is_label_ = true;
     return false;
   }
 
@@ -206,12 +204,12 @@ class RowReader {
   detail::LineReader lines_;
   detail::Layout layout_;
   detail::Tokenizer tokens_;
-  detail::CellParser parser_;
+  std::vector<detail::CellParser> parsers_;
   Index line_ = 0;
   Index rows_ = 0;
   Index comments_ = 0;
   Index empty_rows_ = 0;
-  bool has_met_summary_ = false;
+  bool total_is_label_ = false;
 };
 
 }  // namespace accrete

@@ -122,7 +122,8 @@ inline bool is_identifier(const Column& column, bool is_first_of_many) {
          std::all_of(sorted.begin(), sorted.end(), [](double x) { return x == std::floor(x); });
 }
 
-inline std::vector<ColumnBuilder> start_columns(const Layout& layout, const TableOptions& options) {
+inline std::vector<ColumnBuilder> start_columns(RowReader& reader, const TableOptions& options) {
+  const Layout& layout = reader.layout();
   using Start = ColumnBuilder::Start;
   std::vector<Start> starts;
   for (const bool labels : layout.has_labels)
@@ -135,19 +136,19 @@ inline std::vector<ColumnBuilder> start_columns(const Layout& layout, const Tabl
   std::vector<ColumnBuilder> builders;
   builders.reserve(starts.size());
   for (std::size_t c = 0; c < starts.size(); ++c) {
-    builders.emplace_back(layout.names[c], starts[c], options.dates);
+    builders.emplace_back(layout.names[c], starts[c], reader.parser(static_cast<Index>(c)));
   }
   return builders;
 }
 
 inline Table collect_table(RowReader& reader, const TableOptions& options) {
   const Layout& layout = reader.layout();
-  std::vector<ColumnBuilder> builders = start_columns(layout, options);
+  std::vector<ColumnBuilder> builders = start_columns(reader, options);
   Table table{.has_header = layout.has_header};
   while (reader.next()) {
     const auto cells = reader.cells();
     for (std::size_t c = 0; c < cells.size(); ++c) {
-      builders[c].add(cells[c], reader.line(), reader.parser());
+      builders[c].add(cells[c], reader.line());
     }
     table.lines.push_back(reader.line());
   }
@@ -155,7 +156,7 @@ inline Table collect_table(RowReader& reader, const TableOptions& options) {
 
   table.notes = reader.notes();
   for (std::size_t c = 0; c < builders.size(); ++c) {
-    Column column = std::move(builders[c]).finish(reader.parser().decimal(), table.notes);
+    Column column = std::move(builders[c]).finish(table.notes);
     if (is_identifier(column, c == 0 && builders.size() > 2)) column.type = ColumnType::identifier;
     if (column.type == ColumnType::empty && !layout.is_named[c] && !layout.wraps) continue;
     table.columns.push_back(std::move(column));

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
-#include <cstring>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -17,7 +15,7 @@ constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 /// Fixed-width exports pad with NUL.
-constexpr bool is_padding(char c) { return c == ' ' || c == '\t' || c == '\0'; }
+constexpr bool is_padding(char c) { return c <= ' ' && (c == ' ' || c == '\t' || c == '\0'); }
 
 constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_padding(text.front())) text.remove_prefix(1);
@@ -46,14 +44,10 @@ constexpr bool continues_character(char c) { return (c & 0xC0) == 0x80; }
 
 /// Well-formed as in table 3-7 of the Unicode standard.
 inline bool is_utf8(std::string_view text) {
+  char any_bits = 0;
+  for (const char c : text) any_bits = static_cast<char>(any_bits | c);
+  if ((any_bits & 0x80) == 0) return true;
   while (!text.empty()) {
-    if (std::uint64_t eight = 0; text.size() >= sizeof eight) {
-      std::memcpy(&eight, text.data(), sizeof eight);
-      if ((eight & 0x8080808080808080) == 0) {
-        text.remove_prefix(sizeof eight);
-        continue;
-      }
-    }
     const auto lead = static_cast<unsigned char>(text[0]);
     const std::size_t length = lead < 0x80 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
     if (length > 1) {

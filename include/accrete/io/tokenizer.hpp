@@ -13,10 +13,11 @@ namespace accrete::detail {
 inline constexpr char runs_of_spaces = ' ';
 inline constexpr char no_separator = '\n';
 
-/// "#N/A" and "#12" are cells, so a comment needs more than its "#". Code fences and Excel's
+/// "#N/A" and "#12" are cells, so a comment needs a space after its "#". Code fences and Excel's
 /// "sep=;" say as little about the table.
 inline bool is_comment(std::string_view line) {
   line = trim(line);
+  if (line.empty() || (line[0] != '#' && line[0] != '`' && line[0] != 's')) return false;
   if (consume(line, "#")) return line.empty() || is_padding(line[0]) || line.starts_with("# ");
   return line.starts_with("```") || (line.starts_with("sep=") && line.size() <= 5);
 }
@@ -27,7 +28,7 @@ class Tokenizer {
   explicit Tokenizer(char separator) : separator_(separator) {}
 
   /// Splits the current line, and as many more as its quotes span. With `append`, the cells join
-  /// those that were `keep`ed.
+  /// those saved by `keep`.
   void split(LineReader& lines, bool append = false) {
     if (!append) {
       cells.clear();
@@ -79,7 +80,7 @@ class Tokenizer {
             : rest.find(separator_);
     const std::string_view cell = rest.substr(0, end);
     rest.remove_prefix(cell.size());
-    return trim(cell);
+    return cell.empty() || !is_padding(cell.back()) ? cell : trim(cell);
   }
 
   std::string_view quoted(std::string_view& rest, LineReader& lines) {
