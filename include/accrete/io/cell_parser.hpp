@@ -88,6 +88,10 @@ class CellParser {
     return cell;
   }
 
+  bool is_missing(std::string_view text) {
+    return marker_values_.empty() ? is_spelt_missing(text) : peek(text).kind == CellKind::missing;
+  }
+
  private:
   /// Reads by `convention` or, if that is still its zero, in both ways.
   template <class Convention, class Parse>

@@ -63,7 +63,7 @@ class ColumnBuilder {
 
   void push_missing() {
     ++column_.missing_count;
-    if (!labels_.overflowed()) push(missing);
+    push(missing);
   }
 
   void add_value(std::string_view text, Index line) {
@@ -104,11 +104,14 @@ class ColumnBuilder {
   }
 
   void add_label(std::string_view text, Index line) {
-    std::optional<Index> code = labels_.overflowed() ? std::nullopt : labels_.count_again(text);
+    if (labels_.overflowed()) {
+      column_.missing_count += parser_->is_missing(text);
+      return;
+    }
+    std::optional<Index> code = labels_.count_again(text);
     if (!code) {
       const Cell cell = parser_->peek(text);
       if (cell.kind == CellKind::missing) return push_missing();
-      if (labels_.overflowed()) return;
       code = respells_numbers_ && cell.kind == CellKind::number
                  ? labels_.add(shortest(cell.value), cell.kind, line)
                  : labels_.add(text, cell.kind, line);

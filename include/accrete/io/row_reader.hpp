@@ -79,9 +79,7 @@ class RowReader {
   }
 
   /// Whether a cell that should hold a label is missing.
-  bool is_missing(Index column) {
-    return parser(column).peek(cell(column)).kind == detail::CellKind::missing;
-  }
+  bool is_missing(Index column) { return parser(column).is_missing(cell(column)); }
 
   /// What was decided and left out so far.
   std::vector<std::string> notes() const {
