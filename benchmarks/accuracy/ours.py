@@ -38,6 +38,6 @@ def score_ours(program: Path, effort: str, task: Task) -> Score:
         task.error(pooled),
         mean(seconds),
         len(pooled),
-        flagged=float((~pooled["status"].isin(UNFLAGGED)).mean()),
+        flagged=float((~pooled["status"].str.split(":").str[0].isin(UNFLAGGED)).mean()),
         **({} if classes else interval_figures(task.targets, pooled)),
     )

@@ -17,7 +17,8 @@ TEST_CASE("net control sets every net function's mean and deviation") {
     below = nets.array().tanh();
   }
   CHECK(net.layer(0).col(2).isZero(0));
-  CHECK_THROWS_WITH(make_mlp(data, {.hidden = {2}}, NetControl{.deviation = 0}), mentions("deviation"));
+  CHECK_THROWS_WITH(make_mlp(data, {.hidden = {2}}, NetControl{.deviation = 0}),
+                    mentions("deviation"));
 }
 
 TEST_CASE("a unit's start does not depend on how many follow it") {

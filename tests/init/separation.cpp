@@ -15,7 +15,12 @@ TEST_CASE("a restored network has the error of the separated one") {
 TEST_CASE("separation takes out what it says") {
   const auto data = smooth_data(100, 4, 2);
   CHECK(separate_means(data).data.x().colwise().sum().isZero(1e-12));
-  CHECK(separate_means(data, {{.inputs = {0, 1}}}).data.x().leftCols(2).rowwise().sum().isZero(1e-12));
+  CHECK(separate_means(data, {{.inputs = {0, 1}}})
+            .data.x()
+            .leftCols(2)
+            .rowwise()
+            .sum()
+            .isZero(1e-12));
   CHECK(data.x().transpose().lazyProduct(separate_linear_part(data).data.y()).isZero(1e-10));
   CHECK_THROWS_WITH(separate_means(data, {{.inputs = {4}}}), mentions("input 4"));
 }

@@ -15,7 +15,8 @@ void check_network() {
       const Vector pattern = x.row(row).transpose().template cast<double>();
       const auto reference = [&](const Vector& at) { return reference_outputs(net.network(), at); };
       CHECK(largest_difference(y.row(row).transpose(), reference(pattern)) < tolerance);
-      CHECK(largest_difference(net.jacobian(x.row(row)), differences(reference, pattern)) < tolerance);
+      CHECK(largest_difference(net.jacobian(x.row(row)), differences(reference, pattern)) <
+            tolerance);
       VectorOf<T> single(3);
       predictor(cast<T>(pattern).data(), single.data());
       CHECK(largest_difference(single, reference(pattern)) < tolerance);
@@ -44,7 +45,8 @@ TEMPLATE_TEST_CASE("tanh is good to a few roundings", "", float, double) {
 
 TEMPLATE_TEST_CASE("an activation's inverse undoes it", "", Logistic, Bipolar, Tanh, Squareplus) {
   const double n = GENERATE(-3.0, 0.1, 2.0);
-  CHECK(TestType::inverse(TestType::value(Pack<double>(n))).sum() / Pack<double>::lanes == Approx(n));
+  CHECK(TestType::inverse(TestType::value(Pack<double>(n))).sum() / Pack<double>::lanes ==
+        Approx(n));
 }
 
 TEST_CASE("a network refuses what does not fit it") {

@@ -9,13 +9,16 @@ TEST_CASE("the reduced Gauss-Newton matrix matches one from an explicit Jacobian
   for (const Topology& topology : topologies()) {
     if (topology.hidden.empty()) continue;
     const auto net = make_mlp(data, topology, UniformRandom{.range = 1});
-    const Problem problem{.architecture = net.architecture(), .rows = data.source(), .penalty = {net.architecture(), {.all = 0.01}}};
+    const Problem problem{.architecture = net.architecture(),
+                          .rows = data.source(),
+                          .penalty = {net.architecture(), {.all = 0.01}}};
     const auto weighted_outputs = [&](const Vector& w) {
       const TableOf<double> y = Mlp<double>(Network{net.architecture(), w}).predict(x);
       return Vector((row_weights.cwiseSqrt().asDiagonal() * y).reshaped());
     };
     const Matrix jacobian = differences(weighted_outputs, net.weights());
-    Matrix full = product(panel(jacobian).transposed(), panel(jacobian)) / problem.divisor(row_weights.sum());
+    Matrix full =
+        product(panel(jacobian).transposed(), panel(jacobian)) / problem.divisor(row_weights.sum());
     Vector decay = zeros(full.rows());
     problem.penalty.evaluate(filled(full.rows(), 0.5), &decay);
     full.diagonal() += decay;
@@ -26,7 +29,8 @@ TEST_CASE("the reduced Gauss-Newton matrix matches one from an explicit Jacobian
       for (Index r = 0; r < k; ++r) full.row(r) -= full(r, k) / full(k, k) * full.row(k);
     }
     model.update(net.weights(), rows);
-    const Matrix error = to_matrix(model.reduced()) - full.topLeftCorner(model.size(), model.size());
+    const Matrix error =
+        to_matrix(model.reduced()) - full.topLeftCorner(model.size(), model.size());
     CHECK(Matrix(error.triangularView<Eigen::Upper>()).cwiseAbs().maxCoeff() < 1e-7);
   }
 }

@@ -21,7 +21,9 @@ TEMPLATE_TEST_CASE("gradients match finite differences", "", Logistic, Bipolar, 
                     .loss = classes ? &loss_table<CrossEntropy> : &loss_table<SquaredError>,
                     .penalty = {net.architecture(), {.all = 0.01, .inputs = {0, 0.1, 0.2, 0.3}}}};
     Objective full(problem);
-    const Vector expected = differences([&](const Vector& w) { return filled(1, full.cost(w)); }, net.weights()).transpose();
+    const Vector expected =
+        differences([&](const Vector& w) { return filled(1, full.cost(w)); }, net.weights())
+            .transpose();
     Vector gradient;
     CHECK(full.gradient(net.weights(), gradient) == full.cost(net.weights()));
     CHECK(largest_difference(gradient, expected) < 1e-7);
@@ -68,10 +70,14 @@ TEST_CASE("whitening keeps the cost, also with constant and dependent inputs and
   x.col(3) = 2 * x.col(0) - x.col(2);
   const Dataset data{x, y};
   const auto net = make_mlp(data, {.hidden = {3, 2}}, UniformRandom{.range = 0.1});
-  const Problem problem{.architecture = net.architecture(), .rows = data.source(), .penalty = {net.architecture(), {.all = 2}}};
+  const Problem problem{.architecture = net.architecture(),
+                        .rows = data.source(),
+                        .penalty = {net.architecture(), {.all = 2}}};
   const Whitening whitening(problem, ridge);
   const Vector change = random_vector(net.weights().size(), 2, 0.1);
-  const double white = Objective(whitening.problem()).cost(whitening.whiten(net.weights()) + change);
-  const double original = Objective(problem).cost(net.weights() + whitening.unwhiten_change(change));
+  const double white =
+      Objective(whitening.problem()).cost(whitening.whiten(net.weights()) + change);
+  const double original =
+      Objective(problem).cost(net.weights() + whitening.unwhiten_change(change));
   CHECK(white * whitening.cost_scale() == Approx(original).epsilon(1e-10));
 }

@@ -49,7 +49,8 @@ double largest_difference(const A& a, const B& b) {
   double largest = 0;
   for (Index r = 0; r < a.rows(); ++r) {
     for (Index c = 0; c < a.cols(); ++c) {
-      const double difference = std::abs(static_cast<double>(a(r, c)) - static_cast<double>(b(r, c)));
+      const double difference =
+          std::abs(static_cast<double>(a(r, c)) - static_cast<double>(b(r, c)));
       largest = is_finite(difference) ? std::max(largest, difference) : huge;
       if (largest == huge) return huge;
     }
@@ -101,7 +102,8 @@ inline Vector reference_outputs(const Network& network, const Vector& x) {
 
 /// Depths 0 to 3, with and without the bypass, and one wide enough for the transposed sums.
 inline std::vector<Topology> topologies() {
-  return {{{}, true}, {{7}, true}, {{5}, false}, {{4, 3}, true}, {{3, 5, 2}, false}, {{31, 7}, false}};
+  return {{{}, true},     {{7}, true},        {{5}, false},
+          {{4, 3}, true}, {{3, 5, 2}, false}, {{31, 7}, false}};
 }
 
 struct NamedTrainer {
@@ -117,7 +119,8 @@ inline std::vector<NamedTrainer> monotone_trainers() {
           {"conjugate gradient", ConjugateGradient{}},
           {"levenberg-marquardt", LevenbergMarquardt{}},
           {"bfgs", Bfgs{}},
-          {"l-bfgs", Lbfgs{}}};
+          {"l-bfgs", Lbfgs{}},
+          {"automatic", Automatic{}}};
 }
 
 inline std::vector<NamedTrainer> all_trainers() {
@@ -126,6 +129,5 @@ inline std::vector<NamedTrainer> all_trainers() {
   trainers.push_back({"backprop, per pattern", Backprop{.rate = 0.01, .per_pattern = true}});
   trainers.push_back({"layer by layer", LayerByLayer{}});
   trainers.push_back({"adam", Adam{.batch = 32}});
-  // AUTOMATIC
   return trainers;
 }

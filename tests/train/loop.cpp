@@ -7,7 +7,9 @@ static_assert(!TrainerFor<OwoHwo, CrossEntropy> && !TrainerFor<LayerByLayer, Cro
 TEST_CASE("the loop says why it stopped") {
   const auto data = smooth_data(100, 2, 1);
   auto net = make_mlp(data, {.hidden = {5}});
-  const auto run = [&](TrainOptions options) { return train(net, data, ConjugateGradient{}, std::move(options)); };
+  const auto run = [&](TrainOptions options) {
+    return train(net, data, ConjugateGradient{}, std::move(options));
+  };
 
   SECTION("iterations") {
     const Report report = run({.max_iterations = 7});
@@ -24,7 +26,9 @@ TEST_CASE("the loop says why it stopped") {
   SECTION("cost tolerance") { CHECK(run({.cost_tolerance = 0.1}).stop == Stop::small_change); }
   SECTION("step tolerance") { CHECK(run({.step_tolerance = 0.1}).stop == Stop::small_change); }
   SECTION("callback") {
-    const Report report = run({.callback = [](const Progress& p) { return p.iteration == 3 ? Verdict::stop : Verdict::proceed; }});
+    const Report report = run({.callback = [](const Progress& p) {
+      return p.iteration == 3 ? Verdict::stop : Verdict::proceed;
+    }});
     CHECK(report.stop == Stop::cancelled);
     CHECK(report.iterations == 3);
   }
@@ -47,7 +51,8 @@ TEST_CASE("bad options throw and leave the network as it was") {
   const auto data = smooth_data(30, 2, 1);
   auto net = make_mlp(data, {.hidden = {3, 2}});
   const Vector before = net.weights();
-  const auto refused = [&](const AnyTrainer& trainer, const TrainOptions& options, const char* cause) {
+  const auto refused = [&](const AnyTrainer& trainer, const TrainOptions& options,
+                           const char* cause) {
     CHECK_THROWS_WITH(train(net, data, trainer, options), mentions(cause));
     CHECK(same_bits(net.weights(), before));
   };
@@ -65,10 +70,14 @@ TEST_CASE("bad options throw and leave the network as it was") {
   refused(Adam{.beta1 = 1}, {}, "beta1");
   refused(OwoHwo{}, {}, "one hidden layer");
   refused(LayerByLayer{}, {}, "one hidden layer");
-  refused(Bfgs{}, {.callback = [](const Progress& p) {
-            detail::require(p.iteration < 5, "from the callback");
-            return Verdict::proceed;
-          }}, "from the callback");
+  refused(Bfgs{},
+          {.callback =
+               [](const Progress& p) {
+                 detail::require(p.iteration < 5, "from the callback");
+                 return Verdict::proceed;
+               }},
+          "from the callback");
   CHECK_THROWS_WITH(train(net, smooth_data(5, 3, 1), Bfgs{}), mentions("2 inputs"));
-  CHECK_THROWS_WITH(train(net, data, AnyTrainer(Owo{}), {}, CrossEntropy{}), mentions("squared error"));
+  CHECK_THROWS_WITH(train(net, data, AnyTrainer(Owo{}), {}, CrossEntropy{}),
+                    mentions("squared error"));
 }

@@ -1,16 +1,19 @@
 #include "support/fixtures.hpp"
 
 TEST_CASE("OWO-HWO is invariant to affine maps of the inputs") {
-  const auto factor = GENERATE(OwoHwo::Factor::adaptive, OwoHwo::Factor::taylor, OwoHwo::Factor::per_unit);
+  const auto factor =
+      GENERATE(OwoHwo::Factor::adaptive, OwoHwo::Factor::taylor, OwoHwo::Factor::per_unit);
   const auto data = smooth_data(120, 4, 2);
-  const AffineMap affine{.input_centre = random_vector(4, 5, 10), .input_mix = random_table(4, 4, 6)};
+  const AffineMap affine{.input_centre = random_vector(4, 5, 10),
+                         .input_mix = random_table(4, 4, 6)};
   const Dataset<double> mixed(mapped(data.source(), affine));
   auto on_mixed = make_mlp(mixed, {.hidden = {5}});
   Mlp<double> on_plain(fold(on_mixed.network(), affine));
   const Report a = train(on_mixed, mixed, OwoHwo{factor}, {.max_iterations = 15});
   const Report b = train(on_plain, data, OwoHwo{factor}, {.max_iterations = 15});
   REQUIRE(a.history.size() == b.history.size());
-  for (std::size_t i = 0; i < a.history.size(); ++i) CHECK(a.history[i].mse == Approx(b.history[i].mse).epsilon(1e-6));
+  for (std::size_t i = 0; i < a.history.size(); ++i)
+    CHECK(a.history[i].mse == Approx(b.history[i].mse).epsilon(1e-6));
 }
 
 TEST_CASE("OWO leaves no output gradient, with constant, duplicate and offset inputs") {
@@ -23,13 +26,15 @@ TEST_CASE("OWO leaves no output gradient, with constant, duplicate and offset in
   const Dataset awkward{x, y};
   auto reference = make_mlp(clean, {});
   auto linear = make_mlp(awkward, {});
-  CHECK(train(linear, awkward, Owo{}).mse == Approx(train(reference, clean, Owo{}).mse).epsilon(1e-7));
+  CHECK(train(linear, awkward, Owo{}).mse ==
+        Approx(train(reference, clean, Owo{}).mse).epsilon(1e-7));
   CHECK(linear.layer(0).middleCols(3, 2).isZero(0));
 
   auto deep = make_mlp(clean, {.hidden = {4, 3}});
   train(deep, clean, Owo{});
   Vector gradient;
-  Objective({.architecture = deep.architecture(), .rows = clean.source()}).gradient(deep.weights(), gradient);
+  Objective({.architecture = deep.architecture(), .rows = clean.source()})
+      .gradient(deep.weights(), gradient);
   CHECK(gradient.tail(deep.architecture().output().size()).norm() < 1e-11);
 }
 
@@ -43,6 +48,7 @@ TEST_CASE("with the hidden weights frozen, conjugate gradient reaches OWO's solu
   const auto data = smooth_data(100, 4, 1);
   auto iterated = make_mlp(data, {.hidden = {3}}, NetControl{.deviation = 3});
   auto solved = iterated;
-  const Report report = train(iterated, data, ConjugateGradient{.start_with_owo = false}, {.max_iterations = 8, .frozen_units = 3});
+  const Report report = train(iterated, data, ConjugateGradient{.start_with_owo = false},
+                              {.max_iterations = 8, .frozen_units = 3});
   CHECK(report.mse == Approx(train(solved, data, Owo{}).mse).epsilon(1e-8));
 }

@@ -10,7 +10,8 @@ TEMPLATE_TEST_CASE("monotone trainers never raise the error", "", float, double)
     auto net = make_mlp(data, {.hidden = {6}, .bypass = seed != 2}, NetControl{.seed = seed});
     const Report report = train(net, data, trainer, {.max_iterations = 80});
     const auto rise = [](const Progress& a, const Progress& b) { return b.mse > a.mse; };
-    CHECK(std::adjacent_find(report.history.begin(), report.history.end(), rise) == report.history.end());
+    CHECK(std::adjacent_find(report.history.begin(), report.history.end(), rise) ==
+          report.history.end());
     CHECK(report.mse == Approx(report.history.back().mse).epsilon(1e-3).margin(1e-7));
     CHECK(report.mse < 0.8 * report.initial_mse);
   }
@@ -84,7 +85,9 @@ TEST_CASE("second-order trainers reach a stationary point of the penalised cost,
     auto net = make_mlp(data, {.hidden = {3, 2}});
     train(net, data, trainer, {.max_iterations = 5000, .decay = decay});
     Vector gradient;
-    Objective({.architecture = net.architecture(), .rows = data.source(), .penalty = {net.architecture(), decay}})
+    Objective({.architecture = net.architecture(),
+               .rows = data.source(),
+               .penalty = {net.architecture(), decay}})
         .gradient(net.weights(), gradient);
     CHECK(gradient.norm() < 1e-4);
   }
@@ -96,7 +99,8 @@ TEST_CASE("whitening trainers do not care about the inputs' units") {
   x.col(0) = 1e7 * x.col(0).array() + 1e9;
   x.col(1) *= 1e-8;
   const Dataset scaled{x, data.y()};
-  for (const AnyTrainer& trainer : std::vector<AnyTrainer>{OwoHwo{}, LevenbergMarquardt{}, Bfgs{}, Lbfgs{}, Adam{}}) {
+  for (const AnyTrainer& trainer :
+       std::vector<AnyTrainer>{OwoHwo{}, LevenbergMarquardt{}, Bfgs{}, Lbfgs{}, Adam{}}) {
     const auto error = [&](const Dataset<double>& rows) {
       auto net = make_mlp(rows, {.hidden = {5}});
       return train(net, rows, trainer, {.max_iterations = 10}).mse;

@@ -22,7 +22,9 @@ LiProblem xor_problem(double range, double off = 0) {
 AnyTrainer li_method(std::string_view letters, const LiProblem& problem) {
   const auto has = [&](char letter) { return letters.find(letter) != std::string_view::npos; };
   if (has('b')) return Backprop{.rate = 0.02};
-  LayerByLayer method{has('g') ? Variant::gradient : has('c') ? Variant::current_slope : Variant::published};
+  LayerByLayer method{has('g')   ? Variant::gradient
+                      : has('c') ? Variant::current_slope
+                                 : Variant::published};
   if (has('O')) method.output = {LayerRule::Rate::fixed, 0.11};
   if (has('H') || has('g')) method.hidden = {LayerRule::Rate::fixed, problem.hidden_rate};
   if (has('s')) method.output = method.hidden = {LayerRule::Rate::spectral, 1.9};
@@ -32,9 +34,12 @@ AnyTrainer li_method(std::string_view letters, const LiProblem& problem) {
   return method;
 }
 
-Report li_run(std::string_view letters, const LiProblem& problem, std::uint64_t start, Index epochs) {
-  auto net = make_mlp<Bipolar>(problem.data, {.hidden = {3}, .bypass = false}, UniformRandom{problem.range, start});
-  return train(net, problem.data, li_method(letters, problem), {.max_iterations = epochs, .threads = 1});
+Report li_run(std::string_view letters, const LiProblem& problem, std::uint64_t start,
+              Index epochs) {
+  auto net = make_mlp<Bipolar>(problem.data, {.hidden = {3}, .bypass = false},
+                               UniformRandom{problem.range, start});
+  return train(net, problem.data, li_method(letters, problem),
+               {.max_iterations = epochs, .threads = 1});
 }
 
 }  // namespace
@@ -104,12 +109,15 @@ TEST_CASE("medians and successes after 1000 epochs lie in their bands") {
     for (std::size_t c = 0; c < std::size(columns); ++c) {
       CAPTURE(row.method, c);
       std::vector<double> errors;
-      for (std::uint64_t start = 1; start <= 30; ++start) errors.push_back(li_run(row.method, columns[c], start, 1000).history.back().mse);
+      for (std::uint64_t start = 1; start <= 30; ++start)
+        errors.push_back(li_run(row.method, columns[c], start, 1000).history.back().mse);
       const Cell expected = row.cells[c];
-      const auto successes = std::count_if(errors.begin(), errors.end(), [](double e) { return e < 1e-3; });
+      const auto successes =
+          std::count_if(errors.begin(), errors.end(), [](double e) { return e < 1e-3; });
       CHECK(std::abs(successes - expected.successes) <= 3);
       if (std::abs(expected.successes - 15) <= 3) continue;  // the median lies between two outcomes
-      CHECK(median(errors) == Approx(expected.median).epsilon(0.2).margin(expected.median > 0 ? 0 : 1e-6));
+      CHECK(median(errors) ==
+            Approx(expected.median).epsilon(0.2).margin(expected.median > 0 ? 0 : 1e-6));
     }
   }
 }
@@ -138,9 +146,11 @@ TEST_CASE("on fm with nine units, each method's median is within the reference r
 }
 
 TEST_CASE("growth on fm follows the reference curve") {
-  const double reference[] = {0.20, 7.6e-2, 2.9e-2, 1.9e-2, 9.7e-3, 5.6e-3, 3.1e-3, 2.2e-3, 1.9e-3, 1.6e-3, 1.3e-3, 1.2e-3};
+  const double reference[] = {0.20,   7.6e-2, 2.9e-2, 1.9e-2, 9.7e-3, 5.6e-3,
+                              3.1e-3, 2.2e-3, 1.9e-3, 1.6e-3, 1.3e-3, 1.2e-3};
   const auto curves = study_sizes(10, [](std::uint64_t start) {
-    return grow<Logistic>(problems::fm(), OwoHwo{OwoHwo::Factor::taylor}, {.max_hidden = 12, .candidates = 1}, NetControl{.seed = start});
+    return grow<Logistic>(problems::fm(), OwoHwo{OwoHwo::Factor::taylor},
+                          {.max_hidden = 12, .candidates = 1}, NetControl{.seed = start});
   });
   for (const SizeStatistics& size : curves) {
     CAPTURE(size.hidden, size.median);

@@ -30,7 +30,8 @@ inline double dot(const Vector& a, const Vector& b) { return dot(a.data(), b.dat
 inline void add_scaled(double* y, double factor, const double* x, Index size) {
   using P = Pack<double>;
   Index i = 0;
-  for (; i + P::lanes <= size; i += P::lanes) mad(factor, P::load(x + i), P::load(y + i)).store(y + i);
+  for (; i + P::lanes <= size; i += P::lanes)
+    mad(factor, P::load(x + i), P::load(y + i)).store(y + i);
   for (; i < size; ++i) y[i] += factor * x[i];
 }
 
@@ -57,7 +58,8 @@ template <Real From, Real To>
 void convert(const From* __restrict from, Index size, To* __restrict to) {
   Index i = 0;
   if constexpr (std::is_same_v<From, To>) {
-    for (; i + Pack<To>::lanes <= size; i += Pack<To>::lanes) Pack<To>::load(from + i).store(to + i);
+    for (; i + Pack<To>::lanes <= size; i += Pack<To>::lanes)
+      Pack<To>::load(from + i).store(to + i);
   }
   detail::zip(to + i, from + i, size - i, [](To& out, From in) { out = static_cast<To>(in); });
 }

@@ -16,8 +16,8 @@ inline constexpr Index strip_rows = 24;
 inline void update_upper(Panel<double> c, Panel<double> a, Update update) {
   for (Index i = 0; i < c.rows; i += detail::strip_rows) {
     const Index count = std::min(detail::strip_rows, c.rows - i);
-    multiply(from_column(c.slice(i, count), i), a.columns(i, count).transposed(),
-             from_column(a, i), update);
+    multiply(from_column(c.slice(i, count), i), a.columns(i, count).transposed(), from_column(a, i),
+             update);
   }
 }
 
@@ -71,6 +71,17 @@ class Cholesky {
       return m.columns(0, std::min(m.cols, i + detail::strip_rows));
     };
     eliminate(result.view(), lower_part, [](Index) {});
+    return result;
+  }
+
+  /// The diagonal of A⁻¹.
+  Vector inverse_diagonal() const {
+    const Buffer<double> lower = inverse_factor();
+    Vector result = zeros(size());
+    for (Index i = 0; i < size(); ++i) {
+      detail::zip(result.data(), lower.view()[i], i + 1,
+                  [](double& sum, double x) { sum += x * x; });
+    }
     return result;
   }
 

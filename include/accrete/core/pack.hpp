@@ -6,9 +6,11 @@
 #if defined(__GNUC__)
 #define ACCRETE_UNROLL _Pragma("GCC unroll 16")
 #define ACCRETE_INLINE __attribute__((always_inline)) inline
+#define ACCRETE_FLATTEN __attribute__((flatten))
 #else
 #define ACCRETE_UNROLL
 #define ACCRETE_INLINE EIGEN_STRONG_INLINE
+#define ACCRETE_FLATTEN
 #endif
 
 // GCC 12 raises false alarms in its own AVX-512 header.
@@ -72,14 +74,14 @@ struct Pack {
   friend Pack exp(Pack a) { return of(Eigen::internal::pexp(a.value)); }
   friend Pack log(Pack a) { return of(Eigen::internal::plog(a.value)); }
 
-  /// Transposes a square of `lanes` packs in registers.
-  ACCRETE_INLINE static void transpose(Pack (&square)[lanes]) {
-    Eigen::internal::PacketBlock<Register, lanes> block;
+  /// Transposes a square of `lanes` packs, from column `col` of the given rows to a matrix.
+  ACCRETE_FLATTEN static void transpose(const T* const* rows, Index col, T* to, Index stride) {
+    Eigen::internal::PacketBlock<Register, lanes> square;
     ACCRETE_UNROLL
-    for (Index i = 0; i < lanes; ++i) block.packet[i] = square[i].value;
-    Eigen::internal::ptranspose(block);
+    for (Index i = 0; i < lanes; ++i) square.packet[i] = load(rows[i] + col).value;
+    Eigen::internal::ptranspose(square);
     ACCRETE_UNROLL
-    for (Index i = 0; i < lanes; ++i) square[i].value = block.packet[i];
+    for (Index i = 0; i < lanes; ++i) of(square.packet[i]).store(to + i * stride);
   }
 
  private:

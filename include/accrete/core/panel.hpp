@@ -20,7 +20,9 @@ struct Panel {
   T* operator[](Index row) const { return data + row * stride; }
   T& operator()(Index row, Index col) const { return data[row * stride + col * step]; }
 
-  Panel slice(Index first, Index count) const { return {(*this)[first], count, cols, stride, step}; }
+  Panel slice(Index first, Index count) const {
+    return {(*this)[first], count, cols, stride, step};
+  }
   Panel row(Index index) const { return slice(index, 1); }
   Panel columns(Index first, Index count) const {
     return {data + first * step, rows, count, stride, step};
@@ -103,6 +105,17 @@ template <Real T>
 void multiply_elements(Panel<T> out, Operand<T> a, Operand<T> b) {
   map(
       out, [](Pack<T> x, Pack<T> y) { return x * y; }, a, b.rows == 1 ? b.repeated(a.rows) : b);
+}
+
+/// energies = Σ values², down each column.
+template <Real T>
+void column_energies(Operand<T> values, Panel<T> energies) {
+  for (Index c = 0; c < energies.cols; c += Pack<T>::lanes) {
+    Pack<T> sum = 0;
+    for (Index r = 0; r < values.rows; ++r)
+      sum = mad(Pack<T>::load(values[r] + c), Pack<T>::load(values[r] + c), sum);
+    sum.store(energies.data + c);
+  }
 }
 
 /// Σ a∘b over all elements, padding included.

@@ -13,13 +13,15 @@
 
 namespace accrete::detail {
 
-/// The threads to use for `tasks` tasks when `requested` are asked for; 0 asks for OpenMP's default.
+/// The threads to use for `tasks` tasks when `requested` are asked for; 0 asks for OpenMP's
+/// default.
 inline int thread_count(int requested, [[maybe_unused]] Index tasks) {
   require(requested >= 0 && requested <= 4096, "threads must be from 0 (all) to 4096, not ",
           requested);
 #ifdef _OPENMP
   if (omp_in_parallel()) return 1;
-  return static_cast<int>(std::clamp<Index>(tasks, 1, requested ? requested : omp_get_max_threads()));
+  return static_cast<int>(
+      std::clamp<Index>(tasks, 1, requested ? requested : omp_get_max_threads()));
 #else
   return 1;
 #endif

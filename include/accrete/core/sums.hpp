@@ -7,7 +7,7 @@
 namespace accrete {
 
 /// Patterns go through the kernels in blocks of this many, which stay in cache.
-inline constexpr Index block_rows = 128;
+inline constexpr Index block_rows = 256;
 
 struct Shape {
   Index rows = 0;
@@ -37,7 +37,8 @@ template <Real T>
 class Sums {
  public:
   // The spare scalars keep those of two threads out of one cache line.
-  explicit Sums(const SumLayout& layout) : scalars_(1, layout.scalars + 8), scalar_count_(layout.scalars) {
+  explicit Sums(const SumLayout& layout)
+      : scalars_(1, layout.scalars + 8), scalar_count_(layout.scalars) {
     Index widest = 0;
     for (const Shape shape : layout.matrices) {
       // Lane sums take `lanes` times the memory, which pays while they stay near the core.
@@ -69,7 +70,8 @@ class Sums {
       if (sum.in_lanes) {
         add_lane_products(from_column(strip, i * lanes), a.slice(i, count), b.slice(i, b.rows - i));
       } else {
-        multiply(from_column(strip, i), a.slice(i, count), from_column(transposed_.view(), i), Update::add);
+        multiply(from_column(strip, i), a.slice(i, count), from_column(transposed_.view(), i),
+                 Update::add);
       }
     }
   }
@@ -82,7 +84,8 @@ class Sums {
       for (Index r = 0; r < sum.shape.rows; ++r, total += sum.shape.cols) {
         const T* row = sum.values.view()[r];
         if (sum.in_lanes) {
-          for (Index c = 0; c < sum.shape.cols; ++c) total[c] += Pack<T>::load(row + c * lanes).sum();
+          for (Index c = 0; c < sum.shape.cols; ++c)
+            total[c] += Pack<T>::load(row + c * lanes).sum();
         } else {
           add_to(total, row, sum.shape.cols);
         }

@@ -53,7 +53,8 @@ void product_tile(const Panel<T>& c, const Panel<const T>& a, const Panel<const 
   for (int i = 0; i < Rows; ++i, out += stride) {
     if (update != Update::assign) {
       ACCRETE_UNROLL
-      for (int j = 0; j < Cols; ++j) sum[i][j] = mad(sign, sum[i][j], Pack<T>::load(out + j * lanes));
+      for (int j = 0; j < Cols; ++j)
+        sum[i][j] = mad(sign, sum[i][j], Pack<T>::load(out + j * lanes));
     }
     ACCRETE_UNROLL
     for (int j = 0; j < Cols; ++j) sum[i][j].store(out + j * lanes);
@@ -119,9 +120,8 @@ void multiply(Panel<T> c, Operand<T> a, Operand<T> b, Update update = Update::as
 template <Real T>
 void add_lane_products(Panel<T> c, Operand<T> a, Operand<T> b) {
   detail::cover<detail::tile_rows>(0, a.rows, [&](auto rows, Index i) {
-    detail::cover<detail::tile_cols>(0, b.rows, [&](auto cols, Index j) {
-      detail::dot_tile<rows(), cols()>(c, a, b, i, j);
-    });
+    detail::cover<detail::tile_cols>(
+        0, b.rows, [&](auto cols, Index j) { detail::dot_tile<rows(), cols()>(c, a, b, i, j); });
   });
 }
 
@@ -132,14 +132,7 @@ void transpose(Operand<T> from, Panel<T> to) {
   for (Index r = 0; r < from.rows; r += lanes) {
     const T* rows[lanes];
     for (Index i = 0; i < lanes; ++i) rows[i] = from[std::min(r + i, from.rows - 1)];
-    for (Index c = 0; c < from.cols; c += lanes) {
-      Pack<T> square[lanes];
-      ACCRETE_UNROLL
-      for (Index i = 0; i < lanes; ++i) square[i] = Pack<T>::load(rows[i] + c);
-      Pack<T>::transpose(square);
-      ACCRETE_UNROLL
-      for (Index i = 0; i < lanes; ++i) square[i].store(to[c + i] + r);
-    }
+    for (Index c = 0; c < from.cols; c += lanes) Pack<T>::transpose(rows, c, to[c] + r, to.stride);
   }
 }
 

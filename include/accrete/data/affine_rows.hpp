@@ -21,7 +21,8 @@ namespace detail {
 class AffineRows final : public RowSource {
  public:
   AffineRows(Rows parent, AffineMap affine)
-      : RowSource(parent->rows(), affine.input_mix.size() ? affine.input_mix.rows() : parent->inputs(),
+      : RowSource(parent->rows(),
+                  affine.input_mix.size() ? affine.input_mix.rows() : parent->inputs(),
                   parent->outputs(), parent->team()),
         parent_(std::move(parent)),
         map_(std::move(affine)) {}

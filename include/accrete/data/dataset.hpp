@@ -64,8 +64,8 @@ typename StoredRows<T>::Columns borrow(const X& x, const Y& y, const W& weights)
 
 /// Maps and blocks point at memory that outlives them; a temporary matrix does not.
 template <class Argument, class Dense = std::remove_cvref_t<Argument>>
-concept Borrowable = InMemory<Dense> &&
-    (std::is_lvalue_reference_v<Argument> || !std::is_base_of_v<Eigen::PlainObjectBase<Dense>, Dense>);
+concept Borrowable = InMemory<Dense> &&(std::is_lvalue_reference_v<Argument> ||
+                                        !std::is_base_of_v<Eigen::PlainObjectBase<Dense>, Dense>);
 
 }  // namespace detail
 
@@ -79,8 +79,8 @@ class Dataset {
       TableOf<Scalar> x, y;
       VectorOf<Scalar> w;
     };
-    const auto storage =
-        std::make_shared<Storage>(Storage{std::move(inputs), std::move(targets), std::move(weights)});
+    const auto storage = std::make_shared<Storage>(
+        Storage{std::move(inputs), std::move(targets), std::move(weights)});
     auto columns = detail::borrow<Scalar>(storage->x, storage->y, storage->w);
     columns.owner = storage;
     *this = from_columns(std::move(columns));
@@ -129,7 +129,8 @@ class Dataset {
   TableOf<Scalar> fields(Index first_field, Index count) const {
     TableOf<Scalar> table(rows(), count);
     for_each_block(*source_, [&](Index first, Panel<double> block) {
-      copy(block.slice(first_field, count), panel(table.data(), count, rows()).columns(first, block.cols));
+      copy(block.slice(first_field, count),
+           panel(table.data(), count, rows()).columns(first, block.cols));
     });
     return table;
   }

@@ -22,7 +22,8 @@ Dataset<Scalar> fm(Index first = 0, Index count = 1024) {
   for (Index p = 0; p < count; ++p) {
     for (Index i = 0; i < 5; ++i) {
       const Index m = first + p + i - 2;
-      x(p, i) = static_cast<Scalar>(0.5 * std::cos(phase(carrier, m) + 5 * std::sin(phase(message, m))));
+      x(p, i) =
+          static_cast<Scalar>(0.5 * std::cos(phase(carrier, m) + 5 * std::sin(phase(message, m))));
     }
     y(p, 0) = static_cast<Scalar>(std::cos(phase(message, first + p)));
   }

@@ -69,7 +69,8 @@ class StoredRows final : public RowSource {
       } else if (stride == 1 && selection.list == nullptr) {
         convert(from + selection.first, selection.count, to);
       } else {
-        for (Index i = 0; i < selection.count; ++i) to[i] = static_cast<To>(from[selection[i] * stride]);
+        for (Index i = 0; i < selection.count; ++i)
+          to[i] = static_cast<To>(from[selection[i] * stride]);
       }
       to += block.stride;
     }
@@ -107,8 +108,13 @@ Buffer<T> read_all(const RowSource& source) {
 inline constexpr Index cache_bytes = Index{48} << 20;
 
 template <Real T>
+Index cache_rows(const RowSource& source) {
+  return cache_bytes / (source.fields() * Index{sizeof(T)});
+}
+
+template <Real T>
 bool fits_cache(const RowSource& source) {
-  return source.all_rows() * source.fields() * Index{sizeof(T)} <= cache_bytes;
+  return source.all_rows() <= cache_rows<T>(source);
 }
 
 /// Small data are computed once and kept; large data are computed again in every pass.

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <numbers>
 #include <numeric>
 #include <vector>
 
+#include "accrete/core/random.hpp"
 #include "accrete/data/stored_rows.hpp"
 
 namespace accrete {
@@ -30,8 +32,11 @@ class PickedRows final : public RowSource {
  private:
   template <Real T>
   void forward(Selection selection, Panel<T> block, Panel<double> scratch) const {
+    if constexpr (std::same_as<Pick, std::identity>)
+      return parent_->read(selection, block, scratch);
     std::array<Index, block_rows> list{};
-    for (Index i = 0; i < selection.count; ++i) list[static_cast<std::size_t>(i)] = pick_(selection[i]);
+    for (Index i = 0; i < selection.count; ++i)
+      list[static_cast<std::size_t>(i)] = pick_(selection[i]);
     parent_->read({0, selection.count, list.data()}, block, scratch);
   }
 
@@ -46,6 +51,12 @@ Rows pick_rows(Rows parent, Index count, Pick pick) {
 
 }  // namespace detail
 
+inline std::vector<Index> first_indices(Index count) {
+  std::vector<Index> indices(static_cast<std::size_t>(count));
+  std::iota(indices.begin(), indices.end(), Index{0});
+  return indices;
+}
+
 /// The listed rows of this process.
 inline Rows subset(Rows parent, std::vector<Index> list) {
   const Index count = std::ssize(list);
@@ -59,6 +70,21 @@ inline Index local_share(const RowSource& source, Index count) {
   if (count >= source.all_rows()) return source.rows();
   const auto up_to = [&](Index row) { return row * count / source.all_rows(); };
   return up_to(source.first_row() + source.rows()) - up_to(source.first_row());
+}
+
+/// The first rows of each process, `count` in all.
+inline Rows head(Rows parent, Index count) {
+  if (count >= parent->all_rows()) return parent;
+  count = local_share(*parent, count);
+  return detail::pick_rows(std::move(parent), count, std::identity{});
+}
+
+/// This process's part of `count` consecutive rows from a random place.
+inline Selection random_window(const RowSource& source, Index count, Random& random) {
+  const Index rows = source.rows();
+  count = std::min(rows, std::max<Index>(local_share(source, count), 1));
+  // Drawing past the ends gives the first and last rows their share.
+  return {std::clamp<Index>(random.below(rows) - count / 2, 0, rows - count), count};
 }
 
 /// The first `count` rows of an order in which every run of rows is spread evenly over the data,

@@ -19,7 +19,8 @@ Network add_units(const Network& network, const Rows& rows, Index count, Index p
   BasisSums sums({.architecture = wide.architecture, .rows = rows, .threads = threads});
   sums.accumulate(wide.weights);
   std::vector<Index> units = first_indices(old_units);
-  for (const Index unit : rank_units(sums, wide.architecture.output(), old_units, count)) units.push_back(unit);
+  for (const Index unit : rank_units(sums, wide.architecture.output(), old_units, count))
+    units.push_back(unit);
   return with_units(wide, units);
 }
 

@@ -55,11 +55,13 @@ struct NetControl {
 
   void set_units(Network& network, NewUnits units, const Rows& rows, Random& random) const {
     detail::require(is_finite(mean), "mean must be finite, not ", mean);
-    detail::require(is_finite(deviation) && deviation > 0, "deviation must be above 0, not ", deviation);
+    detail::require(is_finite(deviation) && deviation > 0, "deviation must be above 0, not ",
+                    deviation);
     const Problem problem{.architecture = network.architecture, .rows = rows, .threads = threads};
     const Layer& layer = network.architecture.layer(units.layer);
     const Index sources = layer.fan_in() - 1;
-    const Panel<double> w = layer.of(network.weights.data()).slice(units.first, layer.units - units.first);
+    const Panel<double> w =
+        layer.of(network.weights.data()).slice(units.first, layer.units - units.first);
     const auto below = [&](Signals<double>& block) {
       block.forward(network.weights.data(), units.layer);
       return block.basis(units.layer).slice(0, sources);
@@ -70,11 +72,12 @@ struct NetControl {
     for (Index j = 0; j < w.rows; ++j) {
       for (Index i = 0; i < sources; ++i) w(j, i) = random.normal() * inputs.inverse_deviation(i);
     }
-    const Moments nets = measure_moments(problem, w.rows, Order::variances, [&](Signals<double>& block) {
-      const Panel<double> net = block.values(units.layer).slice(0, w.rows);
-      multiply(net, w.columns(0, sources), below(block));
-      return net;
-    });
+    const Moments nets =
+        measure_moments(problem, w.rows, Order::variances, [&](Signals<double>& block) {
+          const Panel<double> net = block.values(units.layer).slice(0, w.rows);
+          multiply(net, w.columns(0, sources), below(block));
+          return net;
+        });
     for (Index j = 0; j < w.rows; ++j) {
       const double factor = nets.variance[j] > 0 ? deviation * nets.inverse_deviation(j) : 1;
       for (Index i = 0; i < sources; ++i) w(j, i) *= factor;

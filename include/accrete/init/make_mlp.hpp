@@ -11,7 +11,8 @@ Network make_network(Architecture architecture, const Rows& rows, const Init& in
   const Index size = architecture.size();
   Network network{std::move(architecture), zeros(size)};
   Random random(init.seed);
-  for (Index l = 0; l < network.architecture.depth(); ++l) init.set_units(network, {l, 0}, rows, random);
+  for (Index l = 0; l < network.architecture.depth(); ++l)
+    init.set_units(network, {l, 0}, rows, random);
   init.set_outputs(network, rows, random);
   return network;
 }
@@ -19,8 +20,9 @@ Network make_network(Architecture architecture, const Rows& rows, const Init& in
 /// A network that is ready to train. The data give its inputs, outputs and precision.
 template <Activation Unit = Tanh, Real Scalar, Initialiser Init = NetControl>
 Mlp<Scalar, Unit> make_mlp(const Dataset<Scalar>& data, Topology topology, const Init& init = {}) {
-  return Mlp<Scalar, Unit>(make_network(
-      {data.inputs(), std::move(topology), data.outputs(), activation_table<Unit>}, data.source(), init));
+  return Mlp<Scalar, Unit>(
+      make_network({data.inputs(), std::move(topology), data.outputs(), activation_table<Unit>},
+                   data.source(), init));
 }
 
 }  // namespace accrete

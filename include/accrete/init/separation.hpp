@@ -46,9 +46,11 @@ struct LevelGroup {
 
 /// Takes out, pattern by pattern, each group's mean from its inputs and outputs.
 template <Real Scalar>
-Separation<Scalar> separate_means(const Dataset<Scalar>& data, const std::vector<LevelGroup>& groups) {
+Separation<Scalar> separate_means(const Dataset<Scalar>& data,
+                                  const std::vector<LevelGroup>& groups) {
   const Index n = data.inputs();
-  const Index levels = std::count_if(groups.begin(), groups.end(), [](const LevelGroup& g) { return g.keep_level; });
+  const Index levels =
+      std::count_if(groups.begin(), groups.end(), [](const LevelGroup& g) { return g.keep_level; });
   AffineMap affine{.input_mix = zeros(n + levels, n), .linear_part = zeros(data.outputs(), n)};
   for (Index i = 0; i < n; ++i) affine.input_mix(i, i) = 1;
   Index level_row = n;
@@ -61,7 +63,8 @@ Separation<Scalar> separate_means(const Dataset<Scalar>& data, const std::vector
     }
     for (const Index i : group.inputs) add_scaled(panel(affine.input_mix)[i], -1, mean.data(), n);
     for (const Index m : group.outputs) {
-      detail::require(m >= 0 && m < data.outputs(), "a group names output ", m, " of ", data.outputs());
+      detail::require(m >= 0 && m < data.outputs(), "a group names output ", m, " of ",
+                      data.outputs());
       add_to(panel(affine.linear_part)[m], mean.data(), n);
     }
     if (group.keep_level) add_to(panel(affine.input_mix)[level_row++], mean.data(), n);
@@ -76,8 +79,10 @@ Separation<Scalar> separate_linear_part(const Dataset<Scalar>& data) {
   Vector weights = zeros(linear.architecture.size());
   OutputSolver(linear).solve(weights);
   const Layer& output = linear.architecture.output();
-  AffineMap affine{.target_centre = zeros(output.units), .linear_part = to_matrix(output.input_part(weights.data()))};
-  for (Index m = 0; m < output.units; ++m) affine.target_centre[m] = output.threshold(weights.data(), m);
+  AffineMap affine{.target_centre = zeros(output.units),
+                   .linear_part = to_matrix(output.input_part(weights.data()))};
+  for (Index m = 0; m < output.units; ++m)
+    affine.target_centre[m] = output.threshold(weights.data(), m);
   return {data, std::move(affine)};
 }
 

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "accrete/core/error.hpp"
 #include "accrete/net/activations.hpp"
 
 namespace accrete {
@@ -11,7 +12,7 @@ namespace accrete {
 struct ActivationTable {
   template <Real T>
   struct Kernels {
-    void (*activate)(Panel<T> values);                           ///< n ← f(n)
+    void (*activate)(Panel<T> values);                            ///< n ← f(n)
     void (*apply_slope)(Panel<T> deltas, Panel<const T> values);  ///< δ ← δ∘f′
   };
 
@@ -62,5 +63,14 @@ inline constexpr ActivationTable activation_table{
     {detail::activate<A, float>, detail::apply_slope<A, float>},
     {detail::activate<A, double>, detail::apply_slope<A, double>},
     detail::invert<A>};
+
+/// One of the library's activations, by name.
+inline const ActivationTable& find_activation(std::string_view name) {
+  for (const ActivationTable* table : {&activation_table<Tanh>, &activation_table<Logistic>,
+                                       &activation_table<Bipolar>, &activation_table<Squareplus>}) {
+    if (table->name == name) return *table;
+  }
+  detail::fail("the activation must be tanh, logistic, bipolar or squareplus, not '", name, "'");
+}
 
 }  // namespace accrete

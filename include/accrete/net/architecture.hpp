@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "accrete/core/error.hpp"
@@ -76,8 +77,8 @@ class Architecture {
     }
     layers_.push_back({size_, outputs, below == 0 || topology_.bypass ? inputs : 0, below});
     size_ += layers_.back().size();
-    detail::require(size_ <= most_weights, "a network has at most ", most_weights,
-                    " weights, not ", size_);
+    detail::require(size_ <= most_weights, "a network has at most ", most_weights, " weights, not ",
+                    size_);
   }
 
   Index inputs() const { return layers_.front().from_inputs; }
@@ -93,6 +94,11 @@ class Architecture {
   const Layer& layer(Index index) const { return layers_[static_cast<std::size_t>(index)]; }
   const Layer& output() const { return layers_.back(); }
   const std::vector<Layer>& layers() const { return layers_; }
+
+  bool operator==(const Architecture& other) const {
+    return inputs() == other.inputs() && outputs() == other.outputs() &&
+           topology_ == other.topology_ && activation().name == other.activation().name;
+  }
 
   Architecture with(Topology topology) const {
     return {inputs(), std::move(topology), outputs(), activation()};
@@ -111,6 +117,15 @@ class Architecture {
   std::vector<Layer> layers_;
   Index size_ = 0;
 };
+
+/// "16-12 tanh units", or "linear".
+inline std::string describe(const Architecture& architecture) {
+  std::string sizes;
+  for (const Index units : architecture.topology().hidden)
+    sizes += detail::concat(sizes.empty() ? "" : "-", units);
+  return sizes.empty() ? "linear"
+                       : detail::concat(sizes, ' ', architecture.activation().name, " units");
+}
 
 /// The form in which algorithms pass networks around, whatever the user's precision and activation.
 struct Network {

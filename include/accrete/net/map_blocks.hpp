@@ -7,26 +7,39 @@
 
 namespace accrete::detail {
 
-/// Shows each block of a source to `visit`, in parallel and in no particular order.
+/// Deals the blocks of a table out to threads, in no particular order. Each thread has its own
+/// worker from `make`. `cost` is that of one row, in multiply-adds.
+template <class Make, class Visit>
+void deal_blocks(Index rows, Index cost, int threads, const Make& make, const Visit& visit) {
+  const Index task_rows = block_rows * ceil_div(Index{1} << 21, block_rows * cost);
+  const Index tasks = ceil_div(rows, task_rows);
+  threads = thread_count(threads, tasks);
+  std::vector<decltype(make())> workers;
+  workers.reserve(static_cast<std::size_t>(threads));
+  for (int t = 0; t < threads; ++t) workers.push_back(make());
+  parallel_for(tasks, threads, [&](Index task, int thread) {
+    const Index end = std::min(rows, (task + 1) * task_rows);
+    for (Index first = task * task_rows; first < end; first += block_rows) {
+      visit(workers[static_cast<std::size_t>(thread)],
+            Selection{first, std::min(block_rows, end - first)});
+    }
+  });
+}
+
+/// Shows each block of a source to `visit`, loaded and ready to go forward.
 template <Real T>
 void map_blocks(const Architecture& architecture, const RowSource& source, int threads,
                 FunctionRef<void(Index first, Signals<T>& block)> visit) {
-  constexpr Index weights_per_task = Index{1} << 21;
-  const Index task_rows = block_rows * ceil_div(weights_per_task, block_rows * architecture.size());
-  const Index tasks = ceil_div(source.rows(), task_rows);
-  threads = thread_count(threads, tasks);
-  std::vector<Signals<T>> blocks;
-  blocks.reserve(static_cast<std::size_t>(threads));
-  for (int t = 0; t < threads; ++t) {
-blocks.emplace_back(architecture, 0, std::min(block_rows, source.rows())).prepare(source);}
-  parallel_for(tasks, threads, [&](Index task, int thread) {
-    Signals<T>& block = blocks[static_cast<std::size_t>(thread)];
-    const Index end = std::min(source.rows(), (task + 1) * task_rows);
-    for (Index first = task * task_rows; first < end; first += block_rows) {
-      block.load(source, {first, std::min(block_rows, end - first)});
-      visit(first, block);
-    }
-  });
+  const auto make = [&] {
+    Signals<T> block(architecture, 0, std::min(block_rows, source.rows()));
+    block.prepare(source);
+    return block;
+  };
+  deal_blocks(source.rows(), architecture.size(), threads, make,
+              [&](Signals<T>& block, Selection rows) {
+                block.load(source, rows);
+                visit(rows.first, block);
+              });
 }
 
 }  // namespace accrete::detail

@@ -54,11 +54,13 @@ class Mlp {
     check_inputs(x.cols());
     TableOf<Scalar> y(x.rows(), outputs());
     const StoredRows<Scalar> source({.rows = x.rows(), .inputs = columns_of(x)});
-    detail::map_blocks<Scalar>(architecture_, source, threads, [&](Index first, Signals<Scalar>& block) {
-      check_finite(block, first);
-      block.forward(weights_.data());
-      for (Index m = 0; m < outputs(); ++m) std::copy_n(block.outputs()[m], block.count(), &y(first, m));
-    });
+    detail::map_blocks<Scalar>(architecture_, source, threads,
+                               [&](Index first, Signals<Scalar>& block) {
+                                 check_finite(block, first);
+                                 block.forward(weights_.data());
+                                 for (Index m = 0; m < outputs(); ++m)
+                                   std::copy_n(block.outputs()[m], block.count(), &y(first, m));
+                               });
     return y;
   }
 
@@ -68,10 +70,11 @@ class Mlp {
     // The pattern is repeated once for each output, and each copy carries that output's delta.
     Signals<Scalar> block(architecture_, inputs(), outputs());
     block.resize(outputs());
-    copy((x.rows() == 1 ? x.view() : x.view().transposed()).repeated(outputs()).transposed(), block.inputs());
+    copy((x.rows() == 1 ? x.view() : x.view().transposed()).repeated(outputs()).transposed(),
+         block.inputs());
     check_finite(block, 0);
     block.forward(weights_.data());
-    for (Index m = 0; m < outputs(); ++m) block.deltas(block.depth())(m, m) = 1;
+    block.seed_diagonal();
     block.backward(weights_.data());
     block.input_deltas(weights_.data(), block.spare(0, inputs()));
     TableOf<Scalar> result(outputs(), inputs());

@@ -16,7 +16,8 @@ class Predictor {
     Index widest = 0;
     for (Index l = 0; l < net.architecture().depth(); ++l) {
       const Layer& layer = net.architecture().layer(l);
-      copy(layer.of(weights).transposed(), hidden_.emplace_back(layer.fan_in(), layer.units).view());
+      copy(layer.of(weights).transposed(),
+           hidden_.emplace_back(layer.fan_in(), layer.units).view());
       widest = std::max(widest, layer.units);
     }
     values_ = Buffer<Scalar>(2, widest);
@@ -60,10 +61,12 @@ class Predictor {
   ACCRETE_INLINE static void units(Panel<const Scalar> weights, const Scalar* x, Scalar* h) {
     Pack<Scalar> net[Packs];
     ACCRETE_UNROLL
-    for (int j = 0; j < Packs; ++j) net[j] = Pack<Scalar>::load(weights[weights.rows - 1] + j * lanes);
+    for (int j = 0; j < Packs; ++j)
+      net[j] = Pack<Scalar>::load(weights[weights.rows - 1] + j * lanes);
     for (Index i = 0; i + 1 < weights.rows; ++i) {
       ACCRETE_UNROLL
-      for (int j = 0; j < Packs; ++j) net[j] = mad(x[i], Pack<Scalar>::load(weights[i] + j * lanes), net[j]);
+      for (int j = 0; j < Packs; ++j)
+        net[j] = mad(x[i], Pack<Scalar>::load(weights[i] + j * lanes), net[j]);
     }
     ACCRETE_UNROLL
     for (int j = 0; j < Packs; ++j) Unit::value(net[j]).store(h + j * lanes);

@@ -114,6 +114,12 @@ class Signals {
     }
   }
 
+  /// Sets the output layer's deltas so that pattern m picks out output m.
+  void seed_diagonal() {
+    map(deltas(depth()), [] { return 0; });
+    for (Index m = 0; m < layers_.back().units; ++m) deltas(depth())(m, m) = 1;
+  }
+
  private:
   struct Place {
     Index basis = 0;

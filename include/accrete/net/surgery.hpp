@@ -1,8 +1,8 @@
 #pragma once
 
-#include <numeric>
 #include <vector>
 
+#include "accrete/data/subsets.hpp"
 #include "accrete/net/architecture.hpp"
 
 namespace accrete {
@@ -26,7 +26,8 @@ inline Network with_units(const Network& from, const std::vector<Index>& units) 
   double* weights = to.weights.data();
   std::copy_n(old, old_hidden.offset, weights);
   copy(old_output.input_part(old), output.input_part(weights));
-  for (Index m = 0; m < output.units; ++m) output.threshold(weights, m) = old_output.threshold(old, m);
+  for (Index m = 0; m < output.units; ++m)
+    output.threshold(weights, m) = old_output.threshold(old, m);
   Index j = 0;
   for (const Index unit : units) {
     if (unit != new_unit) {
@@ -36,12 +37,6 @@ inline Network with_units(const Network& from, const std::vector<Index>& units) 
     ++j;
   }
   return to;
-}
-
-inline std::vector<Index> first_indices(Index count) {
-  std::vector<Index> indices(static_cast<std::size_t>(count));
-  std::iota(indices.begin(), indices.end(), Index{0});
-  return indices;
 }
 
 /// The network with `count` more units in its last hidden layer. It computes what it did before.

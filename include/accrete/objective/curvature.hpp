@@ -16,7 +16,8 @@ class LineCurvature {
       sums.scalar(0) += problem_->loss->curvature(block);
       sums.scalar(1) += block.total_weight();
     });
-    return 2 * (pass_.scalar(0) / problem_->divisor(pass_.scalar(1)) + problem_->penalty.evaluate(direction));
+    return 2 * (pass_.scalar(0) / problem_->divisor(pass_.scalar(1)) +
+                problem_->penalty.evaluate(direction));
   }
 
   /// The Taylor learning factor Z* = −cost′(0)/cost″(0).

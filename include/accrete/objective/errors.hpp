@@ -25,7 +25,8 @@ inline Vector mse_by_output(const Network& network, const Rows& rows, int thread
     block.forward(network.weights.data());
     SquaredError::evaluate(block);
     for (Index m = 0; m < outputs; ++m) {
-      sums.scalar(m) += sum_of_products<double>(block.deltas(block.depth()).row(m), block.outputs().row(m));
+      sums.scalar(m) +=
+          sum_of_products<double>(block.deltas(block.depth()).row(m), block.outputs().row(m));
     }
     sums.scalar(outputs) += block.total_weight();
   });
@@ -44,16 +45,17 @@ template <Real Scalar, Activation Unit>
 Vector mse_by_pattern(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data, int threads = 0) {
   detail::check_match(net.architecture(), *data.source(), "data");
   Vector errors = zeros(data.rows());
-  detail::map_blocks<Scalar>(net.architecture(), *data.source(), threads, [&](Index first, Signals<Scalar>& block) {
-    block.forward(net.weights().data());
-    SquaredError::evaluate(block);
-    for (Index m = 0; m < net.outputs(); ++m) {
-      for (Index p = 0; p < block.count(); ++p) {
-        const double residual = block.outputs()(m, p);
-        errors[first + p] += residual * residual / static_cast<double>(net.outputs());
-      }
-    }
-  });
+  detail::map_blocks<Scalar>(
+      net.architecture(), *data.source(), threads, [&](Index first, Signals<Scalar>& block) {
+        block.forward(net.weights().data());
+        SquaredError::evaluate(block);
+        for (Index m = 0; m < net.outputs(); ++m) {
+          for (Index p = 0; p < block.count(); ++p) {
+            const double residual = block.outputs()(m, p);
+            errors[first + p] += residual * residual / static_cast<double>(net.outputs());
+          }
+        }
+      });
   return errors;
 }
 

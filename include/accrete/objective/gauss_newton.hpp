@@ -20,7 +20,8 @@ class GaussNewton {
     const auto hidden = static_cast<double>(net.output().offset);
     const auto basis = static_cast<double>(net.output().fan_in());
     const auto seeds = static_cast<double>(detail::GaussNewtonSums::seeds(net));
-    return sizeof(double) * (2.5 * hidden * hidden + 2 * seeds * basis * hidden + 3 * basis * basis);
+    return sizeof(double) *
+           (2.5 * hidden * hidden + 2 * seeds * basis * hidden + 3 * basis * basis);
   }
 
   /// The multiply-adds that the pass takes for one row, roughly.
@@ -48,7 +49,8 @@ class GaussNewton {
     for (Index l = 0; l < net().depth(); ++l) {
       const Layer& layer = net().layer(l);
       for (Index at = layer.offset; at < layer.offset + layer.size(); at += layer.fan_in()) {
-        problem_->penalty.add_curvature(l, reduced_.view().slice(at, layer.fan_in()).columns(at, layer.fan_in()));
+        problem_->penalty.add_curvature(
+            l, reduced_.view().slice(at, layer.fan_in()).columns(at, layer.fan_in()));
       }
     }
   }
@@ -70,7 +72,8 @@ class GaussNewton {
   /// Returns the factor that turns sums into means.
   double factor_basis() {
     Matrix gram(basis_size(), basis_size());
-    for (Index b = 0; b < basis_size(); ++b) sums_.between(net().depth(), net().depth()).read(b, 0, 0, 1, &gram(b, 0));
+    for (Index b = 0; b < basis_size(); ++b)
+      sums_.between(net().depth(), net().depth()).read(b, 0, 0, 1, &gram(b, 0));
     const Index constant = net().output().threshold_column();
     const double scale = ratio(1, problem_->divisor(gram(constant, constant)));
     for (Index k = 0; k < gram.size(); ++k) gram.data()[k] *= scale;
@@ -90,7 +93,8 @@ class GaussNewton {
         for (Index w = 0; w < layer.size(); ++w) {
           const Index j = w / layer.fan_in();
           for (Index k = above == l ? j : 0; k < other.units; ++k) {
-            block.read(j, k, w - j * layer.fan_in(), scale, other.of(reduced_.view()[layer.offset + w])[k]);
+            block.read(j, k, w - j * layer.fan_in(), scale,
+                       other.of(reduced_.view()[layer.offset + w])[k]);
           }
         }
       }
@@ -104,7 +108,8 @@ class GaussNewton {
         const Layer& layer = net().layer(l);
         const detail::PairProducts& block = sums_.between(l, net().depth());
         for (Index b = 0; b < basis_size(); ++b) {
-          for (Index j = 0; j < layer.units; ++j) block.read(seed * layer.units + j, 0, b, scale, layer.of(rows[b])[j]);
+          for (Index j = 0; j < layer.units; ++j)
+            block.read(seed * layer.units + j, 0, b, scale, layer.of(rows[b])[j]);
         }
       }
       basis_factor_.forward(rows);
@@ -118,7 +123,8 @@ class GaussNewton {
     const Matrix coupling = product(v.transposed(), v);
     Buffer<double> factors(1, size());
     for (Index j = 0; j < layer.units; ++j) {
-      for (Index k = j; k < layer.units; ++k) fill(layer.of(factors.view().data).row(k), coupling(j, k));
+      for (Index k = j; k < layer.units; ++k)
+        fill(layer.of(factors.view().data).row(k), coupling(j, k));
       const Index at = j * layer.fan_in();
       const Panel<double> rows = from_column(reduced_.view().slice(at, layer.fan_in()), at);
       multiply_elements(rows, rows, from_column(factors.view(), at));

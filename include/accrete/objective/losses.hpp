@@ -45,7 +45,9 @@ void softmax(Panel<T> y, Visit visit) {
     P top = P::load(y[0] + c);
     for (Index m = 1; m < y.rows; ++m) top = greater(top, P::load(y[m] + c));
     // Smaller terms are lost in the sum, and would slow the passes down as denormal numbers.
-    const auto term = [&](Index m, P shift) { return exp(greater(P::load(y[m] + c) - shift, -40)); };
+    const auto term = [&](Index m, P shift) {
+      return exp(greater(P::load(y[m] + c) - shift, -40));
+    };
     P sum = 0;
     for (Index m = 0; m < y.rows; ++m) sum = sum + term(m, top);
     const P normaliser = top + log(sum);
@@ -72,12 +74,14 @@ struct CrossEntropy {
     P sum = 0;
     softmax(y, [&](Index c, P normaliser) {
       P loss = 0;
-      for (Index m = 0; m < y.rows; ++m) loss = mad(P::load(t[m] + c), normaliser - P::load(y[m] + c), loss);
+      for (Index m = 0; m < y.rows; ++m)
+        loss = mad(P::load(t[m] + c), normaliser - P::load(y[m] + c), loss);
       sum = mad(loss, P::load(w[0] + c), sum);
     });
     map(
-        block.deltas(block.depth()), [](P p, P target, P weight) { return 0.5 * weight * (p - target); },
-        y, t, w.repeated(y.rows));
+        block.deltas(block.depth()),
+        [](P p, P target, P weight) { return 0.5 * weight * (p - target); }, y, t,
+        w.repeated(y.rows));
     return sum.sum();
   }
 

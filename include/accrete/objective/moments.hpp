@@ -44,7 +44,8 @@ inline Moments measure_moments(const Problem& problem, Index count, Order order,
         const Panel<double> weighted = block.spare(0, count);
         subtract_means(values, moments.mean.data());
         multiply_elements(weighted, values, block.weight());
-        for (Index i = 0; i < count; ++i) sums.scalar(i) += sum_of_products<double>(weighted.row(i), values.row(i));
+        for (Index i = 0; i < count; ++i)
+          sums.scalar(i) += sum_of_products<double>(weighted.row(i), values.row(i));
         if (square > 0) sums.add_upper(1, weighted, values);
       }
       sums.add(0, block.weight(), values);

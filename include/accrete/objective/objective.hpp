@@ -48,7 +48,8 @@ class GradientPass {
 /// The cost of a problem as a function of the flat weights: all that most trainers need.
 class Objective {
  public:
-  explicit Objective(Problem problem) : problem_(std::move(problem)) {
+  explicit Objective(Problem problem)
+      : problem_(std::move(problem)), range_{0, problem_.rows->rows()} {
     detail::check_match(problem_.architecture, *problem_.rows, "data");
     if (problem_.precision == Precision::single) {
       single_.emplace(problem_);
@@ -60,34 +61,30 @@ class Objective {
   const Problem& problem() const { return problem_; }
   const Architecture& architecture() const { return problem_.architecture; }
 
-  double cost(const Vector& weights) { return evaluate(weights, nullptr, all_rows()); }
+  double cost(const Vector& weights) { return evaluate(weights, nullptr); }
 
   /// Returns the cost, with the same bits as `cost`, and writes its gradient, which points uphill
   /// and is zero for frozen weights.
-  double gradient(const Vector& weights, Vector& gradient) {
-    return evaluate(weights, &gradient, all_rows());
-  }
+  double gradient(const Vector& weights, Vector& gradient) { return evaluate(weights, &gradient); }
 
-  /// The same, with the loss averaged over some consecutive rows.
-  double gradient(const Vector& weights, Vector& gradient, Selection range) {
-    return evaluate(weights, &gradient, range);
-  }
+  /// From now on the loss is averaged over these consecutive rows of this process.
+  void use_rows(Selection range) { range_ = range; }
+  void use_all_rows() { range_ = {0, problem_.rows->rows()}; }
 
   /// The sum of the row weights in the latest evaluation.
   double total_weight() const { return single_ ? single_->total_weight() : full_->total_weight(); }
 
  private:
-  Selection all_rows() const { return {0, problem_.rows->rows()}; }
-
-  double evaluate(const Vector& weights, Vector* gradient, Selection range) {
-    const double loss = single_ ? single_->run(problem_, weights, gradient, range)
-                                : full_->run(problem_, weights, gradient, range);
+  double evaluate(const Vector& weights, Vector* gradient) {
+    const double loss = single_ ? single_->run(problem_, weights, gradient, range_)
+                                : full_->run(problem_, weights, gradient, range_);
     const double penalty = problem_.penalty.evaluate(weights, gradient);
     if (gradient != nullptr) std::fill_n(gradient->data(), problem_.frozen, 0.0);
     return loss + penalty;
   }
 
   Problem problem_;
+  Selection range_;
   std::optional<detail::GradientPass<float>> single_;
   std::optional<detail::GradientPass<double>> full_;
 };

@@ -38,7 +38,8 @@ class PairProducts {
     // One side is transposed and padded to run along the lanes: take the cheaper.
     const auto cost = [](Pairs lanes, Pairs rows) {
       const Index strips = ceil_div(lanes.size(), lane_strip);
-      return padded<double>(lanes.size()) * (rows.size() + 8 + 2 * lanes.terms) + strips * rows.size() * 2 * rows.terms;
+      return padded<double>(lanes.size()) * (rows.size() + 8 + 2 * lanes.terms) +
+             strips * rows.size() * 2 * rows.terms;
     };
     left_on_lanes_ = cost(left, right) < cost(right, left);
     sums_ = left_on_lanes_ ? Buffer<double>(right.size(), left.size())

@@ -21,7 +21,8 @@ class Pass {
     // A chunk is long enough to hide the cost of adding it to the total.
     const Index work = problem.architecture.size() + layout_.size();
     chunk_rows_ = block_rows * std::clamp<Index>((Index{1} << 22) / (block_rows * work), 4, 64);
-    const int threads = detail::thread_count(problem.threads, detail::ceil_div(rows_->rows(), chunk_rows_));
+    const int threads =
+        detail::thread_count(problem.threads, detail::ceil_div(rows_->rows(), chunk_rows_));
     workers_.reserve(static_cast<std::size_t>(threads));
     for (int t = 0; t < threads; ++t) {
       workers_.push_back({Signals<T>(problem.architecture, spare), Sums<T>(layout_)});
@@ -50,7 +51,8 @@ class Pass {
     // The total's last entry counts the processes that failed, so that all leave together.
     double& failures = total_[total_.size() - 1];
     try {
-      detail::ordered_for(chunks, static_cast<int>(std::min(std::ssize(workers_), chunks)), compute, commit);
+      detail::ordered_for(chunks, static_cast<int>(std::min(std::ssize(workers_), chunks)), compute,
+                          commit);
     } catch (...) {
       for (Worker& worker : workers_) worker.sums.clear();
       failures = 1;

@@ -45,7 +45,8 @@ class Penalty {
       const Layer& layer = architecture.layer(l);
       Vector diagonal = zeros(layer.fan_in());
       for (Index i = 0; i < layer.from_inputs; ++i) {
-        diagonal[i] = checked(l < architecture.depth() ? pick(decay.inputs, i) : decay.bypass.value_or(decay.all));
+        diagonal[i] = checked(l < architecture.depth() ? pick(decay.inputs, i)
+                                                       : decay.bypass.value_or(decay.all));
       }
       for (Index j = 0; j < layer.from_units; ++j) {
         diagonal[layer.first_unit_column() + j] = checked(pick(decay.layers, l - 1));
@@ -71,7 +72,8 @@ class Penalty {
         for (; i < term.dense.rows(); ++i) add(i, dot(panel(term.dense)[i], w, term.dense.cols()));
         Pack<double> part = 0;
         for (; i + Pack<double>::lanes <= n; i += Pack<double>::lanes) {
-          const auto pull = Pack<double>::load(term.diagonal.data() + i) * Pack<double>::load(w + i);
+          const auto pull =
+              Pack<double>::load(term.diagonal.data() + i) * Pack<double>::load(w + i);
           part = mad(pull, Pack<double>::load(w + i), part);
           if (g != nullptr) mad(2, pull, Pack<double>::load(g + i)).store(g + i);
         }

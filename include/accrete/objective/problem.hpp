@@ -8,7 +8,8 @@ namespace accrete {
 enum class Precision { single, full };
 
 template <Real T>
-inline constexpr Precision precision_of = std::same_as<T, float> ? Precision::single : Precision::full;
+inline constexpr Precision precision_of =
+    std::same_as<T, float> ? Precision::single : Precision::full;
 
 /// What is to be minimised over the weights: cost = mean loss + penalty.
 struct Problem {

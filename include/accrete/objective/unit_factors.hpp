@@ -32,7 +32,8 @@ class UnitFactors {
     problem_->penalty.evaluate(direction, &penalty_slope);
     Vector factors(d.rows);
     for (Index j = 0; j < d.rows; ++j) {
-      for (Index k = j; k < d.rows; ++k) curvature(j, k) *= 2 * pass_.matrix(0)(j, k) / problem_->divisor(pass_.scalar(0));
+      for (Index k = j; k < d.rows; ++k)
+        curvature(j, k) *= 2 * pass_.matrix(0)(j, k) / problem_->divisor(pass_.scalar(0));
       curvature(j, j) += dot(d[j], hidden_.of(penalty_slope.data())[j], d.cols);
       factors[j] = -dot(d[j], hidden_.of(gradient.data())[j], d.cols);
     }

@@ -14,7 +14,9 @@ inline std::vector<Index> rank_units(const BasisSums& sums, const Layer& output,
   Matrix gram = sums.gram();
   Matrix correlations = sums.correlations();
   const Matrix energies = gram;
-  const auto independent = [&](Index b) { return gram(b, b) > dependence_tolerance * energies(b, b); };
+  const auto independent = [&](Index b) {
+    return gram(b, b) > dependence_tolerance * energies(b, b);
+  };
 
   // Leaves of every function, and of the residuals, only what is orthogonal to function b.
   const auto take = [&](Index b) {
@@ -29,7 +31,8 @@ inline std::vector<Index> rank_units(const BasisSums& sums, const Layer& output,
   const auto gain = [&](Index unit) {
     const Index b = output.first_unit_column() + unit;
     double energy = 0;
-    for (Index m = 0; m < correlations.rows(); ++m) energy += correlations(m, b) * correlations(m, b);
+    for (Index m = 0; m < correlations.rows(); ++m)
+      energy += correlations(m, b) * correlations(m, b);
     return independent(b) ? energy / gram(b, b) : 0;
   };
 
@@ -40,7 +43,8 @@ inline std::vector<Index> rank_units(const BasisSums& sums, const Layer& output,
   for (Index j = settled; j < output.from_units; ++j) waiting.push_back(j);
   std::vector<Index> order;
   while (std::ssize(order) < count) {
-    const auto best = std::max_element(waiting.begin(), waiting.end(), [&](Index a, Index b) { return gain(a) < gain(b); });
+    const auto best = std::max_element(waiting.begin(), waiting.end(),
+                                       [&](Index a, Index b) { return gain(a) < gain(b); });
     take(output.first_unit_column() + *best);
     order.push_back(*best);
     waiting.erase(best);

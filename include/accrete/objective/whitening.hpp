@@ -21,7 +21,8 @@ struct InputWhitening {
   /// are not blown up. From 1 on, the inputs are only standardised.
   static InputWhitening of(const Rows& rows, double ridge, int threads) {
     const Index n = rows->inputs();
-    Moments moments = input_moments(rows, ridge < 1 ? Order::covariances : Order::variances, threads);
+    Moments moments =
+        input_moments(rows, ridge < 1 ? Order::covariances : Order::variances, threads);
     InputWhitening result{.mean = moments.mean, .scale = zeros(n)};
     for (Index i = 0; i < n; ++i) result.scale[i] = moments.inverse_deviation(i);
     if (ridge >= 1) return result;
@@ -46,7 +47,8 @@ class Whitening {
     if (problem.loss->quadratic) {
       // One scale for all targets, so that their weights in the error stay as they are.
       const Moments targets = target_moments(problem.rows, Order::variances, problem.threads);
-      const double variance = dot(targets.variance, filled(outputs, 1)) / static_cast<double>(outputs);
+      const double variance =
+          dot(targets.variance, filled(outputs, 1)) / static_cast<double>(outputs);
       target_mean_ = targets.mean;
       target_size_ = variance > 0 ? std::sqrt(variance) : 1;
     }
@@ -112,14 +114,16 @@ class Whitening {
     }
   }
 
-  void for_input_layers(Vector& weights, FunctionRef<void(const Layer&, Panel<double>)> visit) const {
+  void for_input_layers(Vector& weights,
+                        FunctionRef<void(const Layer&, Panel<double>)> visit) const {
     for (const Layer& layer : original_.architecture.layers()) {
       if (layer.from_inputs > 0) visit(layer, layer.input_part(weights.data()));
     }
   }
 
   void scale_outputs(Vector& weights, double factor) const {
-    for (Index k = original_.architecture.output().offset; k < weights.size(); ++k) weights[k] *= factor;
+    for (Index k = original_.architecture.output().offset; k < weights.size(); ++k)
+      weights[k] *= factor;
   }
 
   Problem original_;

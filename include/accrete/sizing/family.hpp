@@ -36,7 +36,8 @@ struct Family {
 
   /// The first member with the lowest validation error or, without validation, training error.
   const FamilyMember<Scalar, Unit>& best() const {
-    return *std::min_element(begin(), end(), [](const auto& a, const auto& b) { return a.error() < b.error(); });
+    return *std::min_element(begin(), end(),
+                             [](const auto& a, const auto& b) { return a.error() < b.error(); });
   }
 };
 

@@ -29,25 +29,32 @@ class FamilyBuilder {
     TrainOptions options = options_.train;
     options.max_iterations = iterations;
     options.frozen_units = std::max(options.frozen_units, frozen_units);
-    Report report = train_network(network, data_.source(), trainer_, std::move(options), precision_of<Scalar>);
+    Report report =
+        train_network(network, data_.source(), trainer_, std::move(options), precision_of<Scalar>);
     cancelled_ |= report.stop == Stop::cancelled;
     return report;
   }
 
   /// Adds a member. Returns whether to go on.
   bool record(const Network& network, double initial_mse, double final_mse, Index iterations) {
-    FamilyMember<Scalar, Unit> member{
-        {network.architecture.output().from_units, initial_mse, final_mse, {}, iterations, clock_.seconds()},
-        Mlp<Scalar, Unit>(network)};
+    FamilyMember<Scalar, Unit> member{{network.architecture.output().from_units,
+                                       initial_mse,
+                                       final_mse,
+                                       {},
+                                       iterations,
+                                       clock_.seconds()},
+                                      Mlp<Scalar, Unit>(network)};
     if (options_.validation.rows) {
-      member.validation_mse = mse(member.net, Dataset<Scalar>(options_.validation.rows), options_.train.threads);
+      member.validation_mse =
+          mse(member.net, Dataset<Scalar>(options_.validation.rows), options_.train.threads);
     }
     if (options_.tolerance > 0 && !family.members.empty()) {
       const double before = family.members.back().error();
       poor_sizes_ = before - member.error() < options_.tolerance * before ? poor_sizes_ + 1 : 0;
     }
     const Team& team = data_.source()->team();
-    team.together([&] { cancelled_ |= options_.callback && options_.callback(member) == Verdict::stop; });
+    team.together(
+        [&] { cancelled_ |= options_.callback && options_.callback(member) == Verdict::stop; });
     family.members.push_back(std::move(member));
     return !team.any(cancelled_) && poor_sizes_ < options_.patience &&
            family.members.back().error() > options_.target_mse;
@@ -73,25 +80,29 @@ template <Activation Unit = Tanh, Real Scalar, Trainer T, Initialiser Init = Net
 Family<Scalar, Unit> grow(const Dataset<Scalar>& data, const T& trainer,
                           const GrowOptions& options = {}, const Init& init = {}) {
   const std::vector<Index> sizes = detail::planned_sizes(options);
-  detail::require(std::adjacent_find(sizes.begin(), sizes.end(), std::greater_equal<>()) == sizes.end(),
-                  "the sizes of a growing network must increase");
+  detail::require(
+      std::adjacent_find(sizes.begin(), sizes.end(), std::greater_equal<>()) == sizes.end(),
+      "the sizes of a growing network must increase");
   detail::FamilyBuilder<Scalar, Unit> builder(data, trainer, options);
   Network network = builder.fresh(sizes.front(), init);
-  const Report first = builder.train(network, options.train.max_iterations);
+  const Report first = builder.train(network, options.train.iteration_limit());
   bool proceed = builder.record(network, first.initial_mse, first.mse, first.iterations);
 
   Random random(derive_seed(init.seed, 0));
-  const Index lower_units = std::accumulate(options.lower_layers.begin(), options.lower_layers.end(), Index{0});
+  const Index lower_units =
+      std::accumulate(options.lower_layers.begin(), options.lower_layers.end(), Index{0});
   for (std::size_t s = 1; s < sizes.size() && proceed; ++s) {
     const double carried = builder.family.members.back().mse;
-    const Network padded = add_units(builder.family.members.back().net.network(), data.source(), sizes[s] - sizes[s - 1],
-                                     options.candidates, init, random, options.train.threads);
+    const Network padded =
+        add_units(builder.family.members.back().net.network(), data.source(),
+                  sizes[s] - sizes[s - 1], options.candidates, init, random, options.train.threads);
     network = padded;
     Index iterations = 0;
     if (options.new_unit_iterations > 0) {
-      iterations = builder.train(network, options.new_unit_iterations, lower_units + sizes[s - 1]).iterations;
+      iterations = builder.train(network, options.new_unit_iterations, lower_units + sizes[s - 1])
+                       .iterations;
     }
-    const Report report = builder.train(network, options.train.max_iterations);
+    const Report report = builder.train(network, options.train.iteration_limit());
     // A unit with no output weights can still change the error's last bits, so the old error is
     // carried forward unless training beats it.
     const bool better = report.mse < carried;
@@ -115,7 +126,7 @@ Family<Scalar, Unit> train_sizes(const Dataset<Scalar>& data, const T& trainer, 
     Init start = init;
     if (starts == Starts::unrelated) start.seed = derive_seed(init.seed, size);
     Network network = builder.fresh(size, start);
-    const Report report = builder.train(network, options.train.max_iterations);
+    const Report report = builder.train(network, options.train.iteration_limit());
     if (!builder.record(network, report.initial_mse, report.mse, report.iterations)) break;
   }
   return std::move(builder.family);

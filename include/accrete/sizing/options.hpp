@@ -53,7 +53,9 @@ inline std::vector<Index> planned_sizes(const GrowOptions& options) {
   require(options.first >= 1 && options.first <= options.max_hidden,
           "first must be from 1 to max_hidden, not ", options.first);
   std::vector<Index> sizes;
-  for (Index size = options.first; size < options.max_hidden; size += std::min(options.step, options.max_hidden)) sizes.push_back(size);
+  for (Index size = options.first; size < options.max_hidden;
+       size += std::min(options.step, options.max_hidden))
+    sizes.push_back(size);
   sizes.push_back(options.max_hidden);
   return sizes;
 }

@@ -16,15 +16,20 @@ namespace detail {
 class OrthonormalOutputs {
  public:
   explicit OrthonormalOutputs(const Problem& problem, Vector weights)
-      : problem_(problem), output_(problem.architecture.output()), weights_(std::move(weights)), sums_(problem_) {
+      : problem_(problem),
+        output_(problem.architecture.output()),
+        weights_(std::move(weights)),
+        sums_(problem_) {
     fill(output_.of(weights_.data()), 0);
     sums_.accumulate(weights_);
     const Index size = output_.fan_in();
     Matrix reorder = zeros(size, size);
     const Index constant = output_.threshold_column();
     for (Index b = 0; b < size; ++b) reorder(b == constant ? 0 : b + (b < constant), b) = 1;
-    const Matrix gram = product(panel(product(panel(reorder), panel(sums_.gram()))), panel(reorder).transposed());
-    transform_ = product(Cholesky(panel(gram), dependence_tolerance).inverse_factor().view(), panel(reorder));
+    const Matrix gram =
+        product(panel(product(panel(reorder), panel(sums_.gram()))), panel(reorder).transposed());
+    transform_ = product(Cholesky(panel(gram), dependence_tolerance).inverse_factor().view(),
+                         panel(reorder));
     coefficients_ = product(panel(sums_.correlations()), panel(transform_).transposed());
   }
 
@@ -32,8 +37,9 @@ class OrthonormalOutputs {
   std::vector<double> errors(const Rows& rows) const {
     check_match(problem_.architecture, *rows, "validation data");
     const Index units = output_.from_units;
-    Pass<double> pass({.architecture = problem_.architecture, .rows = rows, .threads = problem_.threads},
-                      {{}, units + 1}, output_.fan_in());
+    Pass<double> pass(
+        {.architecture = problem_.architecture, .rows = rows, .threads = problem_.threads},
+        {{}, units + 1}, output_.fan_in());
     pass.reduce([&](Signals<double>& block, Sums<double>& sums) {
       block.forward(weights_.data(), block.depth());
       const Panel<double> q = block.spare(0, output_.fan_in());
@@ -43,12 +49,14 @@ class OrthonormalOutputs {
         multiply(residuals, panel(coefficients_).columns(b, 1), q.row(b), Update::subtract);
         if (b <= output_.from_inputs) continue;
         multiply_elements(block.outputs(), residuals, block.weight());
-        sums.scalar(b - output_.from_inputs - 1) += sum_of_products<double>(block.outputs(), residuals);
+        sums.scalar(b - output_.from_inputs - 1) +=
+            sum_of_products<double>(block.outputs(), residuals);
       }
       sums.scalar(units) += block.total_weight();
     });
     std::vector<double> result;
-    for (Index j = 0; j < units; ++j) result.push_back(pass.scalar(j) / problem_.divisor(pass.scalar(units)));
+    for (Index j = 0; j < units; ++j)
+      result.push_back(pass.scalar(j) / problem_.divisor(pass.scalar(units)));
     return result;
   }
 
@@ -79,7 +87,8 @@ Family<Scalar, Unit> prune(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& 
                            const OptionalData& validation = {}, int threads = 0) {
   detail::require(net.architecture().depth() > 0, "a linear network has no units to prune");
   detail::check_match(net.architecture(), *data.source(), "data");
-  const Problem problem{.architecture = net.architecture(), .rows = data.source(), .threads = threads};
+  const Problem problem{
+      .architecture = net.architecture(), .rows = data.source(), .threads = threads};
   const Layer& output = net.architecture().output();
   Network network = net.network();
   fill(output.of(network.weights.data()), 0);
@@ -89,11 +98,13 @@ Family<Scalar, Unit> prune(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& 
 
   const detail::OrthonormalOutputs outputs(problem, network.weights);
   const std::vector<double> errors = outputs.errors(data.source());
-  const std::vector<double> held_out = validation.rows ? outputs.errors(validation.rows) : std::vector<double>();
+  const std::vector<double> held_out =
+      validation.rows ? outputs.errors(validation.rows) : std::vector<double>();
   Family<Scalar, Unit> family;
   for (std::size_t s = 0; s < errors.size(); ++s) {
     const Index units = static_cast<Index>(s) + 1;
-    family.members.push_back({{units, errors[s], errors[s]}, Mlp<Scalar, Unit>(outputs.network(units))});
+    family.members.push_back(
+        {{units, errors[s], errors[s]}, Mlp<Scalar, Unit>(outputs.network(units))});
     if (validation.rows) family.members.back().validation_mse = held_out[s];
   }
   return family;

@@ -32,7 +32,8 @@ template <Real Scalar, Activation Unit>
 std::vector<Index> rising_sizes(const Family<Scalar, Unit>& family) {
   std::vector<Index> sizes;
   for (std::size_t s = 1; s < family.members.size(); ++s) {
-    if (family.members[s].mse > family.members[s - 1].mse) sizes.push_back(family.members[s].hidden);
+    if (family.members[s].mse > family.members[s - 1].mse)
+      sizes.push_back(family.members[s].hidden);
   }
   return sizes;
 }

@@ -61,7 +61,7 @@ class TrainingLoop {
     report_.seconds = before + clock.seconds();
   }
 
-  void run() { run(options_.max_iterations); }
+  void run() { run(options_.iteration_limit()); }
 
   bool finished() const { return stop_.has_value(); }
   const Report& report() const { return report_; }
@@ -96,12 +96,14 @@ class TrainingLoop {
     bool small_change = std::abs(point_.cost - old_cost) < options_.cost_tolerance * old_cost;
     if (options_.step_tolerance > 0) {
       add_scaled(change, -1, point_.weights);
-      small_change |= std::sqrt(dot(change, change)) < options_.step_tolerance * std::sqrt(dot(point_.weights, point_.weights));
+      small_change |= std::sqrt(dot(change, change)) <
+                      options_.step_tolerance * std::sqrt(dot(point_.weights, point_.weights));
     }
     small_changes_ = small_change ? small_changes_ + 1 : 0;
 
     const double validation_loss = validate();
-    if (validation_ ? improves(validation_loss, best_.validation_loss) : point_.cost < best_.point.cost) {
+    if (validation_ ? improves(validation_loss, best_.validation_loss)
+                    : point_.cost < best_.point.cost) {
       best_.point = point_;
       best_.validation_loss = validation_loss;
       best_iteration_ = report_.iterations;
@@ -118,15 +120,17 @@ class TrainingLoop {
     // Clocks and callbacks can differ between ranks; all else is the same on each.
     const Team& team = objective_->problem().rows->team();
     bool cancel = false;
-    team.together([&] { cancel = options_.callback && options_.callback(progress) == Verdict::stop; });
+    team.together(
+        [&] { cancel = options_.callback && options_.callback(progress) == Verdict::stop; });
     double votes[] = {cancel ? 1.0 : 0.0, progress.seconds >= options_.max_seconds ? 1.0 : 0.0};
     team.sum(votes, 2);
 
     if (votes[0] > 0) return Stop::cancelled;
     if (progress.mse <= options_.target_mse) return Stop::target_reached;
-    if (validation_ && report_.iterations - best_iteration_ >= options_.patience) return Stop::validation;
+    if (validation_ && report_.iterations - best_iteration_ >= options_.patience)
+      return Stop::validation;
     if (small_changes_ >= options_.patience) return Stop::small_change;
-    if (report_.iterations >= options_.max_iterations) return Stop::iteration_limit;
+    if (report_.iterations >= options_.iteration_limit()) return Stop::iteration_limit;
     if (votes[1] > 0) return Stop::time_limit;
     return {};
   }

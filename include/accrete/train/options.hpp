@@ -21,7 +21,8 @@ struct OptionalData {
 };
 
 struct TrainOptions {
-  Index max_iterations = 1000;
+  /// By default 1000, or no limit if `max_seconds` is set.
+  std::optional<Index> max_iterations = {};
   /// Checked between iterations. A run that it ends is not repeatable.
   double max_seconds = huge;
   /// Stop when MSE ≤ target_mse.
@@ -41,6 +42,10 @@ struct TrainOptions {
   bool keep_history = true;
   /// Called at the start and after every iteration.
   std::function<Verdict(const Progress&)> callback = {};
+
+  Index iteration_limit() const {
+    return max_iterations.value_or(max_seconds < huge ? std::numeric_limits<Index>::max() : 1000);
+  }
 };
 
 namespace detail {
@@ -50,7 +55,8 @@ inline void require_not_negative(double value, const char* name) {
 }
 
 inline void check(const TrainOptions& options) {
-  require(options.max_iterations >= 0, "max_iterations must be 0 or more, not ", options.max_iterations);
+  require(options.iteration_limit() >= 0, "max_iterations must be 0 or more, not ",
+          options.iteration_limit());
   require_not_negative(options.max_seconds, "max_seconds");
   require_not_negative(options.target_mse, "target_mse");
   require_not_negative(options.cost_tolerance, "cost_tolerance");
@@ -67,7 +73,8 @@ inline Index frozen_weights(const Architecture& architecture, Index units) {
     weights += taken * architecture.layer(l).fan_in();
     left -= taken;
   }
-  require(units >= 0 && left == 0, "frozen_units must be from 0 to the number of hidden units, not ", units);
+  require(units >= 0 && left == 0,
+          "frozen_units must be from 0 to the number of hidden units, not ", units);
   return weights;
 }
 

@@ -65,7 +65,8 @@ struct Report {
   std::string summary() const {
     return detail::concat("MSE ", mse, " (from ", initial_mse, ")",
                           validation_mse ? detail::concat(", validation ", *validation_mse) : "",
-                          " after ", iterations, " iterations in ", seconds, " s: ", describe(stop));
+                          " after ", iterations, " iterations in ", seconds,
+                          " s: ", describe(stop));
   }
 };
 

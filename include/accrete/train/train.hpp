@@ -14,7 +14,8 @@ class Training {
   requires TrainerFor<T, L> Training(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data,
                                      const T& trainer, TrainOptions options = {}, L /*loss*/ = {})
       : net_(&net),
-        loop_(net.network(), data.source(), trainer, std::move(options), precision_of<Scalar>, loss_table<L>) {}
+        loop_(net.network(), data.source(), trainer, std::move(options), precision_of<Scalar>,
+              loss_table<L>) {}
 
   /// Takes up to `iterations` more iterations. The options' limits count over all calls.
   const Report& run(Index iterations = std::numeric_limits<Index>::max()) {

@@ -30,7 +30,8 @@ concept Trainer = requires(const T trainer, Objective& objective) {
 
 /// A trainer that holds only for squared error declares `static constexpr bool least_squares`.
 template <class T, class L>
-concept TrainerFor = Trainer<T> && Loss<L> && (L::quadratic || !requires { requires T::least_squares; });
+concept TrainerFor = Trainer<T> && Loss<L> &&
+    (L::quadratic || !requires { requires T::least_squares; });
 
 /// The state of any trainer.
 class AnyState {
@@ -64,7 +65,8 @@ class AnyTrainer {
   requires(!std::same_as<T, AnyTrainer> && Trainer<T>) AnyTrainer(T trainer)
       : start_([trainer = std::move(trainer)](Objective& objective) {
           if constexpr (!TrainerFor<T, CrossEntropy>) {
-            detail::require(objective.problem().loss->quadratic, "this trainer needs squared error");
+            detail::require(objective.problem().loss->quadratic,
+                            "this trainer needs squared error");
           }
           return AnyState(trainer.start(objective));
         }) {}
@@ -77,19 +79,29 @@ class AnyTrainer {
 
 namespace detail {
 
+/// Returns false if the state ran out of steps first.
+template <TrainerState State>
+bool take_steps(State& state, Point& point, Index count) {
+  for (; count > 0; --count) {
+    if (!state.step(point)) return false;
+  }
+  return true;
+}
+
 inline void require_positive(double value, const char* name) {
   require(is_finite(value) && value > 0, name, " must be above 0, not ", value);
 }
 
 inline void require_fraction(double value, const char* name) {
-  require(is_finite(value) && value >= 0 && value < 1, name, " must be from 0 to below 1, not ", value);
+  require(is_finite(value) && value >= 0 && value < 1, name, " must be from 0 to below 1, not ",
+          value);
 }
 
 inline void require_memory(double bytes, double budget, const char* trainer, const char* instead) {
   require_positive(budget, "memory_budget");
   require(bytes <= budget, trainer, " needs ", std::llround(bytes),
-          " bytes for this network, above its memory_budget of ", std::llround(std::min(bytes, budget)),
-          ": use ", instead);
+          " bytes for this network, above its memory_budget of ",
+          std::llround(std::min(bytes, budget)), ": use ", instead);
 }
 
 inline void require_one_hidden_layer(const Architecture& architecture, const char* trainer) {

@@ -12,7 +12,8 @@ namespace accrete {
 /// Keeps a problem's rows in the given precision, if they are few enough.
 inline Problem with_cached_rows(Problem problem, Precision precision) {
   problem.precision = precision;
-  problem.rows = precision == Precision::single ? cached<float>(problem.rows) : cached<double>(problem.rows);
+  problem.rows =
+      precision == Precision::single ? cached<float>(problem.rows) : cached<double>(problem.rows);
   return problem;
 }
 
@@ -28,10 +29,15 @@ class WhitenedState {
     bool spread_rows = false;
   };
 
+  /// For a state that works on one objective.
   WhitenedState(const Problem& problem, Settings settings, FunctionRef<AnyState(Objective&)> start)
       : whitening_(problem, settings.ridge),
         objective_(std::make_unique<Objective>(working_problem(settings))),
         state_(start(*objective_)) {}
+
+  /// For a state that has been given `whitening.problem()`.
+  WhitenedState(Whitening whitening, AnyState state)
+      : whitening_(std::move(whitening)), state_(std::move(state)) {}
 
   bool step(Point& point) {
     if (origin_.size() == 0) {
@@ -66,10 +72,10 @@ class WhitenedState {
 
 /// The ridge for a trainer that gains from whitening but does not need it. Decorrelating takes
 /// N² operations a row: it is left out where that would dwarf the passes.
-inline double affordable_ridge(const Problem& problem, double ridge) {
+inline double affordable_ridge(const Problem& problem) {
   const Index inputs = problem.architecture.inputs();
   const Index passes = fits_cache<float>(*problem.rows) ? 32 : 2;
-  return inputs * inputs <= passes * problem.architecture.size() ? ridge : 1;
+  return inputs * inputs <= passes * problem.architecture.size() ? 0 : 1;
 }
 
 }  // namespace accrete

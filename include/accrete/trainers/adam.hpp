@@ -45,17 +45,18 @@ class Adam::State {
     return true;
   }
 
-  /// Takes `count` more steps of a schedule of `length` steps.
-  void run(Vector& weights, Index count, Index length) {
+  /// Takes `count` more steps of a schedule of `length` steps. Returns their batches' mean cost.
+  double run(Vector& weights, Index count, Index length) {
     const RowSource& rows = *objective_->problem().rows;
-    const Index batch = std::max(local_share(rows, settings_.batch), std::min<Index>(rows.rows(), 1));
-    for (; count > 0; --count) {
-      // Drawing past the ends gives the first and last rows their share.
-      const Index first = std::clamp<Index>(random_.below(rows.rows()) - batch / 2, 0, rows.rows() - batch);
-      objective_->gradient(weights, gradient_, {first, batch});
+    double cost = 0;
+    for (Index s = 0; s < count; ++s) {
+      objective_->use_rows(random_window(rows, settings_.batch, random_));
+      cost += objective_->gradient(weights, gradient_) / static_cast<double>(count);
       const double done = (static_cast<double>(steps_++) + 0.5) / static_cast<double>(length);
       update(weights, std::min(1.0, done / warm_up) * (1 + std::cos(std::numbers::pi * done)) / 2);
     }
+    objective_->use_all_rows();
+    return cost;
   }
 
  private:
@@ -66,15 +67,18 @@ class Adam::State {
     const double beta1 = settings_.beta1;
     const double beta2 = settings_.beta2;
     const auto steps = static_cast<double>(steps_);
-    const double rate = settings_.rate * schedule * std::sqrt(1 - std::pow(beta2, steps)) / (1 - std::pow(beta1, steps));
+    const double rate = settings_.rate * schedule * std::sqrt(1 - std::pow(beta2, steps)) /
+                        (1 - std::pow(beta1, steps));
     const Panel<double> g = change_.view();
     convert(gradient_.data(), g.cols, g.data);
     map(
         mean_.view(), [=](P mean, P x) { return mad(mean - x, beta1, x); }, mean_.view(), g);
     map(
-        square_.view(), [=](P square, P x) { return mad(square - x * x, beta2, x * x); }, square_.view(), g);
+        square_.view(), [=](P square, P x) { return mad(square - x * x, beta2, x * x); },
+        square_.view(), g);
     map(
-        g, [](P mean, P square) { return mean / sqrt(square + 1e-20); }, mean_.view(), square_.view());
+        g, [](P mean, P square) { return mean / sqrt(square + 1e-20); }, mean_.view(),
+        square_.view());
     add_scaled(weights.data(), -rate, g.data, g.cols);
   }
 
@@ -95,9 +99,10 @@ inline WhitenedState Adam::start(Objective& objective) const {
   detail::require(epochs >= 1, "Adam's epochs must be 1 or more, not ", epochs);
   detail::require_fraction(beta1, "Adam's beta1");
   detail::require_fraction(beta2, "Adam's beta2");
-  return {objective.problem(),
-          {.ridge = affordable_ridge(objective.problem(), 0), .precision = precision, .spread_rows = true},
-          [&](Objective& white) { return AnyState(State(*this, white)); }};
+  return {
+      objective.problem(),
+      {.ridge = affordable_ridge(objective.problem()), .precision = precision, .spread_rows = true},
+      [&](Objective& white) { return AnyState(State(*this, white)); }};
 }
 
 }  // namespace accrete

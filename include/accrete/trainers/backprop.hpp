@@ -20,14 +20,17 @@ struct Backprop {
 
 class Backprop::State {
  public:
-  State(const Backprop& settings, Objective& objective) : settings_(settings), objective_(&objective) {}
+  State(const Backprop& settings, Objective& objective)
+      : settings_(settings), objective_(&objective) {}
 
   bool step(Point& point) {
     if (settings_.per_pattern) {
       for (Index row = 0; row < objective_->problem().rows->rows(); ++row) {
-        objective_->gradient(point.weights, gradient_, {row, 1});
+        objective_->use_rows({row, 1});
+        objective_->gradient(point.weights, gradient_);
         descend(point.weights);
       }
+      objective_->use_all_rows();
       point.cost = objective_->cost(point.weights);
     } else {
       if (gradient_.size() == 0) objective_->gradient(point.weights, gradient_);

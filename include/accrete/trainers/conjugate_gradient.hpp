@@ -48,7 +48,8 @@ class ConjugateGradient::State {
  private:
   void turn(double memory) {
     if (memory == 0) until_restart_ = period_;
-    for (Index k = 0; k < direction_.size(); ++k) direction_[k] = memory * direction_[k] - descent_.gradient()[k];
+    for (Index k = 0; k < direction_.size(); ++k)
+      direction_[k] = memory * direction_[k] - descent_.gradient()[k];
   }
 
   detail::Descent descent_;

@@ -39,10 +39,12 @@ class Descent {
   }
 
   /// Moves if that lowers the cost. Given a solver, the output weights follow.
-  bool attempt(Point& point, double factor, const Vector& direction, OutputSolver* solver = nullptr) {
+  bool attempt(Point& point, double factor, const Vector& direction,
+               OutputSolver* solver = nullptr) {
     move(point, factor, direction);
     // The solver's estimate is good enough to spare a clear failure the gradient pass.
-    if (solver != nullptr && !improves(solver->solve(trial_.weights), 1.001 * point.cost)) return false;
+    if (solver != nullptr && !improves(solver->solve(trial_.weights), 1.001 * point.cost))
+      return false;
     if (!improves(evaluate(), point.cost)) return false;
     accept(point);
     return true;

@@ -52,7 +52,8 @@ class LayerByLayer::State {
     if (net().depth() == 1) {
       hidden_.step(point.weights, [&](Signals<double>& block, Panel<double> q) {
         find_errors(block, weights);
-        variant_ == Variant::gradient ? follow_gradient(block, weights, q) : follow_targets(block, weights, q);
+        variant_ == Variant::gradient ? follow_gradient(block, weights, q)
+                                      : follow_targets(block, weights, q);
       });
     }
     point.cost = objective_->cost(point.weights);
@@ -68,7 +69,8 @@ class LayerByLayer::State {
   static void find_errors(Signals<double>& block, const double* weights) {
     block.forward(weights);
     map(
-        block.deltas(block.depth()), [](P t, P y) { return t - y; }, block.targets(), block.outputs());
+        block.deltas(block.depth()), [](P t, P y) { return t - y; }, block.targets(),
+        block.outputs());
   }
 
   /// q = f′², where the unit has the given values.
@@ -101,23 +103,19 @@ class LayerByLayer::State {
     column_energies(z, zeta);
     column_energies(block.outputs(), block.spare(1, 1));
     map(
-        zeta, [](P above, P below) { return above / greater(below, 1e-300); }, zeta, block.spare(1, 1));
+        zeta, [](P above, P below) { return above / greater(below, 1e-300); }, zeta,
+        block.spare(1, 1));
     map(
-        z, [&](P beta, P factor, P h) { return lesser(greater(mad(factor, beta, h), lowest_), highest_); },
+        z,
+        [&](P beta, P factor, P h) {
+          return lesser(greater(mad(factor, beta, h), lowest_), highest_);
+        },
         z, zeta.repeated(z.rows), block.values(0));
 
     square_slopes(variant_ == Variant::published ? z : block.values(0), q);
     net().activation().invert(z);
     multiply(z, net().layer(0).of(weights), block.basis(0), Update::subtract);
     multiply_elements(block.deltas(0), z, q);
-  }
-
-  static void column_energies(Panel<double> values, Panel<double> energies) {
-    multiply_elements(energies, values.row(0), values.row(0));
-    for (Index r = 1; r < values.rows; ++r) {
-      map(
-          energies, [](P x, P sum) { return mad(x, x, sum); }, values.row(r), energies);
-    }
   }
 
   Variant variant_;

@@ -85,7 +85,8 @@ class LayerDescent {
     copy(decayed, layer_.of(flat.data()));
     problem_->penalty.evaluate(flat, &pull);
     const double share = problem_->divisor(pass_.scalar(0)) / 2;
-    add_scaled(result.data(), directions != nullptr ? share : -share, pull.data() + layer_.offset, result.size());
+    add_scaled(result.data(), directions != nullptr ? share : -share, pull.data() + layer_.offset,
+               result.size());
     return result;
   }
 
@@ -101,7 +102,8 @@ class LayerDescent {
     Vector rates = filled(layer_.units, rule_.value);
     if (rule_.rate == LayerRule::Rate::optimal) {
       const Matrix curved = curve(residuals, gradient);
-      for (Index j = 0; j < rates.size(); ++j) rates[j] = ratio(row_dot(gradient, gradient, j), row_dot(gradient, curved, j));
+      for (Index j = 0; j < rates.size(); ++j)
+        rates[j] = ratio(row_dot(gradient, gradient, j), row_dot(gradient, curved, j));
     } else if (rule_.rate == LayerRule::Rate::spectral) {
       const Vector largest = largest_eigenvalues(residuals);
       for (Index j = 0; j < rates.size(); ++j) rates[j] = ratio(rule_.value, largest[j]);
@@ -112,7 +114,8 @@ class LayerDescent {
   /// Power iteration for all units at once, from last epoch's vectors and a nudge.
   Vector largest_eigenvalues(Residuals residuals) {
     Random random(1);
-    for (Index k = 0; k < eigenvectors_.size(); ++k) eigenvectors_.data()[k] += 0.02 * random.uniform();
+    for (Index k = 0; k < eigenvectors_.size(); ++k)
+      eigenvectors_.data()[k] += 0.02 * random.uniform();
     Vector values = zeros(layer_.units);
     bool moving = true;
     for (int round = 0; round < 100 && moving; ++round) {

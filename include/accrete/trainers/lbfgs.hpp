@@ -3,23 +3,23 @@
 #include <deque>
 
 #include "accrete/train/whitened.hpp"
-#include "accrete/trainers/line_search.hpp"
+#include "accrete/trainers/quasi_newton.hpp"
 
 namespace accrete {
 namespace detail {
 
 /// The inverse Hessian as the latest steps and changes of gradient (Nocedal's two loops).
-class RecentSteps {
+class RecentSteps final : public InverseHessian {
  public:
   explicit RecentSteps(Index length) : length_(length) {}
 
-  void reset(double scale) {
+  void reset(double scale) override {
     pairs_.clear();
     scale_ = scale;
   }
 
-  /// Takes in the step factor·direction and replaces the direction by the next.
-  void update(double factor, const Vector& old_gradient, const Vector& gradient, Vector& direction) {
+  void update(double factor, const Vector& old_gradient, const Vector& gradient,
+              Vector& direction) override {
     Pair latest{zeros(gradient.size()), gradient};
     add_scaled(latest.step, factor, direction);
     add_scaled(latest.change, -1, old_gradient);
@@ -29,17 +29,21 @@ class RecentSteps {
       if (std::ssize(pairs_) == length_) pairs_.pop_front();
       pairs_.push_back(std::move(latest));
     }
+    direction = downhill(gradient);
+  }
 
+  Vector downhill(const Vector& gradient) override {
     Vector rest = gradient;
     for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
       pair->share = dot(pair->step, rest) / pair->curvature;
       add_scaled(rest, -pair->share, pair->change);
     }
-    direction = zeros(rest.size());
+    Vector direction = zeros(rest.size());
     add_scaled(direction, -scale_, rest);
     for (const Pair& pair : pairs_) {
       add_scaled(direction, -pair.share - dot(pair.change, direction) / pair.curvature, pair.step);
     }
+    return direction;
   }
 
  private:
@@ -64,13 +68,14 @@ struct Lbfgs {
   /// Of the passes; by default the network's.
   std::optional<Precision> precision = {};
 
-  using State = detail::QuasiNewton<detail::RecentSteps>;
-
   WhitenedState start(Objective& objective) const {
     detail::require(memory >= 1, "Lbfgs's memory must be 1 or more, not ", memory);
     return {objective.problem(),
-            {.ridge = affordable_ridge(objective.problem(), 0), .precision = precision},
-            [&](Objective& white) { return AnyState(State(white, detail::RecentSteps(memory))); }};
+            {.ridge = affordable_ridge(objective.problem()), .precision = precision},
+            [&](Objective& white) {
+              return AnyState(
+                  detail::QuasiNewton(white, std::make_unique<detail::RecentSteps>(memory)));
+            }};
   }
 };
 

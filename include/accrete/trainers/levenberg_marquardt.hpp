@@ -30,7 +30,7 @@ class LevenbergMarquardt::State {
         solver_(objective.problem(), GaussNewton::ridge),
         model_(objective.problem()),
         curvature_rows_(curvature_rows),
-        relative_damping_(damping) {}
+        damping_(damping) {}
 
   bool step(Point& point) {
     const bool solved = descent_.begin(point) && descent_.solve_outputs(point, solver_);
@@ -39,13 +39,15 @@ class LevenbergMarquardt::State {
     if (n == 0) return solved;
     model_.update(point.weights, curvature_rows_);
     const Panel<const double> curvature = model_.reduced().slice(frozen, n).columns(frozen, n);
-    if (damping_ == 0) {
-      for (Index k = 0; k < n; ++k) damping_ += relative_damping_ * std::abs(curvature(k, k)) / static_cast<double>(n);
+    if (mean_curvature_ == 0) {
+      for (Index k = 0; k < n; ++k)
+        mean_curvature_ += std::abs(curvature(k, k)) / static_cast<double>(n);
     }
 
-    for (double growth = 2; growth < 2048 && damping_ > 0; damping_ *= growth, growth *= 2) {
+    for (double growth = 2; growth < 2048; damping_ *= growth, growth *= 2) {
+      const double shift = damping_ * mean_curvature_;
       // (S + λ·I)·d = −g/2. If rounding has made that singular, more damping cures it.
-      factor_.compute(curvature, 0, damping_);
+      factor_.compute(curvature, 0, shift);
       if (factor_.rank() < n) continue;
       Vector direction = zeros(model_.size());
       add_scaled(direction.data(), -0.5, descent_.gradient().data(), model_.size());
@@ -55,12 +57,15 @@ class LevenbergMarquardt::State {
       const double before = point.cost;
       if (!descent_.attempt(point, 1, direction, &solver_)) continue;
       // Nielsen's rule, from the share of the predicted fall that came true
-      const double gain = (before - point.cost) / (dot(pull, direction) + damping_ * dot(direction, direction));
+      const double gain =
+          (before - point.cost) / (dot(pull, direction) + shift * dot(direction, direction));
       damping_ *= std::max(1.0 / 3, 1 - std::pow(2 * gain - 1, 3));
       return true;
     }
     return solved;
   }
+
+  double relative_damping() const { return damping_; }
 
  private:
   detail::Descent descent_;
@@ -68,8 +73,8 @@ class LevenbergMarquardt::State {
   GaussNewton model_;
   Cholesky factor_;
   Index curvature_rows_;
-  double relative_damping_;
-  double damping_ = 0;
+  double damping_;
+  double mean_curvature_ = 0;  ///< at the first step
 };
 
 inline WhitenedState LevenbergMarquardt::start(Objective& objective) const {

@@ -41,38 +41,4 @@ inline double wolfe_search(Descent& descent, Point& point, const Vector& directi
   return 0;
 }
 
-/// The loop of a quasi-Newton method. `Memory` turns each step and the change of gradient that
-/// came with it into the next direction.
-template <class Memory>
-class QuasiNewton {
- public:
-  QuasiNewton(Objective& objective, Memory memory) : descent_(objective), memory_(std::move(memory)) {}
-
-  bool step(Point& point) {
-    if (descent_.begin(point) || !advance(point)) {
-      // Steepest descent, by as much as would halve the cost if it fell in a straight line
-      const Vector& gradient = descent_.gradient();
-      const double length = ratio(point.cost / 2, dot(gradient, gradient));
-      const double scale = std::min(length, ratio(1, std::sqrt(dot(gradient, gradient))));
-      memory_.reset(scale);
-      direction_ = zeros(gradient.size());
-      add_scaled(direction_, -scale, gradient);
-      return advance(point);
-    }
-    return true;
-  }
-
- private:
-  bool advance(Point& point) {
-    const double factor = wolfe_search(descent_, point, direction_);
-    if (factor == 0) return false;
-    memory_.update(factor, descent_.trial_gradient(), descent_.gradient(), direction_);
-    return true;
-  }
-
-  Descent descent_;
-  Memory memory_;
-  Vector direction_;
-};
-
 }  // namespace accrete::detail

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <vector>
+
+#include "accrete/model/fit_data.hpp"
+#include "accrete/model/supervisor.hpp"
+
+namespace accrete::detail {
+
+/// Networks that have been judged on held-out rows.
+struct Candidate {
+  const Encoding* encoding = nullptr;
+  HeldOut held_out = {};
+  std::string description = {};
+};
+
+/// The models that networks have to beat: the targets' means, and a linear fit.
+class Baselines {
+ public:
+  Baselines(const FitData& data, Index folds, const Supervisor& supervisor)
+      : data_(&data),
+        encoding_(&data.encodings().plain),
+        linear_(encoding_->features(), {}, encoding_->outputs(), activation_table<Tanh>) {
+    // The evidence sets a regression's decay; for classes the held-out rows choose it.
+    const std::vector<double> decays =
+        data.classifies() ? std::vector<double>{3, 0.3, 0.03} : std::vector<double>{0};
+    std::vector<HeldOut> results(decays.size());
+    constant = {
+        encoding_,
+        {},
+        data.classifies() ? "the classes' shares; no input helps" : "the mean; no input helps"};
+    for (Index fold = 0; fold < folds; ++fold) {
+      const TrainingSet set = training_set(fold);
+      const Rows held_out = data.held_out_rows(fold);
+      data.predict(constant.held_out, *encoding_, {constant_network(set)}, held_out, set.plain);
+      supervisor.run(std::ssize(decays), [&](Index d) {
+        data.predict(results.data()[d], *encoding_, {linear_network(set, decays.data()[d])},
+                     held_out, set.plain);
+      });
+    }
+    std::size_t best = 0;
+    for (std::size_t d = 1; d < decays.size(); ++d)
+      best = mean_loss(results[d], true) < mean_loss(results[best], true) ? d : best;
+    decay_ = decays[best];
+    linear = {encoding_, std::move(results[best]), recipe(decay_).describe()};
+  }
+
+  /// One of the two, trained on all the rows.
+  ModelParts model(const Candidate& which) const {
+    const TrainingSet set = training_set(FitData::everything);
+    return FitData::bare_model(
+        *encoding_, {&which == &constant ? constant_network(set) : linear_network(set, decay_)},
+        set.plain);
+  }
+
+  Candidate constant;
+  Candidate linear;
+
+ private:
+  /// A linear model gains nothing measurable from more rows than these.
+  TrainingSet training_set(Index fold) const {
+    return data_->training_set(fold, *encoding_, data_->classifies() ? 20'000 : 200'000,
+                               Precision::full);
+  }
+
+  Recipe recipe(double decay) const {
+    return {data_->classifies() ? Recipe::Method::fixed_decay : Recipe::Method::evidence, linear_,
+            data_->classifies() ? 60 : 90, decay};
+  }
+
+  Network linear_network(const TrainingSet& set, double decay) const {
+    Member member(recipe(decay), 1);
+    member.train(set, 1, [] { return true; });
+    return member.network();
+  }
+
+  Network constant_network(const TrainingSet& set) const {
+    Network network = make_network(linear_, set.plain, NetControl{.threads = set.threads});
+    for (Index m = 0; m < linear_.outputs() && data_->classifies(); ++m) {
+      double& share = linear_.output().threshold(network.weights.data(), m);
+      share = std::log(share + 0.5 / static_cast<double>(set.plain->all_rows()));
+    }
+    return network;
+  }
+
+  const FitData* data_;
+  const Encoding* encoding_;
+  Architecture linear_;
+  double decay_ = 0;
+};
+
+/// Whether a candidate's loss is below a simpler one's by more than this many standard errors.
+inline bool clearly_better(const Candidate& challenger, const Candidate& simpler, double errors) {
+  const bool classes = simpler.encoding->classifies();
+  const auto gain = [&](Index p) {
+    return row_loss(simpler.held_out, p, classes) - row_loss(challenger.held_out, p, classes);
+  };
+  const double mean = simpler.held_out.mean(gain);
+  const double variance =
+      simpler.held_out.mean([&](Index p) { return std::pow(gain(p) - mean, 2); });
+  return is_finite(variance) &&
+         mean > errors * std::sqrt(variance / static_cast<double>(simpler.held_out.rows()));
+}
+
+}  // namespace accrete::detail

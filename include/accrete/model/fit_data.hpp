@@ -1,0 +1,167 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "accrete/model/calibration.hpp"
+#include "accrete/model/encoded_rows.hpp"
+#include "accrete/model/insight.hpp"
+#include "accrete/model/learn_encoding.hpp"
+#include "accrete/model/member.hpp"
+#include "accrete/model/usable_rows.hpp"
+
+namespace accrete::detail {
+
+/// The user's rows in the forms that a fit needs: encoded, split and sampled.
+class FitData {
+ public:
+  /// Stands for "no fold": all the usable rows.
+  static constexpr Index everything = -1;
+
+  FitData(Rows raw, const FitOptions& options) : raw_(std::move(raw)), options_(&options) {
+    raw_->team().together([&] {
+      check(options, *raw_);
+      usable_ = find_usable_rows(*raw_, options);
+    });
+    const Rows usable = raw_rows(everything);
+    rows_ = usable->all_rows();
+    require(
+        rows_ >= 4,
+        "fit needs at least 4 rows with a target and an input, to tell how well it did; there are ",
+        rows_);
+    sample_ = replicate(*spread(usable, sample_rows()));
+    encodings_ = options.start != nullptr
+                     ? Encodings{options.start->encoding, options.start->encoding}
+                     : learn_encodings(*usable, *sample_, options);
+    check_classes(*usable);
+    find_weight_scale();
+    folds_.emplace(*raw_, usable_, options, raw_->team().any(!options.order.empty()) ? 5 : 8);
+  }
+
+  Index rows() const { return rows_; }
+  Index rows_left_out() const { return raw_->all_rows() - rows_; }
+  const Encodings& encodings() const { return encodings_; }
+  const Folds& folds() const { return *folds_; }
+  bool classifies() const { return options_->classes; }
+
+  /// A fair sample of at most `count` encoded rows, the same in every process.
+  Rows sample(const Encoding& encoding, Index count) const {
+    return cached<double>(encoded(head(sample_, count), encoding));
+  }
+
+  /// Lets recipes ask for decorrelated features.
+  void decorrelate() {
+    InputWhitening found =
+        InputWhitening::of(sample(encodings_.warped, sample_rows()), 1e-8, 1);
+    whitening_ = {.input_centre = std::move(found.mean),
+                  .input_scale = std::move(found.scale),
+                  .input_mix = std::move(found.mix)};
+  }
+
+  /// The rows that a fold trains on, at most `most` of them.
+  TrainingSet training_set(Index fold, const Encoding& encoding, Index most,
+                           Precision precision) const {
+    const Rows rows = encoded(spread(raw_rows(fold), most), encoding);
+    TrainingSet set{
+        .plain = precision == Precision::single ? cached<float>(rows) : cached<double>(rows),
+        .loss = classifies() ? &loss_table<CrossEntropy> : &loss_table<SquaredError>,
+        .threads = options_->threads};
+    if (whitening_.input_mix.size() > 0 && &encoding == &encodings_.warped) {
+      set.decorrelated = cached<float>(mapped(rows, whitening_));
+      set.whitening = &whitening_;
+    }
+    return set;
+  }
+
+  /// The raw rows that a fold holds out, or a sample of them, the same in every process.
+  Rows held_out_rows(Index fold) const {
+    return replicate(*spread(
+        rows_where(raw_, [&](Index row) { return folds_->holds_out(fold, row); }), sample_rows()));
+  }
+
+  /// Adds what some networks predict for held-out rows. `trained_on` is what they have seen.
+  void predict(HeldOut& held_out, const Encoding& encoding, std::vector<Network> members,
+               const Rows& raw, const Rows& trained_on) const {
+    const Index first = held_out.rows();
+    held_out.add(bare_model(encoding, std::move(members), trained_on), *raw);
+    for (Index p = first; p < held_out.rows(); ++p) {
+      held_out.weights.data()[p] *=
+          weight_scale_ * (options_->class_weights.empty()
+                               ? 1
+                               : options_->class_weights.data()[held_out.true_class(p)]);
+    }
+  }
+
+  /// A model that is not yet calibrated and has no domain.
+  static ModelParts bare_model(const Encoding& encoding, std::vector<Network> members,
+                               const Rows& trained_on) {
+    ModelParts parts{encoding, std::move(members)};
+    if (!encoding.classifies()) {
+      const Index basis = parts.members[0].architecture.output().fan_in();
+      parts.laplace = laplace_factor(parts.members[0], head(trained_on, 1024 + 8 * basis),
+                                     trained_on->all_rows());
+    }
+    return parts;
+  }
+
+ private:
+  Index sample_rows() const {
+    return std::clamp<Index>(1'000'000 / raw_->fields(), 1000,
+                             options_->effort == Effort::quick ? 4096 : 16384);
+  }
+
+  Rows raw_rows(Index fold) const {
+    return rows_where(raw_, [&](Index row) {
+      return fold == everything ? usable_[static_cast<std::size_t>(row)]
+                                : folds_->trains_on(fold, row);
+    });
+  }
+
+  Rows encoded(Rows raw, const Encoding& encoding) const {
+    return std::make_shared<EncodedRows>(std::move(raw), encoding, weight_scale_,
+                                         options_->class_weights);
+  }
+
+  void check_classes(const RowSource& usable) const {
+    const Encoding& encoding = encodings_.plain;
+    require(options_->class_weights.empty() ||
+                options_->class_weights.size() == encoding.classes.size(),
+            "class_weights must hold a value for each of the ", encoding.classes.size(),
+            " classes, not ", options_->class_weights.size());
+    if (options_->start == nullptr || !classifies()) return;
+    for (const ClassLabel& label : find_classes(usable, *options_)) {
+      require(encoding.class_of(label.value) >= 0,
+              "the model to start from does not know the class '", label.name, "'");
+    }
+  }
+
+  void find_weight_scale() {
+    double largest = 0;
+    for_each_block(*sample_, [&](Index, Panel<double> block) {
+      largest = std::max(largest, *std::max_element(block[sample_->outputs()],
+                                                    block[sample_->outputs()] + block.cols));
+    });
+    weight_scale_ = 1 / largest;
+  }
+
+  Rows raw_;
+  const FitOptions* options_;
+  std::vector<bool> usable_;
+  Index rows_ = 0;
+  Rows sample_;
+  Encodings encodings_;
+  double weight_scale_ = 1;
+  std::optional<Folds> folds_;
+  AffineMap whitening_;
+};
+
+/// One row's part in the error that candidates are compared by.
+inline double row_loss(const HeldOut& held_out, Index p, bool classes) {
+  return classes ? held_out.log_loss(p, 1) : held_out.squared_error(p);
+}
+
+inline double mean_loss(const HeldOut& held_out, bool classes) {
+  return held_out.mean([&](Index p) { return row_loss(held_out, p, classes); });
+}
+
+}  // namespace accrete::detail

@@ -1,0 +1,113 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "accrete/model/learn_domain.hpp"
+#include "accrete/net/map_blocks.hpp"
+#include "accrete/objective/basis_sums.hpp"
+#include "accrete/objective/whitening.hpp"
+
+// What can be read off trained networks and a sample of their encoded rows.
+
+namespace accrete::detail {
+
+/// The Laplace approximation for the output layer: with G the basis's Gram matrix over `rows`
+/// training rows, the variance of an output is noise·aᵀG⁻¹a. Returns G's inverse factor.
+inline Matrix laplace_factor(const Network& network, const Rows& sample, Index rows) {
+  BasisSums sums(
+      {.architecture = network.architecture, .rows = sample, .threads = 1, .centred = true});
+  sums.accumulate(network.weights);
+  Matrix gram = sums.gram();
+  const auto values = static_cast<double>(rows * network.architecture.outputs());
+  for (Index k = 0; k < gram.size(); ++k) gram.data()[k] *= values;
+  // The prior, which also keeps the factor fit for single precision
+  return to_matrix(
+      Cholesky(panel(gram), 0, 0.01 + 1e-5 * static_cast<double>(rows)).inverse_factor().view());
+}
+
+/// Each input's share of the root mean square slope of the outputs, per deviation of its features.
+inline std::vector<double> find_relevance(const ModelParts& parts, const Rows& sample) {
+  const Vector variance = input_moments(sample, Order::variances, 1).variance;
+  Vector energy = zeros(variance.size());
+  Buffer<double> slopes(variance.size(), block_rows);
+  for (std::size_t k = 0; k < std::min<std::size_t>(parts.members.size(), 4); ++k) {
+    const Network& member =
+        parts.members[k * parts.members.size() / std::min<std::size_t>(parts.members.size(), 4)];
+    map_blocks<double>(member.architecture, *sample, 1, [&](Index, Signals<double>& block) {
+      block.forward(member.weights.data());
+      for (Index m = 0; m < member.architecture.outputs(); ++m) {
+        block.seed_output(m);
+        block.backward(member.weights.data());
+        block.input_deltas(member.weights.data(), slopes.view().columns(0, block.count()));
+        for (Index f = 0; f < energy.size(); ++f)
+          energy[f] += variance[f] * dot(slopes.view()[f], slopes.view()[f], block.count());
+      }
+    });
+  }
+  std::vector<double> shares;
+  const double* next = energy.data();
+  for (const InputColumn& column : parts.encoding.inputs) {
+    shares.push_back(std::sqrt(std::accumulate(next, next + column.features(), 0.0)));
+    next += column.features();
+  }
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share = ratio(share, total);
+  return shares;
+}
+
+/// The inputs that are numbers and vary, and the feature of each.
+struct NumericInputs {
+  std::vector<Index> inputs;
+  std::vector<Index> features;
+
+  /// Keeps at most `most` of them, the most relevant.
+  NumericInputs(const Encoding& encoding, const std::vector<double>& relevance, std::size_t most) {
+    std::vector<std::pair<double, Index>> ranked;
+    std::vector<Index> first_feature{0};
+    for (std::size_t i = 0; i < encoding.inputs.size(); ++i) {
+      if (encoding.inputs[i].has_number())
+        ranked.emplace_back(-relevance[i], static_cast<Index>(i));
+      first_feature.push_back(first_feature.back() + encoding.inputs[i].features());
+    }
+    if (ranked.size() > most) std::sort(ranked.begin(), ranked.end());
+    for (std::size_t k = 0; k < std::min(most, ranked.size()); ++k) {
+      inputs.push_back(ranked[k].second);
+      features.push_back(first_feature.data()[inputs.back()]);
+    }
+  }
+};
+
+/// For each of the features, 1/(1 − R²) of its linear fit from the others.
+inline Vector variance_inflation(const Rows& sample, const std::vector<Index>& features) {
+  const Moments moments = input_moments(sample, Order::covariances, 1);
+  const Index count = std::ssize(features);
+  Matrix correlation = zeros(count, count);
+  for (Index a = 0; a < count; ++a) {
+    for (Index b = a; b < count; ++b) {
+      const auto [i, k] = std::minmax(features.data()[a], features.data()[b]);
+      correlation(a, b) = a == b ? 1
+                                 : moments.covariance(i, k) * moments.inverse_deviation(i) *
+                                       moments.inverse_deviation(k);
+    }
+  }
+  return Cholesky(panel(correlation), 0, 1e-9).inverse_diagonal();
+}
+
+/// Adds the relevances, the domain and the dependent inputs, from fair samples of the rows in the
+/// model's encoding and in a plain one: dependence is a matter of the user's numbers.
+inline void study_inputs(ModelParts& parts, const Rows& sample, const Encoding& plain,
+                         const Rows& plain_sample) {
+  parts.summary.relevance = find_relevance(parts, head(sample, 512));
+  const Buffer<double> fields = read_all<double>(*sample);
+  parts.domain = learn_domain(fields.view().slice(sample->outputs() + 1, sample->inputs()),
+                              NumericInputs(parts.encoding, parts.summary.relevance, 64).features);
+  const NumericInputs numeric(plain, parts.summary.relevance, 512);
+  const Vector inflation = variance_inflation(plain_sample, numeric.features);
+  for (Index k = 0; k < inflation.size(); ++k) {
+    if (inflation[k] > 100) parts.summary.dependent_inputs.push_back(numeric.inputs.data()[k]);
+  }
+}
+
+}  // namespace accrete::detail

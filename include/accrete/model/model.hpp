@@ -1,0 +1,166 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "accrete/data/table_ref.hpp"
+#include "accrete/model/calibration.hpp"
+#include "accrete/model/evaluator.hpp"
+#include "accrete/model/summary.hpp"
+#include "accrete/net/map_blocks.hpp"
+
+namespace accrete {
+
+/// Predictions with the means to judge them, a row for each pattern.
+template <Real Scalar>
+struct Assessment {
+  /// As from `Model::predict`.
+  TableOf<Scalar> value;
+  /// The interval's ends, if the model `has_intervals`.
+  TableOf<Scalar> low;
+  TableOf<Scalar> high;
+  /// Classes: a column for each.
+  TableOf<Scalar> probabilities;
+  std::vector<Status> status;
+  /// From the training data; above 1 is far.
+  VectorOf<Scalar> distance;
+};
+
+/// A fitted model. It takes and returns the user's units, with a pattern per row, NaN for a missing
+/// input and a category as the index of its level. Copies are cheap, and const member functions
+/// may be called from any number of threads.
+template <Real Scalar>
+class Model {
+ public:
+  explicit Model(ModelParts parts) {
+    detail::check(parts);
+    model_ = std::make_shared<const detail::RoundedParts<Scalar>>(std::move(parts));
+  }
+
+  /// The same model, evaluated in another precision.
+  template <Real Other>
+  explicit Model(const Model<Other>& other) : Model(other.parts()) {}
+
+  const ModelParts& parts() const { return model_->parts; }
+  const Encoding& encoding() const { return parts().encoding; }
+  Index inputs() const { return std::ssize(encoding().inputs); }
+  Index targets() const { return std::ssize(encoding().targets); }
+  bool has_intervals() const { return !parts().intervals.empty(); }
+
+  /// What was chosen, the error to expect, and which inputs matter.
+  std::string summary() const { return detail::summarise(parts()); }
+
+  /// "ok", or the kind of trouble and the input to blame: "out_of_range: depth".
+  std::string describe(Status status) const {
+    std::string text(name_of(status.trust));
+    return status.input < 0
+               ? text
+               : text + ": " + encoding().inputs.at(static_cast<std::size_t>(status.input)).name;
+  }
+
+  /// A column for each target; for classes, the most probable one's value. Use `assess` to learn
+  /// whether the numbers can be trusted.
+  TableOf<Scalar> predict(const TableRef<Scalar>& x, int threads = 0) const {
+    TableOf<Scalar> values(x.rows(), targets());
+    for_each_block(x, threads, [&](detail::Committee<Scalar>& committee, Selection rows) {
+      committee.predict();
+      write_values(committee, rows, values);
+    });
+    return values;
+  }
+
+  /// Predictions, intervals that should hold the truth with probability `level`, and statuses.
+  Assessment<Scalar> assess(const TableRef<Scalar>& x, double level = 0.9, int threads = 0) const {
+    std::vector<double> multipliers;
+    for (const IntervalRule& rule : parts().intervals)
+      multipliers.push_back(rule.multiplier(level));
+    Assessment<Scalar> result;
+    result.value.resize(x.rows(), targets());
+    result.low.resize(x.rows(), std::ssize(multipliers));
+    result.high.resize(x.rows(), std::ssize(multipliers));
+    result.probabilities.resize(x.rows(), std::ssize(encoding().classes));
+    result.status.resize(static_cast<std::size_t>(x.rows()));
+    result.distance.resize(x.rows());
+    for_each_block(x, threads, [&](detail::Committee<Scalar>& committee, Selection rows) {
+      committee.assess();
+      write_values(committee, rows, result.value);
+      for (Index p = 0; p < rows.count; ++p) {
+        const Index row = rows[p];
+        result.status[static_cast<std::size_t>(row)] = committee.status(p);
+        result.distance[row] = committee.distance(p);
+        for (Index m = 0; m < result.probabilities.cols(); ++m)
+          result.probabilities(row, m) = static_cast<Scalar>(committee.value(m, p));
+        for (Index m = 0; m < result.low.cols(); ++m) {
+          const auto half_width = static_cast<Scalar>(multipliers[static_cast<std::size_t>(m)] *
+                                                      committee.deviation(m, p));
+          result.low(row, m) = result.value(row, m) - half_width;
+          result.high(row, m) = result.value(row, m) + half_width;
+        }
+      }
+    });
+    return result;
+  }
+
+  /// A classifier's calibrated probabilities, a column for each of `encoding().classes`.
+  TableOf<Scalar> probabilities(const TableRef<Scalar>& x, int threads = 0) const {
+    detail::require(encoding().classifies(), "only a classifier has probabilities");
+    return assess(x, 0.9, threads).probabilities;
+  }
+
+  /// For inner loops and optimisers: value, interval, status and derivatives in one call.
+  Evaluator<Scalar> evaluator(double level = 0.9) const { return {model_, level}; }
+
+  /// The same for a single pattern, given as a row or a column.
+  Prediction<Scalar> explain(const TableRef<Scalar>& x, double level = 0.9) const {
+    check_inputs(x.rows() == 1 || x.cols() == 1 ? x.size() : x.cols());
+    detail::require(x.size() == inputs(), "explain takes one pattern, not ", x.rows());
+    VectorOf<Scalar> pattern(inputs());
+    copy(x.view(), panel(pattern.data(), x.rows(), x.cols()));
+    return evaluator(level)(pattern.data());
+  }
+
+  /// Fits the intervals, or the probabilities, to rows that the networks have not seen.
+  void recalibrate(const TableRef<Scalar>& x, const TableRef<Scalar>& y) {
+    check_inputs(x.cols());
+    detail::require(y.cols() == targets(), "the model has ", targets(), " targets, not ", y.cols());
+    detail::HeldOut held_out;
+    held_out.add(parts(), StoredRows<Scalar>(detail::borrow<Scalar>(x, y, VectorOf<Scalar>{})));
+    detail::require(held_out.rows() >= 20, "recalibrating needs at least 20 complete rows, not ",
+                    held_out.rows());
+    ModelParts changed = parts();
+    detail::calibrate(changed, held_out);
+    *this = Model(std::move(changed));
+  }
+
+ private:
+  void check_inputs(Index count) const {
+    detail::require(count == inputs(), "the model takes patterns of ", inputs(), " inputs, not ",
+                    count);
+  }
+
+  void for_each_block(const TableRef<Scalar>& x, int threads,
+                      FunctionRef<void(detail::Committee<Scalar>&, Selection)> visit) const {
+    check_inputs(x.cols());
+    detail::deal_blocks(
+        x.rows(), model_->cost, threads,
+        [&] { return detail::Committee<Scalar>(*model_, std::min(block_rows, x.rows())); },
+        [&](detail::Committee<Scalar>& committee, Selection rows) {
+          committee.load(x.view().slice(rows.first, rows.count).transposed());
+          visit(committee, rows);
+        });
+  }
+
+  void write_values(detail::Committee<Scalar>& committee, Selection rows,
+                    TableOf<Scalar>& values) const {
+    for (Index m = 0; m < values.cols(); ++m) {
+      for (Index p = 0; p < rows.count; ++p)
+        values(rows[p], m) = static_cast<Scalar>(encoding().classifies() ? committee.label(p)
+                                                                         : committee.value(m, p));
+    }
+  }
+
+  std::shared_ptr<const detail::RoundedParts<Scalar>> model_;
+};
+
+}  // namespace accrete

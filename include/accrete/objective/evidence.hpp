@@ -1,0 +1,121 @@
+#pragma once
+
+#include <cmath>
+
+#include "accrete/objective/gauss_newton.hpp"
+
+namespace accrete {
+
+/// MacKay's evidence framework. With A half the Hessian of the cost, the data determine
+/// γ = n − λ·trace(A⁻¹) of a group's n weights. The noise variance is then the sum of squared
+/// residuals over (values − Σγ), and the group's prior variance is ‖w‖²/γ. The ratio of the two
+/// is the next λ.
+class Evidence {
+ public:
+  /// The problem is borrowed, and its penalty must follow the decays that `update` is given.
+  explicit Evidence(const Problem& problem) : problem_(&problem), model_(problem) {}
+
+  /// Re-estimates every group's decay from a point near a minimum, with this MSE there. The
+  /// curvature comes from the first `rows` rows of this process.
+  void update(const Vector& weights, double mse, Index rows, WeightDecay& decay) {
+    const Architecture& net = problem_->architecture;
+    model_.update(weights, rows);
+    const Vector variances = inverse_diagonal(weights);
+
+    struct Group {
+      double* decay;
+      double determined = 0;
+      double energy = 0;
+    };
+    std::vector<Group> groups;
+    for (double& value : decay.inputs) groups.push_back({&value});
+    for (double& value : decay.layers) groups.push_back({&value});
+    groups.push_back({&*decay.bypass});
+    determined_ = 0;
+    for (Index l = 0; l <= net.depth(); ++l) {
+      const Layer& layer = net.layer(l);
+      const auto add = [&](Index group_index, Index column) {
+        Group& group = groups[static_cast<std::size_t>(group_index)];
+        for (Index j = 0; j < layer.units; ++j) {
+          const double share =
+              std::clamp(1 - *group.decay * layer.of(variances.data())(j, column), 0.0, 1.0);
+          group.determined += share;
+          group.energy += std::pow(layer.of(weights.data())(j, column), 2);
+          determined_ += share;
+        }
+      };
+      for (Index i = 0; i < layer.from_inputs; ++i)
+        add(l < net.depth() ? i : std::ssize(groups) - 1, i);
+      for (Index j = 0; j < layer.from_units; ++j)
+        add(net.inputs() + l - 1, layer.first_unit_column() + j);
+      for (Index j = 0; j < layer.units; ++j) {
+        determined_ +=
+            l == net.depth()
+                ? 1
+                : std::clamp(1 - floor_ * layer.threshold(variances.data(), j), 0.0, 1.0);
+      }
+    }
+
+    const auto values = static_cast<double>(problem_->rows->all_rows() * net.outputs());
+    noise_ = mse * values / std::max(values - determined_, 0.05 * values);
+    for (const Group& group : groups) {
+      // Far from the minimum the estimate is rough, so a decay moves only so far at a time.
+      const double wanted = noise_ / values * (group.determined + 1e-3) / (group.energy + 1e-8);
+      const double old = *group.decay;
+      *group.decay = std::clamp(wanted, std::max(old / 10, 1e-17),
+                                std::min(old * 10, 1e3));
+    }
+  }
+
+  /// Σγ, thresholds included: the effective number of weights.
+  double determined() const { return determined_; }
+  double noise_variance() const { return noise_; }
+
+ private:
+  /// The diagonal of A⁻¹: that of S⁻¹ for the hidden weights, and for the weights of output m
+  /// that of R⁻¹ + Z_m·S⁻¹·Z_mᵀ, with Z_m = R⁻¹·B_mᵀ.
+  Vector inverse_diagonal(const Vector& weights) {
+    const Architecture& net = problem_->architecture;
+    const Layer& output = net.output();
+    const Index n = model_.size();
+    // Thresholds have no prior, and those of dead units would make S singular.
+    double trace = 0;
+    for (Index k = 0; k < n; ++k) trace += model_.reduced()(k, k);
+    floor_ = std::min(1e-9 * ratio(trace, static_cast<double>(n)),
+                      1e-3 * noise_ / static_cast<double>(problem_->rows->all_rows())) +
+             1e-20;
+    const Cholesky reduced(model_.reduced(), 0, floor_);
+    Vector result = zeros(net.size());
+    std::copy_n(reduced.inverse_diagonal().data(), n, result.data());
+
+    const Vector own = model_.basis_factor().inverse_diagonal();
+    const Buffer<double> lower = model_.basis_factor().inverse_factor();
+    Buffer<double> z(n, output.fan_in());
+    Buffer<double> energies(1, output.fan_in());
+    for (Index m = 0; m < output.units; ++m) {
+      const Index seed = net.depth() == 1 ? 0 : m;
+      if (n > 0)
+        multiply(z.view(),
+                 model_.cross().slice(seed * output.fan_in(), output.fan_in()).transposed(),
+                 lower.view());
+      for (Index k = 0; k < n && net.depth() == 1; ++k) {
+        const Pack<double> v = output.unit_part(weights.data())(m, k / net.layer(0).fan_in());
+        map(
+            z.view().row(k), [&](Pack<double> x) { return x * v; }, z.view().row(k));
+      }
+      reduced.forward(z.view());
+      column_energies(z.view(), energies.view());
+      for (Index b = 0; b < own.size(); ++b)
+        output.of(result.data())(m, b) = own[b] + energies.view()(0, b);
+    }
+    return result;
+  }
+
+  const Problem* problem_;
+  GaussNewton model_;
+  double determined_ = 0;
+  double noise_ = 1;
+  double floor_ = 0;
+};
+
+}  // namespace accrete

@@ -1,0 +1,26 @@
+accrete_need(Catch2)
+accrete_need(FastFloat)
+accrete_need(nlohmann_json)
+accrete_need(protozero)
+
+add_library(catch_main OBJECT support/main.cpp)
+target_compile_features(catch_main PUBLIC cxx_std_20)
+target_include_directories(catch_main PUBLIC .)
+target_link_libraries(catch_main PUBLIC Catch2::Catch2)
+
+# A suite is some folders of tests, compiled as one unit: the library is then compiled once.
+function(accrete_suite name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FOLDERS;LINK")
+  list(TRANSFORM arg_FOLDERS APPEND "/*.cpp")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_FOLDERS})
+  accrete_executable(test_${name} SOURCES ${sources} LINK catch_main ${arg_LINK})
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_definitions(test_${name} PRIVATE ACCRETE_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS library ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+
+accrete_suite(passes FOLDERS core data net objective init)
+accrete_suite(training FOLDERS train trainers sizing)
+accrete_suite(model FOLDERS model)
+accrete_suite(io FOLDERS io LINK FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero)
