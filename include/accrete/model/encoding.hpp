@@ -68,6 +68,10 @@ struct Encoding {
   /// A classifier has one target, which is not scaled, and an output for each class.
   std::vector<TargetColumn> targets = {};
   std::vector<ClassLabel> classes = {};
+  /// How the user's files spell a missing value, for whatever reads files for this model. They are
+  /// saved with it. The model itself knows only NaN.
+  std::vector<double> missing_markers = {};
+  std::vector<std::string> missing_words = {};
 
   bool classifies() const { return !classes.empty(); }
   Index outputs() const { return classifies() ? std::ssize(classes) : std::ssize(targets); }
