@@ -33,7 +33,7 @@ class EvidenceDescent {
     const double step_work = work::quasi_newton(net, rows);
     const double evidence_steps = work::gauss_newton(net, curvature_rows) / step_work;
     const auto run_length = static_cast<Index>(std::max(
-        {15, 1 * evidence_steps, steps / 25.0}));
+        {15.0, evidence_steps, steps / 25.0}));
     Evidence evidence(problem);
     Point point{network.weights};
     // The evidence means little until the network has found the main features of the data.
