@@ -36,6 +36,8 @@ class Model {
   explicit Model(ModelParts parts) {
     detail::check(parts);
     model_ = std::make_shared<const detail::RoundedParts<Scalar>>(std::move(parts));
+    for (const VectorOf<Scalar>& weights : model_->weights)
+      detail::require(all_finite(weights), "the weights are too large for single precision");
   }
 
   /// The same model, evaluated in another precision.
