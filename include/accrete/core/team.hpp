@@ -41,6 +41,7 @@ class Team {
 
   /// Every process's values, one process after the other.
   std::vector<double> gather(const std::vector<double>& mine) const {
+    if (!link_) return mine;
     const auto [before, total] = place(static_cast<Index>(mine.size()));
     std::vector<double> all(static_cast<std::size_t>(total));
     std::copy(mine.begin(), mine.end(), all.begin() + before);
@@ -55,6 +56,7 @@ class Team {
 
   /// Where this process's `count` items stand among everyone's.
   Place place(Index count) const {
+    if (!link_) return {0, count};
     std::vector<double> counts(static_cast<std::size_t>(size()));
     counts[static_cast<std::size_t>(rank())] = static_cast<double>(count);
     sum(counts.data(), size());

@@ -96,6 +96,14 @@ class Dataset {
     return from_columns(detail::borrow<Scalar>(inputs, targets, weights));
   }
 
+  /// Borrows this process's share of the rows, which may be none. The whole team calls it at once.
+  template <detail::Borrowable X, detail::Borrowable Y>
+  static Dataset shard(X&& inputs, Y&& targets, Team team) {
+    typename StoredRows<Scalar>::Columns columns;
+    team.together([&] { columns = detail::borrow<Scalar>(inputs, targets, VectorOf<Scalar>{}); });
+    return from_columns(std::move(columns), std::move(team));
+  }
+
   /// Columns that lie anywhere in memory; with a team, this process's share of the rows.
   static Dataset from_columns(typename StoredRows<Scalar>::Columns columns, Team team = {}) {
     Dataset data(std::make_shared<StoredRows<Scalar>>(std::move(columns), std::move(team)));

@@ -47,6 +47,12 @@ class StoredRows final : public RowSource {
                   std::move(team)),
         fields_(std::move(columns.targets)),
         owner_(std::move(columns.owner)) {
+    const std::vector<double> widths =
+        this->team().gather({static_cast<double>(inputs()), static_cast<double>(outputs())});
+    for (std::size_t k = 2; k < widths.size(); ++k) {
+      detail::require(widths[k] == widths[k % 2],
+                      "every rank needs the same columns, even one with no rows");
+    }
     fields_.push_back(columns.weights);
     fields_.insert(fields_.end(), columns.inputs.begin(), columns.inputs.end());
   }

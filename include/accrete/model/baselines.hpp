@@ -59,13 +59,13 @@ class Baselines {
  private:
   /// A linear model gains nothing measurable from more rows than these.
   TrainingSet training_set(Index fold) const {
-    return data_->training_set(fold, *encoding_, data_->classifies() ? 20'000 : 200'000,
-                               Precision::full);
+    return data_->training_set(
+        fold, *encoding_, data_->classifies() ? 20'000 : Recipe::most_batch_rows, Precision::full);
   }
 
   Recipe recipe(double decay) const {
     return {data_->classifies() ? Recipe::Method::fixed_decay : Recipe::Method::evidence, linear_,
-            data_->classifies() ? 60 : 90, decay};
+            data_->classifies() ? 60 : 8, decay};
   }
 
   Network linear_network(const TrainingSet& set, double decay) const {
@@ -88,18 +88,5 @@ class Baselines {
   Architecture linear_;
   double decay_ = 0;
 };
-
-/// Whether a candidate's loss is below a simpler one's by more than this many standard errors.
-inline bool clearly_better(const Candidate& challenger, const Candidate& simpler, double errors) {
-  const bool classes = simpler.encoding->classifies();
-  const auto gain = [&](Index p) {
-    return row_loss(simpler.held_out, p, classes) - row_loss(challenger.held_out, p, classes);
-  };
-  const double mean = simpler.held_out.mean(gain);
-  const double variance =
-      simpler.held_out.mean([&](Index p) { return std::pow(gain(p) - mean, 2); });
-  return is_finite(variance) &&
-         mean > errors * std::sqrt(variance / static_cast<double>(simpler.held_out.rows()));
-}
 
 }  // namespace accrete::detail

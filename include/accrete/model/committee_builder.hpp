@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <deque>
 #include <vector>
 
 #include "accrete/model/baselines.hpp"
@@ -14,45 +14,51 @@ class CommitteeBuilder {
  public:
   CommitteeBuilder(const FitData& data, const Plan& plan, const FitOptions& options,
                    Supervisor& supervisor)
-      : data_(&data), plan_(plan), options_(&options), supervisor_(&supervisor) {
+      : workshop_(data, supervisor), plan_(plan), options_(&options) {
     candidate.encoding = &data.encodings().warped;
-    for (; folds < plan_.folds && (folds == 0 || !supervisor.stopped()); ++folds) {
-      if (!train_fold()) break;
+    if (options.start != nullptr) {
+      adopt(*options.start);
+      return;
     }
+    trials_ = Search(workshop_, plan_, options).run();
+    while (!trials_.empty() && folds < plan_.folds && train_fold()) ++folds;
   }
 
   bool empty() const { return members_.empty(); }
 
   ModelParts refine() {
-    const TrainingSet set = training_set(FitData::everything);
+    while (std::ssize(members_) > plan_.kept) members_.pop_back();
+    const TrainingSet set = workshop_.all_rows();
     // A fold in time order has not seen the latest rows, which matter most.
-    const double share = data_->folds().in_time() ? 2 * Plan::refinement : Plan::refinement;
-    supervisor_->run(std::ssize(members_), [&](Index k) { train(members_.data()[k], set, share); });
+    train_from(0, set,
+               workshop_.data().folds().in_time() ? 2 * Plan::refinement : Plan::refinement);
     if (options_->trace != nullptr) options_->trace->history = members_.front().history;
-    return FitData::bare_model(*candidate.encoding, networks(0), set.plain);
+    return FitData::bare_model(*candidate.encoding, networks_from(0), set.plain);
   }
 
-  /// The mean of more members errs less than that of one fold's: by the spread times the
-  /// difference of the sizes' reciprocals. Returns the ratio of the two RMS errors for one output.
+  /// The mean of all the members errs less than that of one fold's, by their spread times the
+  /// difference of the two counts' reciprocals, and by about a fifth more of it for having seen all
+  /// the rows. Returns the ratio of the RMS errors of one output.
   double error_ratio(Index output) const {
     const HeldOut& held_out = candidate.held_out;
     const double spread =
         held_out.mean([&](Index p) { return held_out.at(output, p).uncertainty.spread; });
     const double error =
         held_out.mean([&](Index p) { return std::pow(held_out.at(output, p).residual, 2); });
-    return std::sqrt(std::max(0.5, 1 - ratio(spread, error) * static_cast<double>(folds - 1) /
-                                           static_cast<double>(members_.size())));
+    const double gain =
+        1 / static_cast<double>(plan_.members_per_fold) - 1 / static_cast<double>(members_.size());
+    return std::sqrt(std::max(0.5, 1 - (gain + 0.2) * ratio(spread, error)));
   }
 
   std::string describe() const {
+    if (options_->start != nullptr)
+      return concat("an earlier model's ", members_.size(), " networks, trained further");
     std::string text = members_.size() == 1
                            ? "one network of "
                            : concat("the mean of ", members_.size(), " networks of ");
-    for (std::size_t r = 0; r < recipes_.size(); ++r)
-      text += (r > 0 ? "; and of " : "") + recipes_[r].describe();
-    return options_->start != nullptr
-               ? concat("an earlier model's ", members_.size(), " networks, trained further")
-               : text;
+    for (std::size_t t = 0; t < std::min(trials_.size(), members_.size()); ++t)
+      text += (t > 0 ? "; and of " : "") + trials_[t]->recipe.describe();
+    return text;
   }
 
   Candidate candidate;
@@ -60,77 +66,77 @@ class CommitteeBuilder {
   Index folds = 0;
 
  private:
-  TrainingSet training_set(Index fold) const {
-    return data_->training_set(fold, *candidate.encoding, data_->rows(), Precision::single);
-  }
-
-  /// Those of one recipe stand together in each fold, so that they share scratch memory.
-  std::vector<Network> networks(std::size_t first) const {
+  /// Those of one architecture stand together, so that they share scratch memory.
+  std::vector<Network> networks_from(std::size_t first) const {
     std::vector<Network> result;
-    for (std::size_t k = first; k < members_.size(); ++k) result.push_back(members_[k].network());
-    const Architecture leader = result.front().architecture;
-    std::stable_partition(result.begin(), result.end(),
-                          [&](const Network& network) { return network.architecture == leader; });
+    for (const bool leading : {true, false}) {
+      for (std::size_t k = first; k < members_.size(); ++k) {
+        if ((members_[k].recipe.architecture == members_[first].recipe.architecture) == leading)
+          result.push_back(members_[k].network());
+      }
+    }
     return result;
   }
 
-  void train(Member& member, const TrainingSet& set, double share) {
-    if (!supervisor_->proceed()) return;
-    member.train(set, share, [&] { return supervisor_->proceed(); });
-    supervisor_->count(share * member.recipe.work(set.plain->all_rows()));
+  /// Returns, for each of these members, whether it got to the end.
+  std::vector<char> train_from(std::size_t first, const TrainingSet& set, double share) {
+    Supervisor& supervisor = workshop_.supervisor();
+    std::vector<char> finished(members_.size() - first);
+    supervisor.run(std::ssize(finished), [&](Index task) {
+      if (supervisor.proceed())
+        workshop_.train(members_[first + static_cast<std::size_t>(task)], set, share);
+      finished.data()[task] = static_cast<char>(!supervisor.stopped());
+    });
+    return finished;
   }
 
   bool train_fold() {
-    const TrainingSet set = training_set(folds);
-    const Rows held_out = data_->held_out_rows(folds);
+    const Workshop::Fold& fold = workshop_.fold(folds);
     const std::size_t first = members_.size();
-    if (options_->start != nullptr) {
-      adopt_members(set);
-    } else if (folds == 0) {
-      for (Search::Trial& trial :
-           Search(*data_, plan_, *options_, *supervisor_, set, held_out).run()) {
-        if (std::ssize(recipes_) == plan_.members()) break;
-        recipes_.push_back(trial.member.recipe);
-        if (std::ssize(members_) < plan_.members_per_fold)
-          members_.push_back(std::move(trial.member));
+    const auto seats = static_cast<std::size_t>(plan_.members_per_fold);
+    // The search has already trained some.
+    std::vector<const Recipe*> wanted;
+    for (std::size_t k = first; k < first + seats; ++k) {
+      Trial& trial = *trials_[k % trials_.size()];
+      if (k - first < trials_.size() && folds < std::ssize(trial.members)) {
+        members_.push_back(std::move(trial.members[static_cast<std::size_t>(folds)]));
+      } else {
+        wanted.push_back(&trial.recipe);
       }
     }
-    const std::size_t trained = options_->start != nullptr ? first : members_.size();
-    while (!recipes_.empty() && std::ssize(members_) < (folds + 1) * plan_.members_per_fold) {
-      members_.emplace_back(recipes_[members_.size() % recipes_.size()],
-                            derive_seed(options_->seed, std::ssize(members_)));
-    }
-    std::vector<char> finished(members_.size(), 1);
-    supervisor_->run(static_cast<Index>(members_.size() - trained), [&](Index task) {
-      const std::size_t k = trained + static_cast<std::size_t>(task);
-      train(members_[k], set, 1);
-      finished[k] = static_cast<char>(!supervisor_->stopped() || options_->start != nullptr);
-    });
+    const std::size_t trained = members_.size();
+    for (const Recipe* recipe : wanted)
+      members_.emplace_back(*recipe, derive_seed(options_->seed, std::ssize(members_)));
     // A member that was cut short would only spoil the others.
-    for (std::size_t k = members_.size(); k-- > trained;) {
-      if (finished[k] == 0) members_.erase(members_.begin() + static_cast<Index>(k));
-    }
+    const std::vector<char> finished = train_from(trained, fold.training, 1);
+    const auto whole =
+        static_cast<std::size_t>(std::find(finished.begin(), finished.end(), 0) - finished.begin());
+    while (members_.size() > trained + whole) members_.pop_back();
     if (members_.size() == first) return false;
-    data_->predict(candidate.held_out, *candidate.encoding, networks(first), held_out, set.plain);
+    workshop_.predict(candidate.held_out, networks_from(first), fold);
     return true;
   }
 
   /// An earlier model's networks all go into the first fold.
-  void adopt_members(const TrainingSet& set) {
-    plan_.folds = 1;
-    plan_.members_per_fold = std::ssize(options_->start->members);
-    for (const Network& network : options_->start->members) {
-      members_.emplace_back(continuation(network.architecture, set, plan_),
-                            derive_seed(options_->seed, std::ssize(members_)), network);
+  void adopt(const ModelParts& earlier) {
+    const Workshop::Fold& fold = workshop_.fold(0);
+    folds = plan_.folds = 1;
+    plan_.kept = plan_.members_per_fold = std::ssize(earlier.members);
+    for (const Network& network : earlier.members) {
+      members_.emplace_back(
+          Recipe::continuation(network.architecture, options_->classes,
+                               fold.training.plain->all_rows(), plan_.allowance()),
+          derive_seed(options_->seed, std::ssize(members_)), network);
     }
+    train_from(0, fold.training, 1);
+    workshop_.predict(candidate.held_out, networks_from(0), fold);
   }
 
-  const FitData* data_;
+  Workshop workshop_;
   Plan plan_;
   const FitOptions* options_;
-  Supervisor* supervisor_;
-  std::vector<Recipe> recipes_;
-  std::vector<Member> members_;
+  std::vector<Search::Entry> trials_;
+  std::deque<Member> members_;
 };
 
 }  // namespace accrete::detail

@@ -53,7 +53,12 @@ inline void record_held_out(FitTrace& trace, const ModelParts& parts, const Held
 /// The linear model unless the mean does as well; the networks if they do better than either.
 inline const Candidate& choose(const Baselines& baselines, const CommitteeBuilder& committee,
                                bool continued) {
-  const Candidate& simple = clearly_better(baselines.linear, baselines.constant, 1)
+  const auto clearly_better = [](const Candidate& challenger, const Candidate& holder,
+                                 double errors) {
+    return Gain(challenger.held_out, holder.held_out, holder.encoding->classifies())
+        .exceeds(errors);
+  };
+  const Candidate& simple = clearly_better(baselines.linear, baselines.constant, 2)
                                 ? baselines.linear
                                 : baselines.constant;
   if (committee.empty()) return simple;
@@ -70,7 +75,7 @@ inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
   require(options.max_weights >= linear_size, "max_weights is ", options.max_weights,
           ", but even a linear model has ", linear_size);
   if (options.trace != nullptr) *options.trace = {};
-  const Plan plan = Plan::make(data, options);
+  const Plan plan(data, options);
   supervisor.plan(plan.work);
 
   CommitteeBuilder committee(data, plan, options, supervisor);

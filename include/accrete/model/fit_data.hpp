@@ -35,6 +35,7 @@ class FitData {
                      : learn_encodings(*usable, *sample_, options);
     check_classes(*usable);
     find_weight_scale();
+    find_whitening();
     folds_.emplace(*raw_, usable_, options, raw_->team().any(!options.order.empty()) ? 5 : 8);
   }
 
@@ -49,14 +50,8 @@ class FitData {
     return cached<double>(encoded(head(sample_, count), encoding));
   }
 
-  /// Lets recipes ask for decorrelated features.
-  void decorrelate() {
-    InputWhitening found =
-        InputWhitening::of(sample(encodings_.warped, sample_rows()), 1e-8, 1);
-    whitening_ = {.input_centre = std::move(found.mean),
-                  .input_scale = std::move(found.scale),
-                  .input_mix = std::move(found.mix)};
-  }
+  /// Whether some features are so correlated that recipes may ask for decorrelated ones.
+  bool correlated() const { return whitening_.input_mix.size() > 0; }
 
   /// The rows that a fold trains on, at most `most` of them.
   TrainingSet training_set(Index fold, const Encoding& encoding, Index most,
@@ -66,7 +61,7 @@ class FitData {
         .plain = precision == Precision::single ? cached<float>(rows) : cached<double>(rows),
         .loss = classifies() ? &loss_table<CrossEntropy> : &loss_table<SquaredError>,
         .threads = options_->threads};
-    if (whitening_.input_mix.size() > 0 && &encoding == &encodings_.warped) {
+    if (correlated() && &encoding == &encodings_.warped) {
       set.decorrelated = cached<float>(mapped(rows, whitening_));
       set.whitening = &whitening_;
     }
@@ -133,6 +128,21 @@ class FitData {
       require(encoding.class_of(label.value) >= 0,
               "the model to start from does not know the class '", label.name, "'");
     }
+  }
+
+  void find_whitening() {
+    const Encoding& encoding = encodings_.warped;
+    if (encoding.features() > 128 || rows_ < 60 * encoding.features()) return;
+    const Rows rows = sample(encoding, 4096);
+    const NumericInputs numeric(encoding, std::vector<double>(encoding.inputs.size()), 128);
+    const Vector inflation = variance_inflation(rows, numeric.features);
+    if (std::none_of(inflation.data(), inflation.data() + inflation.size(),
+                     [](double v) { return v > 30; }))
+      return;
+    InputWhitening found = InputWhitening::of(rows, 1e-4, 1);
+    whitening_ = {.input_centre = std::move(found.mean),
+                  .input_scale = std::move(found.scale),
+                  .input_mix = std::move(found.mix)};
   }
 
   void find_weight_scale() {

@@ -1,159 +1,133 @@
 #pragma once
 
+#include <algorithm>
+#include <utility>
 #include <vector>
 
-#include "accrete/model/fit_data.hpp"
-#include "accrete/model/supervisor.hpp"
+#include "accrete/model/contest.hpp"
 
 namespace accrete::detail {
 
-/// How a fit spends its work.
-struct Plan {
-  double work = 0;
-  /// Blocks that are held out in turn, and the members that train without each.
-  Index folds = 1;
-  Index members_per_fold = 1;
-  Index most_weights = 0;  ///< of one member
-
-  /// A member's share of its steps again, on all the rows, once it has been validated.
-  static constexpr double refinement = 0.3;
-
-  Index members() const { return folds * members_per_fold; }
-  /// What one member's training may cost. The search takes about as much as three more.
-  double allowance() const {
-    return work / ((1 + refinement) * static_cast<double>(members()) + 3);
-  }
-
-  static Plan make(const FitData& data, const FitOptions& options) {
-    const auto rows = static_cast<double>(data.rows());
-    // Beyond some rows a longer fit gains little.
-    const double counted = std::min(rows, 5e4 * std::pow(rows / 5e4, 0.35));
-    const bool quick = options.effort == Effort::quick;
-    Plan plan{.work = quick ? 1e7 + 3e4 * counted : 1.5e8 + 3.5e5 * counted};
-    // Enough held-out rows to calibrate intervals, and enough groups to trust the estimate
-    plan.folds = data.folds().in_time() ? 1
-                 : data.folds().grouped()
-                     ? 8
-                     : std::clamp<Index>(ceil_div(8 * (quick ? 150 : 700), data.rows()), 1,
-                                         data.classifies() && !quick ? 8 : 4);
-    plan.folds = std::min(plan.folds, data.folds().count());
-    plan.members_per_fold = quick
-                                ? ceil_div(2, plan.folds)
-                                : std::max<Index>(ceil_div(6, plan.folds), plan.folds > 4 ? 2 : 3);
-    if (options.effort == Effort::thorough) {
-      plan.work *= 8;
-      plan.members_per_fold *= 2;
-    }
-    plan.most_weights = options.max_weights / plan.members();
-    return plan;
-  }
-};
-
-/// How to carry on training a network that an earlier fit made.
-inline Recipe continuation(const Architecture& architecture, const TrainingSet& set,
-                           const Plan& plan) {
-  const bool rectified = architecture.activation().high == huge;
-  const auto method = rectified             ? Recipe::Method::adam
-                      : set.loss->quadratic ? Recipe::Method::evidence
-                                            : Recipe::Method::fixed_decay;
-  Recipe recipe{method, architecture, 1, 0.3};
-  recipe.steps =
-      std::clamp<Index>(static_cast<Index>(plan.allowance() / recipe.work(set.plain->all_rows())),
-                        30, rectified ? set.plain->all_rows() + 30 : 500);
-  return recipe;
-}
-
-/// Grows networks on one fold until they stop getting better, or too dear.
+/// Chooses the committee's recipes. Networks under Bayesian regularisation grow in width and depth
+/// while that helps on held-out rows. Where the rows are many or are classes, wide networks trained
+/// by Adam then challenge them.
 class Search {
  public:
-  struct Trial {
-    Member member;
-    HeldOut held_out;
-    double loss;
-  };
+  using Entry = Contest::Entry;
 
-  Search(const FitData& data, const Plan& plan, const FitOptions& options, Supervisor& supervisor,
-         const TrainingSet& set, Rows held_out)
-      : data_(&data),
-        plan_(plan),
-        options_(&options),
-        supervisor_(&supervisor),
-        set_(&set),
-        held_out_(std::move(held_out)) {}
+  Search(Workshop& workshop, Plan& plan, const FitOptions& options)
+      : contest_(workshop, plan, options),
+        workshop_(&workshop),
+        plan_(&plan),
+        quick_(options.effort == Effort::quick) {}
 
-  /// The best trials, the best first. The committee is made of their recipes in turn.
-  std::vector<Trial> run() {
-    std::vector<Trial> winners;
-    if (!data_->classifies()) {
-      if (auto best = grow_bayesian()) winners.push_back(std::move(*best));
+  /// The winner, and the runner-up if it is close enough to make a good partner.
+  std::vector<Entry> run() && {
+    if (!contest_.classes()) grow();
+    if (ranking_.empty() || !(contest_.few_rows() || nearly_exact())) {
+      const bool decorrelate = !ranking_.empty() && ranking_[0]->recipe.decorrelate;
+      // Rectifiers suit smooth functions of many inputs, and steep tanh units rough ones.
+      rank(wide(activation_table<Squareplus>, contest_.few_rows() ? 1 : 0.1, false));
+      rank(wide(activation_table<Tanh>, contest_.few_rows() ? 0.3 : 0.05, decorrelate));
     }
-    if (auto best = grow_with_adam()) winners.push_back(std::move(*best));
-    if (winners.size() == 2) {
-      if (winners[1].loss < winners[0].loss) std::swap(winners[0], winners[1]);
-      if (winners[1].loss > 1.15 * winners[0].loss) winners.pop_back();
-    }
-    return winners;
+    if (ranking_.empty()) return {};
+
+    const Trial& winner = *ranking_[0];
+    const bool partner = ranking_.size() > 1 &&
+                         Gain(winner.held_out, ranking_[1]->held_out, contest_.classes()).mean <
+                             0.12 * contest_.loss(winner);
+    ranking_.resize(partner ? 2 : 1);
+    // Where the networks are cheap, more of them is the best use of the work.
+    if (!quick_ && !contest_.classes() && contest_.expense(winner.recipe) < 0.67)
+      plan_->enlarge(winner.recipe.architecture.size());
+    return std::move(ranking_);
   }
 
  private:
-  std::optional<Recipe> recipe(Recipe::Method method, std::vector<Index> hidden) const {
-    const bool adam = method == Recipe::Method::adam;
-    Recipe result{method,
-                  {set_->plain->inputs(),
-                   {std::move(hidden)},
-                   set_->plain->outputs(),
-                   adam ? activation_table<Squareplus> : activation_table<Tanh>},
-                  1};
-    const Index size = result.architecture.size();
-    const auto affordable =
-        static_cast<Index>(plan_.allowance() / result.work(set_->plain->all_rows()));
-    result.steps = std::min(affordable, adam ? set_->plain->all_rows() * 3 : 200 + 2 * size);
-    result.decay = 0.03;
-    if (size > plan_.most_weights || affordable < 60 || (!adam && size > 1500)) return {};
-    return result;
+  /// The error that is left depends more on training than on noise.
+  bool nearly_exact() const { return contest_.loss(*ranking_[0]) < 3e-4; }
+
+  Entry bayesian(std::vector<Index> hidden, bool decorrelate) {
+    Recipe recipe{.architecture = contest_.architecture(std::move(hidden), activation_table<Tanh>),
+                  .decorrelate = decorrelate};
+    const Architecture& net = recipe.architecture;
+    const Index size = net.size();
+    const bool outnumbers_data = size > contest_.rows() * net.outputs() && net.layer(0).units > 8;
+    if (outnumbers_data || !Recipe::evidence_affordable(net)) return {};
+    return contest_.enter(std::move(recipe), 60 + size / 2,
+                          precise_ ? 3 * size + contest_.rows() / 4 : 150 + 2 * size);
   }
 
-  Trial attempt(Recipe how) {
-    Trial trial{{std::move(how), derive_seed(options_->seed, -++trials_)}, {}, 0};
-    trial.member.train(*set_, 1, [&] { return supervisor_->proceed(); });
-    supervisor_->count(trial.member.recipe.work(set_->plain->all_rows()));
-    data_->predict(trial.held_out, data_->encodings().warped, {trial.member.network()}, held_out_,
-                   set_->plain);
-    trial.loss = mean_loss(trial.held_out, data_->classifies());
-    if (options_->trace != nullptr) {
-      options_->trace->candidates.push_back(
-          {trial.member.recipe.describe(), trial.member.recipe.architecture.size(),
-           data_->classifies() ? trial.loss : std::sqrt(trial.loss)});
+  /// The widest two layers that the plan can train.
+  Entry wide(const ActivationTable& activation, double decay, bool decorrelate) {
+    const Index rows = contest_.rows();
+    const Index epoch = ceil_div(rows, Recipe::batch);
+    const bool gentle = activation.high != huge && (contest_.classes() || contest_.few_rows());
+    for (Index width = rows < 1000 ? 32 : rows < 20'000 ? 64 : 128; width >= 4; width /= 2) {
+      const Index least = width > 64  ? 40'000
+                          : width > 4 ? std::min<Index>(1500, 300 + 30 * epoch)
+                                      : 100;
+      Entry entry =
+          contest_.enter({.method = Recipe::Method::adam,
+                          .architecture = contest_.architecture({width, width}, activation),
+                          .decay = decay,
+                          .decorrelate = decorrelate,
+                          .steepness = gentle ? 1.0 : 2.0},
+                         least, 300 + (contest_.classes() ? 100 : 600) * epoch);
+      if (entry) return entry;
     }
-    return trial;
+    return {};
   }
 
-  std::optional<Trial> climb(Recipe::Method method, const std::vector<std::vector<Index>>& ladder) {
-    std::optional<Trial> best;
+  void rank(Entry entry) {
+    if (!entry) return;
+    const auto beaten = [&](const Entry& other) {
+      return contest_.compare(*entry, *other).exceeds(0);
+    };
+    const auto place = std::find_if(ranking_.begin(), ranking_.end(), beaten);
+    ranking_.insert(place, std::move(entry));
+  }
+
+  /// Leaves the best size, and after it the first larger one that did not beat it.
+  void grow() {
+    for (Index units = 4; units > 0 && ranking_.empty(); units /= 2) rank(bayesian({units}, false));
+    if (ranking_.empty()) return;
+    const std::vector<std::vector<Index>> ladder{{8, 6}, {14, 10}, {22, 16}, {32, 24}, {48, 32}};
+    bool decorrelate = false;
     for (const std::vector<Index>& hidden : ladder) {
-      const std::optional<Recipe> next = recipe(method, hidden);
-      if (!next || supervisor_->stopped()) break;
-      Trial trial = attempt(*next);
-      if (best && trial.loss > best->loss) break;
-      best.emplace(std::move(trial));
+      if (nearly_exact() && !quick_ && !std::exchange(precise_, true))
+        workshop_->supervisor().plan(plan_->work *= 2.3);
+      Entry next = bayesian(hidden, decorrelate);
+      if (!next) return;
+      if (&hidden == &ladder.front() && workshop_->data().correlated()) {
+        Entry other = bayesian(hidden, true);
+        decorrelate = other && contest_.compare(*other, *next, -0.05).exceeds(0);
+        if (decorrelate) next = std::move(other);
+      }
+      if (!advance(std::move(next))) return;
     }
-    return best;
   }
 
-  std::optional<Trial> grow_bayesian() {
-    return climb(Recipe::Method::evidence, {{4}, {10, 8}, {16, 12}, {24, 16}});
-  }
-  std::optional<Trial> grow_with_adam() {
-    return climb(Recipe::Method::adam, {{32, 32}, {64, 64}});
+  /// Returns whether a still larger size is worth trying.
+  bool advance(Entry next) {
+    // A committee cancels much of a deep network's variance, which favours the larger of two.
+    const bool deep = ranking_[0]->recipe.architecture.depth() > 1;
+    const Gain gain = contest_.compare(*next, *ranking_[0], deep ? 0.05 : 0);
+    const bool second_failure = !gain.exceeds(0) && ranking_.size() == 2;
+    if (second_failure) return false;
+    if (gain.exceeds(0)) ranking_.clear();
+    ranking_.push_back(std::move(next));
+    // The first deep network may fail by bad luck where a larger one would not.
+    return gain.exceeds(deep ? 0 : -3);
   }
 
-  const FitData* data_;
-  Plan plan_;
-  const FitOptions* options_;
-  Supervisor* supervisor_;
-  const TrainingSet* set_;
-  Rows held_out_;
-  Index trials_ = 0;
+  Contest contest_;
+  Workshop* workshop_;
+  Plan* plan_;
+  bool quick_;
+  /// There is next to no noise, so more training keeps paying.
+  bool precise_ = false;
+  std::vector<Entry> ranking_;
 };
 
 }  // namespace accrete::detail

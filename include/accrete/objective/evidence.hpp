@@ -57,13 +57,20 @@ class Evidence {
     }
 
     const auto values = static_cast<double>(problem_->rows->all_rows() * net.outputs());
-    noise_ = mse * values / std::max(values - determined_, 0.05 * values);
+    const double inflation = values / std::max(values - determined_, 0.05 * values);
+    noise_ = mse * inflation;
+    // For a linear model the formulas are exact. A network also adapts in ways that γ does not
+    // count, and would feed its own overfitting: the more of the data it uses up, the more it is
+    // held back, its weights are never expected to be huge, and its decays move gradually.
+    const bool linear = net.depth() == 0;
+    const double noise = linear ? noise_ : noise_ * std::pow(inflation, 1.5);
+    const double reach = linear ? 1000 : 10;
     for (const Group& group : groups) {
-      // Far from the minimum the estimate is rough, so a decay moves only so far at a time.
-      const double wanted = noise_ / values * (group.determined + 1e-3) / (group.energy + 1e-8);
-      const double old = *group.decay;
-      *group.decay = std::clamp(wanted, std::max(old / 10, 1e-17),
-                                std::min(old * 10, 1e3));
+      const double precision =
+          std::max((group.determined + 1e-3) / (group.energy + 1e-8), linear ? 0 : 0.5);
+      const double moved =
+          std::clamp(precision * noise / values, *group.decay / reach, *group.decay * reach);
+      *group.decay = std::clamp(moved, 1e-20, 1e3);
     }
   }
 

@@ -46,10 +46,10 @@ BayesianReport train_bayesian(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& dat
       {.architecture = net.architecture(), .rows = data.source(), .threads = options.threads}, 1);
   const Vector origin = scaling.whiten(weights);
   Problem problem = scaling.problem();
-  problem.rows = cached<double>(spread(problem.rows, cache_rows<double>(*problem.rows)));
+  problem.rows = cached<double>(spread(problem.rows, problem.rows->all_rows()));
   detail::EvidenceDescent descent({net.architecture(), origin});
   const Team& team = data.source()->team();
-  descent.run(std::move(problem), options.steps, [&](double error) {
+  descent.run(std::move(problem), net.hidden().empty() ? 10 : options.steps, [&](double error) {
     report.history.push_back({++report.iterations, clock.seconds(), error * scaling.cost_scale()});
     bool cancel = false;
     team.together([&] {

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "accrete/objective/evidence.hpp"
 #include "accrete/objective/work.hpp"
 #include "accrete/trainers/dense_inverse.hpp"
-#include "accrete/trainers/levenberg_marquardt.hpp"
 
 namespace accrete::detail {
 
-/// Runs of descent on a penalised cost, with the decays re-estimated by the evidence between them.
-/// The inputs and targets should be standardised, and the rows `spread`: it uses as many of them
-/// as the cache holds.
+/// Runs of quasi-Newton steps on a penalised cost, with the decays re-estimated by the evidence
+/// between them. The inputs and targets should be standardised, and the rows `spread`.
 class EvidenceDescent {
  public:
   /// Hears the MSE after each run; false ends the training.
@@ -20,35 +17,33 @@ class EvidenceDescent {
 
   explicit EvidenceDescent(Network start) : network(std::move(start)) {}
 
-  /// Trains for about `steps` quasi-Newton steps, or for as long on other ones. A later call, with
-  /// more rows perhaps, carries on with what this one has learnt.
+  /// Does the work of about `steps` steps on all the rows. A later call, with more rows perhaps,
+  /// carries on with what this one has learnt.
   void run(Problem problem, Index steps, Monitor monitor) {
     const Architecture& net = network.architecture;
-    problem.rows = head(problem.rows, cache_rows<double>(*problem.rows));
-    const Index rows = problem.rows->all_rows();
-    const bool first = !decay.bypass;
-    if (first) set_first_decays(static_cast<double>(rows * net.outputs()));
+    const Rows all = problem.rows;
+    const Index rows = all->all_rows();
+    const bool from_scratch = !decay.bypass && net.depth() > 0;
+    if (!decay.bypass) set_decays(0.02 / static_cast<double>(rows * net.outputs()));
 
+    // A run takes at least as long as the update that follows it.
     const Index curvature_rows = std::min(rows, 6 * net.size() + 256);
     const double step_work = work::quasi_newton(net, rows);
-    const double evidence_steps = work::gauss_newton(net, curvature_rows) / step_work;
-    const auto run_length = static_cast<Index>(std::max(
-        {15.0, evidence_steps, steps / 25.0}));
+    const auto update_steps =
+        static_cast<Index>(work::gauss_newton(net, curvature_rows) / step_work);
+    const Index run_length = net.depth() == 0 ? 1 : std::max({Index{15}, update_steps, steps / 15});
     Evidence evidence(problem);
-    Point point{network.weights};
-    // The evidence means little until the network has found the main features of the data.
-    Index length = first && net.depth() > 0
-                       ? std::max(run_length, static_cast<Index>(steps * 0.15))
-                       : run_length;
-    for (Index left = steps; left > 0; length = run_length) {
-      problem.penalty = Penalty(net, decay);
-      length = std::min(length, left);
+    for (Index left = steps; left > 0;) {
+      const Index length = std::min(run_length, left);
       left -= length;
-      descend(problem, point, length, curvature_rows);
-      mse = std::max(point.cost - problem.penalty.evaluate(point.weights), 0.0);
-      network.weights = point.weights;
-      if (!monitor(mse) || left == 0) break;
-      evidence.update(point.weights, mse, local_share(*problem.rows, curvature_rows), decay);
+      problem.penalty = Penalty(net, decay);
+      // Early steps need only a sample of the rows, and more of them fit in the same work.
+      Problem part = problem;
+      if (from_scratch && 5 * left > 2 * steps) part.rows = head(all, 8 * net.size() + 512);
+      const double saving = step_work / work::quasi_newton(net, part.rows->all_rows());
+      descend(std::move(part), static_cast<Index>(static_cast<double>(length) * saving));
+      if (!monitor(mse) || (left == 0 && determined > 0)) break;
+      evidence.update(network.weights, mse, local_share(*all, curvature_rows), decay);
       determined = evidence.determined();
       noise_variance = evidence.noise_variance();
     }
@@ -61,37 +56,38 @@ class EvidenceDescent {
   double noise_variance = 0;
 
  private:
-  void set_first_decays(double values) {
-    const double start = 0.02 / values;
-    decay.inputs.assign(static_cast<std::size_t>(network.architecture.inputs()), start);
-    decay.layers.assign(static_cast<std::size_t>(network.architecture.depth()), start);
-    decay.bypass = start;
+  void set_decays(double value) {
+    decay.inputs.assign(static_cast<std::size_t>(network.architecture.inputs()), value);
+    decay.layers.assign(static_cast<std::size_t>(network.architecture.depth()), value);
+    decay.bypass = value;
   }
 
-  void descend(Problem problem, Point& point, Index steps, Index curvature_rows) {
-    const Architecture& net = network.architecture;
-    const bool careful = mse < 1e-4 || net.depth() == 0;
-    problem.precision = careful ? Precision::full : Precision::single;
-    Objective objective(std::move(problem));
-    if (careful) {
-      const Index rows = objective.problem().rows->all_rows();
-      const double step =
-          work::gauss_newton(net, curvature_rows) * 0.7 + 4 * work::quasi_newton(net, rows);
-      LevenbergMarquardt::State state(damping_, objective,
-                                      local_share(*objective.problem().rows, curvature_rows));
-      take_steps(state, point,
-                 std::max<Index>(2, static_cast<Index>(static_cast<double>(steps) *
-                                                       work::quasi_newton(net, rows) / step)));
-      damping_ = std::min(state.relative_damping(), 1e-4);
-      return;
+  void descend(Problem problem, Index steps) {
+    const bool linear = network.architecture.depth() == 0;
+    // Float's rounding would hold back a fit this close.
+    if (precision_ == Precision::single && (linear || mse < (stalled_ ? 1e-3 : 1e-6))) {
+      precision_ = Precision::full;
+      descent_.reset();
     }
-    if (!cheap_) cheap_.emplace(objective, dense_inverse(net.size(), Precision::single));
-    cheap_->resume(objective, point);
-    take_steps(*cheap_, point, steps);
+    problem.precision = precision_;
+    Objective objective(std::move(problem));
+    Point point{std::move(network.weights)};
+    if (linear) {
+      OutputSolver(objective.problem(), GaussNewton::ridge).solve(point.weights);
+      point.cost = objective.cost(point.weights);
+    } else {
+      if (!descent_) descent_.emplace(objective, dense_inverse(point.weights.size(), precision_));
+      descent_->resume(objective, point);
+      stalled_ =
+          !take_steps(*descent_, point, precision_ == Precision::full ? steps * 2 / 3 + 1 : steps);
+    }
+    mse = std::max(point.cost - objective.problem().penalty.evaluate(point.weights), 0.0);
+    network.weights = std::move(point.weights);
   }
 
-  std::optional<QuasiNewton> cheap_;
-  double damping_ = 1e-6;
+  std::optional<QuasiNewton> descent_;
+  bool stalled_ = false;
+  Precision precision_ = Precision::single;
 };
 
 }  // namespace accrete::detail
