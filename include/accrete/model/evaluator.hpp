@@ -105,7 +105,7 @@ class Evaluator {
       if (!column.has_number()) continue;
       const double slope = column.slope(x[i]);
       result_.distance_gradient[i] = static_cast<Scalar>(slope * feature_gradient_[own]);
-      for (Index k = 0; k < members && encoding().classifies(); ++k)
+      for (Index k = 0; k < members && encoding().classifies() && slope != 0; ++k)
         through_softmax(member_slopes(k)[own]);
       for (Index m = 0; m < outputs_; ++m) {
         double mean = 0;

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <string_view>
+
+// The functions of an exported C header that say how far a value can be trusted.
+
+namespace accrete::detail {
+
+inline constexpr std::string_view c_intervals = R"(
+#if @_HAS_INTERVALS
+/* |L * basis|^2, for the first network's output basis and the triangular Laplace factor L. */
+static inline $_real $_leverage(const $_real *features, const $_real *units) {
+  const int bypass = $_members[0].bypass, one = bypass > 0 ? bypass : @_BASIS - 1;
+  const $_real *w = $_laplace;
+  $_real basis[@_BASIS], total = 0;
+  for (int i = 0; i < @_BASIS; ++i) basis[i] = i < bypass ? features[i] : i == one ? 1 : *units++;
+  for (int end = @_LANES; end < @_BASIS + @_LANES; end += @_LANES) {
+    $_real z[@_LANES] = {0};
+    w = $_add_product(w, basis, end < @_BASIS ? end : @_BASIS, z);
+    for (int k = 0; k < @_LANES; ++k) total += z[k] * z[k];
+  }
+  return total;
+}
+
+/* Linear between the knots, and flat beyond them. */
+static inline $_real $_noise_at(const $_rule *rule, $_real y) {
+  const $_real *knot = $_knots + rule->first_knot, *noise = $_noise + rule->first_knot;
+  $_real level = *noise;
+  for (int k = rule->first_knot; k < rule->last_knot && y > *knot; ++k, ++knot, ++noise) {
+    const $_real share = $_clamp((y - knot[0]) / (knot[1] - knot[0]), 0, 1);
+    level = (1 - share) * noise[0] + share * noise[1];
+  }
+  return level;
+}
+
+static inline void $_interval(const $_real *x, $_real *value, $_real *low, $_real *high) {
+  $_real features[@_FEATURES], hidden[@_HIDDEN], y[@_OUTPUTS], sums[@_OUTPUTS] = {0};
+  $_real squares[@_OUTPUTS] = {0}, leverage = 0;
+  $_encode(x, features);
+  for (int k = 0; k < @_MEMBERS; ++k) {
+    const $_top top = $_forward(&$_members[k], features, hidden, y);
+    if (k == 0) leverage = $_leverage(features, top.units);
+    for (int m = 0; m < @_OUTPUTS; ++m) { /* Welford's update of the squares about the mean */
+      const $_real surprise = k > 0 ? y[m] - sums[m] / ($_real)k : 0;
+      squares[m] += surprise * surprise * ($_real)k / ($_real)(k + 1);
+      sums[m] += y[m];
+    }
+  }
+  $_decode(x, sums, value);
+  for (int m = 0; m < @_OUTPUTS; ++m) {
+    const $_rule *rule = &$_rules[m];
+    const $_real spread = squares[m] / (@_MEMBERS > 1 ? @_MEMBERS - 1 : 1);
+    const $_real half_width =
+        rule->multiplier * $_sqrt($_noise_at(rule, sums[m] / @_MEMBERS) +
+                                  rule->spread_weight * spread + rule->leverage_weight * leverage);
+    low[m] = value[m] - half_width;
+    high[m] = value[m] + half_width;
+  }
+}
+#endif
+)";
+
+inline constexpr std::string_view c_checks = R"(
+#if @_ELLIPSOIDS
+/* A smooth minimum of the distances to a few ellipsoids that cover the training data. */
+static inline $_real $_distance(const $_real *x) {
+  const $_real *w = $_shapes;
+  $_real features[@_FEATURES], point[@_DOMAIN], energies[@_ELLIPSOIDS] = {0}, least = 0, total = 0;
+  $_encode(x, features);
+  for (int i = 0; i < @_DOMAIN; ++i) point[i] = features[$_domain_features[i]];
+  for (int e = 0; e < @_ELLIPSOIDS; ++e) {
+    for (int j = 0; j < @_DOMAIN; j += @_LANES) {
+      $_real z[@_LANES];
+      w = $_affine(w, point, @_DOMAIN, z);
+      for (int k = 0; k < @_LANES; ++k) energies[e] += z[k] * z[k];
+    }
+    if (e == 0 || energies[e] < least) least = energies[e];
+  }
+  for (int e = 0; e < @_ELLIPSOIDS; ++e) total += $_exp($_clamp((least - energies[e]) / 2, -40, 0));
+  return $_sqrt((least - 2 * $_log(total / @_ELLIPSOIDS)) / $_threshold[0]);
+}
+#endif
+
+static inline $_status $_check(const $_real *x) {
+  $_status status = {@_OK, -1, 0};
+#if @_ELLIPSOIDS
+  status.distance = $_distance(x);
+  if (!(status.distance <= 1)) status.trust = @_FAR_FROM_DATA;
+#endif
+  for (int i = 0; i < @_INPUTS; ++i) {
+    const $_column *c = &$_columns[i];
+    int trust = @_OK;
+    if (isnan(x[i])) {
+      trust = @_IMPUTED;
+    } else if (@_HAS_CATEGORIES && c->levels > 0) {
+      if ($_level(c, x[i]) < 0) trust = @_UNSEEN_CATEGORY;
+    } else if (x[i] < c->low || x[i] > c->high) {
+      trust = @_OUT_OF_RANGE;
+    }
+    if (trust > status.trust) {
+      status.trust = trust;
+      status.input = i;
+    }
+  }
+  if ($_no_input(x)) {
+    status.trust = @_NO_INPUT;
+    status.input = -1;
+  }
+  return status;
+}
+
+static inline void $_evaluate(const $_real *x, $_result *result) {
+  result->status = $_check(x);
+  $_jacobian(x, result->value, result->jacobian);
+#if @_HAS_INTERVALS
+  $_interval(x, result->value, result->low, result->high);
+#endif
+}
+
+/* Compares with the next pair of an expected result and its allowance. */
+static inline int $_differs($_real found, const $_real **expected) {
+  const $_real *pair = *expected;
+  *expected += 2;
+  if (isnan(pair[0])) return !isnan(found);
+  return !(found >= pair[0] - pair[1] && found <= pair[0] + pair[1]);
+}
+
+static inline int $_self_test(void) {
+  const $_real *next = $_probes;
+  int failures = 0;
+  for (int p = 0; p < @_PROBES; ++p) {
+    $_result result;
+    $_evaluate(next, &result);
+    next += @_INPUTS;
+    failures += result.status.trust != (int)*next++;
+    failures += $_differs(result.status.distance, &next);
+    for (int m = 0; m < @_OUTPUTS; ++m) {
+      failures += $_differs(result.value[m], &next);
+#if @_HAS_INTERVALS
+      failures += $_differs(result.high[m], &next);
+#endif
+      for (int i = 0; i < @_INPUTS; ++i) failures += $_differs(result.jacobian[m][i], &next);
+    }
+  }
+  return failures;
+}
+)";
+
+}  // namespace accrete::detail

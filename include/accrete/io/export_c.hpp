@@ -1,0 +1,200 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "accrete/io/c_functions.hpp"
+#include "accrete/io/c_internals.hpp"
+#include "accrete/io/c_tables.hpp"
+#include "accrete/io/c_trust.hpp"
+
+namespace accrete {
+
+struct CExportOptions {
+  /// Starts every name in the header. `c_name` makes one from any text.
+  std::string name = "model";
+  bool single_precision = false;
+  /// Of the intervals.
+  double level = 0.9;
+  /// In single precision, the export is refused if `single_precision_error` is above this.
+  double tolerance = 1e-4;
+};
+
+/// A name that `export_c` accepts, from any text such as a file's stem.
+inline std::string c_name(std::string_view text) {
+  const std::string words = detail::c_words(text);
+  return detail::starts_c_names(words) ? words : detail::c_words("model_" + words);
+}
+
+namespace detail {
+
+/// The lengths of the C code's arrays.
+struct CSizes {
+  static constexpr Index probes = 4;
+
+  explicit CSizes(const ModelParts& parts)
+      : inputs(std::ssize(parts.encoding.inputs)),
+        outputs(parts.encoding.outputs()),
+        features(parts.encoding.features()),
+        widest(features),
+        basis(parts.intervals.empty() ? 0 : parts.laplace.rows()),
+        domain(std::ssize(parts.domain.features)),
+        ellipsoids(parts.domain.ellipsoids()) {
+    for (const Network& member : parts.members) {
+      Index total = 0;
+      for (const Index units : member.architecture.topology().hidden) {
+        total += whole_blocks(units);
+        widest = std::max(widest, whole_blocks(units));
+      }
+      hidden = std::max(hidden, total);
+    }
+  }
+
+  /// The numbers on the stack in `predict`, and at most in any call.
+  Index predict_stack() const { return features + hidden + 2 * outputs + 2 * c_lanes; }
+  Index stack() const {
+    const Index result = outputs * (inputs + 3);
+    return 2 * predict_stack() + 2 * widest + basis + features + domain + ellipsoids + result;
+  }
+
+  Index inputs, outputs, features, widest, basis, domain, ellipsoids;
+  Index hidden = 1;
+};
+
+template <class Value>
+std::string c_define(std::string_view name, Value value) {
+  return concat("#define @_", name, ' ', value, '\n');
+}
+
+inline std::string c_enumerations(const Encoding& encoding) {
+  CEnumerators names;
+  std::string text = "\n/* Places in x, and the levels of categories */\nenum {\n";
+  for (Index i = 0; i < std::ssize(encoding.inputs); ++i) {
+    const InputColumn& c = encoding.inputs.data()[i];
+    text += names.make("in " + c.name, i,
+                       c.is_category() ? c.name : concat(c.name, ": ", c.low, " to ", c.high));
+    for (Index k = 0; k < std::ssize(c.levels); ++k)
+      text += names.make("level " + c.name + ' ' + c.levels.data()[k], k, c.levels.data()[k]);
+  }
+  text += "};\n\n/* Places in value */\nenum {\n";
+  for (Index m = 0; m < encoding.outputs(); ++m) {
+    const std::string& name =
+        encoding.classifies() ? encoding.classes.data()[m].name : encoding.targets.data()[m].name;
+    text += names.make("out " + name, m, name);
+  }
+  text += "};\n\n/* Trust */\nenum {\n";
+  for (int k = 0; k <= static_cast<int>(Trust::no_input); ++k)
+    text += concat("  @_", upper_case(std::string(name_of(static_cast<Trust>(k)))), ",\n");
+  return text + "};\n";
+}
+
+inline std::string c_private_sizes(const ModelParts& parts, const CSizes& sizes) {
+  const auto any = [](const auto& range, auto test) {
+    return std::any_of(range.begin(), range.end(), test);
+  };
+  const auto& inputs = parts.encoding.inputs;
+  const auto rectifies = [](const Network& member) {
+    return ActivationForm::of(member.architecture).squareplus;
+  };
+  return c_define("LANES", c_lanes) + c_define("MEMBERS", parts.members.size()) +
+         c_define("FEATURES", sizes.features) + c_define("HIDDEN", sizes.hidden) +
+         c_define("WIDEST", sizes.widest) + c_define("BASIS", sizes.basis) +
+         c_define("DOMAIN", sizes.domain) + c_define("ELLIPSOIDS", sizes.ellipsoids) +
+         c_define("PROBES", CSizes::probes) +
+         c_define("HAS_CATEGORIES", any(inputs, [](const auto& c) { return c.is_category(); })) +
+         c_define("HAS_WARPS", any(inputs, [](const auto& c) { return c.warped; })) +
+         c_define("HAS_SQUAREPLUS", any(parts.members, rectifies));
+}
+
+/// The library's tanh, and the functions of math.h in one precision.
+template <Real T>
+std::string c_mathematics() {
+  using Fraction = TanhFraction<T>;
+  CTables literals({Fraction::single});
+  const auto horner = [&](int first) {
+    int k = Fraction::order - (Fraction::order - first) % 2;
+    std::string text = literals.real(Fraction::coefficients[k]);
+    while ((k -= 2) >= 0)
+      text =
+          concat('(', text, " * square\n      + ", literals.real(Fraction::coefficients[k]), ')');
+    return text;
+  };
+  std::string text = c_define("TANH_LIMIT", Fraction::limit) + '\n';
+  for (const char* function : {"sqrt", "exp", "log", "asinh"}) {
+    text += concat("static inline $_real $_", function, "($_real x) { return ", function,
+                   Fraction::single ? "f" : "", "(x); }\n");
+  }
+  text +=
+      concat("\n/* A fraction p/q for tanh of a part of n, then doublings. */\n",
+             "static inline $_real $_tanh($_real n) {\n  const $_real square = n * n;\n",
+             "  $_real p = n * ", horner(1), ";\n  $_real q = ", horner(0), ";\n  $_real twice;\n");
+  for (int k = 0; k < Fraction::doublings; ++k)
+    text += "  twice = (p + p) * q;\n  q = p * p + q * q;\n  p = twice;\n";
+  return text + "  return p / q;\n}\n";
+}
+
+/// Tables and arrays are counted. The allowances for code and for saved registers cover GCC at -Os
+/// on a Cortex-M4, where double is the larger for being done in software.
+inline std::string c_footprint(const CSizes& sizes, Index predict_tables, Index tables,
+                               Index bytes) {
+  return "\n/* At most, in bytes, on a Cortex-M4 at -Os, without the C library: for predict "
+         "alone,\n"
+         "   and for everything. What is not called is not kept. */\n" +
+         c_define("PREDICT_FLASH", predict_tables + 900 + 200 * bytes) +
+         c_define("PREDICT_STACK", sizes.predict_stack() * bytes + 160 + 16 * bytes) +
+         c_define("FLASH", tables + 2000 + 500 * bytes) +
+         c_define("STACK", sizes.stack() * bytes + 240 + 24 * bytes);
+}
+
+inline constexpr std::string_view c_preamble = R"(
+#ifndef @_ACCRETE_H
+#define @_ACCRETE_H
+
+#include <math.h>
+
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+#error "This model must be able to see NaN: add -fno-finite-math-only."
+#endif
+
+)";
+
+}  // namespace detail
+
+/// A model as one C99 header, which needs only math.h and no heap. docs/export.md describes it.
+inline std::string export_c(const ModelParts& parts, const CExportOptions& options = {}) {
+  using namespace detail;
+  require(starts_c_names(options.name), excerpt(options.name), " cannot name C functions; '",
+          c_name(options.name), "' can");
+  const ExportPrecision precision{options.single_precision};
+  const double error = check_export(parts, precision, options.level, options.tolerance);
+
+  CTables tables(precision);
+  add_encoding(tables, parts.encoding);
+  add_members(tables, parts.members);
+  add_outputs(tables, parts);
+  const Index predict_tables = tables.bytes();
+  add_intervals(tables, parts, options.level);
+  add_domain(tables, parts.domain);
+  add_self_test(tables, parts, options.level, CSizes::probes,
+                precision.single ? std::max(1e-4, 10 * error) : 1e-8);
+
+  const CSizes sizes(parts);
+  std::string source = "/* Exported by accrete. C99 or C++, with no heap and no state. */\n" +
+                       c_comment("Model: " + parts.summary.choice) + '\n';
+  if (precision.single) source += c_comment(describe_rounding(error)) + '\n';
+  source += concat(c_preamble, "typedef ", precision.single ? "float" : "double", " $_real;\n\n",
+                   c_define("INPUTS", sizes.inputs), c_define("OUTPUTS", sizes.outputs),
+                   c_define("CLASSIFIES", parts.encoding.classifies()),
+                   c_define("HAS_INTERVALS", !parts.intervals.empty()),
+                   c_define("CONFIDENCE", options.level),
+                   c_footprint(sizes, predict_tables, tables.bytes(), precision.bytes()),
+                   c_enumerations(parts.encoding), c_interface);
+  source += concat("\n/* Everything below is private. */\n\n", c_private_sizes(parts, sizes),
+                   precision.single ? c_mathematics<float>() : c_mathematics<double>(),
+                   c_table_types, '\n', tables.text(), c_encoding, c_networks, c_values,
+                   c_intervals, c_checks, "\n#endif\n");
+  return fill_in_name(source, options.name);
+}
+
+}  // namespace accrete

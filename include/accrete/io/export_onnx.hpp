@@ -1,0 +1,148 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "accrete/io/onnx_committee.hpp"
+#include "accrete/io/onnx_encoding.hpp"
+#include "accrete/io/text.hpp"
+
+namespace accrete {
+
+struct OnnxExportOptions {
+  bool single_precision = false;
+  /// Of the intervals.
+  double level = 0.9;
+  /// In single precision, the export is refused if `single_precision_error` is above this.
+  double tolerance = 1e-4;
+  /// Leave out intervals, status and distance, which ONNX Runtime computes even if not asked to.
+  bool values_only = false;
+};
+
+namespace detail {
+
+/// The outputs of an exported model.
+class OnnxOutputs {
+ public:
+  using Tensor = OnnxGraph::Tensor;
+
+  OnnxOutputs(OnnxGraph& graph, const ModelParts& parts)
+      : g_(graph),
+        parts_(parts),
+        inputs_(graph, parts.encoding),
+        committee_(graph, parts, inputs_.features()),
+        no_input_(inputs_.no_input()) {}
+
+  void add_classes() {
+    std::vector<double> labels;
+    for (const ClassLabel& label : parts_.encoding.classes) labels.push_back(label.value);
+    // As a row, because ONNX Runtime folds a scalar factor into a product, in float.
+    const Tensor temperature = g_.row(std::vector(labels.size(), parts_.temperature));
+    const Tensor scores = g_.node("Div", {committee_.mean(), temperature});
+    add_table("probabilities", unless_no_input(g_.node("Softmax", {scores}), missing));
+    const Tensor label = g_.node("Gather", {g_.row(labels), first_largest(scores)});
+    add_column("label", unless_no_input(label, missing), g_.real());
+  }
+
+  /// Intervals too, if there is a `level` above 0.
+  void add_values(double level) {
+    std::vector<double> centres;
+    std::vector<double> scales;
+    for (const TargetColumn& target : parts_.encoding.targets) {
+      centres.push_back(target.centre);
+      scales.push_back(target.scale);
+    }
+    const Tensor scaled = g_.node("Mul", {committee_.mean(), g_.row(scales)});
+    const Tensor value = unless_no_input(g_.node("Add", {scaled, g_.row(centres)}), missing);
+    add_table("value", value);
+    if (level == 0 || parts_.intervals.empty()) return;
+    for (std::size_t m = 0; m < scales.size(); ++m)
+      scales[m] *= parts_.intervals[m].multiplier(level);
+    const Tensor half_width = g_.node("Mul", {committee_.deviation(), g_.row(scales)});
+    add_table("low", g_.node("Sub", {value, half_width}));
+    add_table("high", g_.node("Add", {value, half_width}));
+  }
+
+  void add_status() {
+    const Tensor distance = committee_.distance();
+    const Tensor troubles = inputs_.troubles();
+    const Tensor worst = g_.reduce("ReduceMax", troubles);
+    static_assert(static_cast<int>(Trust::far_from_data) == 1);
+    const Tensor is_near = g_.node("LessOrEqual", {distance, g_.scalar(1)});
+    const Tensor trust = g_.node("Max", {worst, g_.cast(g_.node("Not", {is_near}), g_.real())});
+    const Tensor blamed =
+        g_.node("Where", {g_.node("Greater", {worst, g_.scalar(0)}),
+                          g_.cast(first_largest(troubles), g_.real()), g_.scalar(-1)});
+    const auto add_codes = [&](const char* name, const Tensor& codes, double without_input) {
+      add_column(name, g_.cast(unless_no_input(codes, without_input), OnnxGraph::int64),
+                 OnnxGraph::int64);
+    };
+    add_codes("status", trust, OnnxEncoding::code(Trust::no_input));
+    add_codes("blamed_input", blamed, -1);
+    add_column("distance", distance, g_.real());
+  }
+
+ private:
+  Tensor first_largest(const Tensor& x) { return g_.node("ArgMax", {x}, {{"axis", 1}}); }
+  Tensor unless_no_input(const Tensor& x, double instead) {
+    return g_.node("Where", {no_input_, g_.scalar(instead), x});
+  }
+  void add_table(const char* name, const Tensor& x) {
+    g_.output(name, x, g_.real(), parts_.encoding.outputs());
+  }
+  void add_column(const char* name, const Tensor& x, OnnxGraph::Type type) {
+    g_.output(name, g_.flatten(x), type, 0);
+  }
+
+  OnnxGraph& g_;
+  const ModelParts& parts_;
+  OnnxEncoding inputs_;
+  OnnxCommittee committee_;
+  Tensor no_input_;
+};
+
+/// The names of whatever the tensors give by number, as in "input.2" and "input.2.level.0".
+inline OnnxGraph::Metadata onnx_names(const Encoding& encoding) {
+  OnnxGraph::Metadata names;
+  const auto add = [&](const std::string& kind, std::size_t index, std::string_view name) {
+    require(is_utf8(name), "names in an ONNX file must be UTF-8");
+    names.emplace_back(concat(kind, '.', index), name);
+  };
+  for (std::size_t i = 0; i < encoding.inputs.size(); ++i) {
+    const InputColumn& column = encoding.inputs[i];
+    add("input", i, column.name);
+    for (std::size_t k = 0; k < column.levels.size(); ++k)
+      add(concat("input.", i, ".level"), k, column.levels[k]);
+  }
+  for (std::size_t m = 0; m < encoding.targets.size(); ++m)
+    add("target", m, encoding.targets[m].name);
+  for (std::size_t m = 0; m < encoding.classes.size(); ++m)
+    add("class", m, encoding.classes[m].name);
+  for (std::size_t k = 0; k <= static_cast<std::size_t>(Trust::no_input); ++k)
+    add("status", k, name_of(static_cast<Trust>(k)));
+  return names;
+}
+
+}  // namespace detail
+
+/// The bytes of an ONNX file for the whole model, from raw inputs on. docs/export.md describes it.
+inline std::string export_onnx(const ModelParts& parts, const OnnxExportOptions& options = {}) {
+  using namespace detail;
+  const ExportPrecision precision{options.single_precision};
+  const double error = check_export(parts, precision, options.level, options.tolerance);
+  OnnxGraph graph(precision);
+  OnnxOutputs outputs(graph, parts);
+  if (parts.encoding.classifies()) {
+    outputs.add_classes();
+  } else {
+    outputs.add_values(options.values_only ? 0 : options.level);
+  }
+  if (!options.values_only) outputs.add_status();
+
+  OnnxGraph::Metadata metadata = onnx_names(parts.encoding);
+  metadata.emplace_back("interval_level", concat(options.level));
+  if (precision.single) metadata.emplace_back("rounding", describe_rounding(error));
+  return graph.finish(parts.summary.choice, metadata);
+}
+
+}  // namespace accrete

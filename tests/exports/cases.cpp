@@ -1,0 +1,116 @@
+// write_export_cases FOLDER [MODEL...]
+// For each kind of model, or each model file given, and for each precision, writes NAME.h,
+// NAME.onnx, NAME.values.onnx and what the library gives: NAME.rows and NAME.json.
+
+#include <iostream>
+#include <map>
+
+#include "accrete/io/export_c.hpp"
+#include "accrete/io/export_onnx.hpp"
+#include "accrete/io/model_file.hpp"
+#include "support/models.hpp"
+
+namespace {
+
+using namespace accrete;
+using samples::number;
+using samples::random_model;
+
+/// As from `to_model`: one network, no intervals, and no input is held.
+ModelParts bare() {
+  Encoding encoding{{number("a", 1, 2), number("b", -5, 0.1)}, {{"y", 3, 2}}};
+  for (InputColumn& column : encoding.inputs) {
+    column.hold_low = column.centre - 1e12 / column.gain;
+    column.hold_high = column.centre + 1e12 / column.gain;
+  }
+  ModelParts parts = random_model(encoding, {{{{32}, false}, "logistic"}}, 1);
+  parts.intervals.clear();
+  return parts;
+}
+
+/// Names that would break C, or each other, if they were copied into it.
+ModelParts awkward_names() {
+  Encoding encoding{.targets = {{"*/ #error \\"}, {""}}};
+  for (const char* name : {"a b", "a_b", "A B 1", "", "\n#error x", "?\?/", "/*", "$@", "温度"})
+    encoding.inputs.push_back(number(name, 0, 1));
+  encoding.inputs.push_back(
+      {.name = "a", .levels = {"*/", "/*", "int"}, .shares = {0.5, 0.2, 0.3}});
+  ModelParts parts = random_model(encoding, {{{{9, 17}, false}, "squareplus"}}, 2);
+  parts.summary.choice = "*/ #error";
+  return parts;
+}
+
+std::map<std::string, ModelParts> every_kind() {
+  // Float holds neither centre, and rounding the first would move its feature by 1e-3.
+  const Encoding offset{{number("pressure", 101325.004, 4), number("year", 2010.3, 6)}, {{"y"}}};
+  const Encoding constant{{{.name = "c", .low = 1, .high = 1, .typical = 1}}, {{"y", 5, 0}}};
+  return {{"regression", samples::regression()},
+          {"classifier", samples::classifier()},
+          {"linear", random_model(offset, {{}})},
+          {"constant", random_model(constant, {{}})},
+          {"bare", bare()},
+          {"names", awkward_names()}};
+}
+
+/// A row of doubles for each pattern: inputs, trust, blamed input, distance, label, values, lows,
+/// highs, Jacobian, and each input's slope into the networks.
+std::string expected_rows(const Model<double>& model, const Matrix& rows) {
+  const TableOf<double> labels = model.predict(rows);
+  Evaluator<double> evaluate = model.evaluator();
+  std::vector<double> all;
+  for (Index p = 0; p < rows.rows(); ++p) {
+    const Prediction<double>& exact = evaluate(panel(rows)[p]);
+    all.insert(all.end(), panel(rows)[p], panel(rows)[p + 1]);
+    all.insert(all.end(), {static_cast<double>(exact.status.trust),
+                           static_cast<double>(exact.status.input), exact.distance, labels(p, 0)});
+    for (const Vector* part : {&exact.value, &exact.low, &exact.high})
+      all.insert(all.end(), part->data(), part->data() + part->size());
+    const Matrix jacobian = exact.jacobian;
+    all.insert(all.end(), jacobian.data(), jacobian.data() + jacobian.size());
+    for (Index i = 0; i < rows.cols(); ++i)
+      all.push_back(model.encoding().inputs.data()[i].slope(rows(p, i)));
+  }
+  return {reinterpret_cast<const char*>(all.data()), all.size() * sizeof(double)};
+}
+
+template <Real Scalar>
+void write_case(const std::filesystem::path& folder, std::string name, const ModelParts& parts) {
+  constexpr bool single = std::same_as<Scalar, float>;
+  name += single ? "_float" : "_double";
+  const Encoding& encoding = parts.encoding;
+  OnnxExportOptions onnx{.single_precision = single, .tolerance = huge};
+  write_file(folder / (name + ".h"),
+             export_c(parts, {.name = name, .single_precision = single, .tolerance = huge}));
+  write_file(folder / (name + ".onnx"), export_onnx(parts, onnx));
+  onnx.values_only = true;
+  write_file(folder / (name + ".values.onnx"), export_onnx(parts, onnx));
+  const Matrix rows = samples::trying_rows<Scalar>(encoding, 10'000).template cast<double>();
+  write_file(folder / (name + ".rows"), expected_rows(Model<double>(parts), rows));
+
+  detail::Json facts{{"single", single},
+                     {"classifies", encoding.classifies()},
+                     {"has_intervals", !parts.intervals.empty()},
+                     {"stated_error", single ? single_precision_error(parts) : 0}};
+  for (const InputColumn& column : encoding.inputs) facts["names"].push_back(column.name);
+  for (Index m = 0; m < encoding.outputs(); ++m)
+    facts["spreads"].push_back(encoding.classifies() ? 1 : encoding.targets.data()[m].scale);
+  write_file(folder / (name + ".json"), facts.dump());
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  detail::require(argc >= 2, "usage: write_export_cases FOLDER [MODEL...]");
+  std::map<std::string, ModelParts> models;
+  for (const std::filesystem::path& path :
+       std::vector<std::filesystem::path>(argv + 2, argv + argc))
+    models.emplace(c_name(path.stem().string()), load_model(path).parts());
+  std::filesystem::create_directories(argv[1]);
+  for (const auto& [name, parts] : models.empty() ? every_kind() : models) {
+    write_case<double>(argv[1], name, parts);
+    write_case<float>(argv[1], name, parts);
+  }
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
