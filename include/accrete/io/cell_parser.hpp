@@ -35,6 +35,14 @@ struct Cell {
   std::optional<double> alternative{};
 };
 
+/// The value of a user's marker for missing cells, if it is a number.
+inline std::optional<double> marker_value(std::string_view marker) {
+  double value = 0;
+  const bool is_number =
+      parse_plain_number(marker, '.', value) || parse_plain_number(marker, ',', value);
+  return is_number ? std::optional(value) : std::nullopt;
+}
+
 /// Says what the cells of one column hold. The first cell that can be read in one way only settles
 /// the decimal mark, or the order of day and month.
 class CellParser {
@@ -42,10 +50,7 @@ class CellParser {
   CellParser(const TableOptions& options, char decimal)
       : decimal_(decimal), order_(options.dates), markers_(options.missing) {
     for (const std::string& marker : markers_) {
-      double value = 0;
-      if (parse_plain_number(marker, '.', value) || parse_plain_number(marker, ',', value)) {
-        marker_values_.push_back(value);
-      }
+      if (const auto value = marker_value(marker)) marker_values_.push_back(*value);
     }
   }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <charconv>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -51,8 +52,9 @@ inline std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-/// "Did you mean ...?", or else the first names.
-inline std::string suggest_name(std::span<const std::string> names, std::string_view wanted) {
+/// Null if none is near.
+inline const std::string* nearest_name(std::span<const std::string> names,
+                                       std::string_view wanted) {
   const std::string lower = lower_case(wanted.substr(0, 64));
   const std::string* nearest = nullptr;
   std::size_t least = lower.size() + 1;
@@ -67,12 +69,7 @@ inline std::string suggest_name(std::span<const std::string> names, std::string_
       nearest = &name;
     }
   }
-  if (nearest) return "Did you mean " + excerpt(*nearest) + "?";
-  std::string list = "The columns are";
-  for (std::size_t c = 0; c < names.size() && c < 12; ++c) {
-    list += (c > 0 ? ", " : " ") + excerpt(names[c]);
-  }
-  return list + (names.size() > 12 ? ", ..." : "");
+  return nearest;
 }
 
 /// The same name, or the only one that differs just in case. Symbols such as T and t keep theirs.
@@ -89,20 +86,48 @@ inline std::optional<Index> position_of(std::span<const std::string> names, std:
   return found == names.end() ? std::nullopt : std::optional<Index>(found - names.begin());
 }
 
+/// A name, or a place from the end: "last" or -1, -2, ...
+inline std::optional<Index> place_of(std::span<const std::string> names, std::string_view item) {
+  if (const auto position = position_of(names, item)) return position;
+  if (item == "last") item = "-1";
+  Index back = 0;
+  const char* end = item.data() + item.size();
+  if (std::from_chars(item.data(), end, back).ptr != end) return std::nullopt;
+  if (back >= 0 || back < -std::ssize(names)) return std::nullopt;
+  return std::ssize(names) + back;
+}
+
+/// The columns that a name, a place, a range or a glob stands for.
+inline std::vector<Index> expand_item(std::span<const std::string> names, std::string_view item) {
+  if (const auto place = place_of(names, item)) return {*place};
+  std::vector<Index> columns;
+  if (const std::size_t dots = item.find(".."); dots != npos) {
+    const auto first = place_of(names, item.substr(0, dots));
+    const auto last = place_of(names, item.substr(dots + 2));
+    for (Index c = first.value_or(0); first && last && c <= *last; ++c) columns.push_back(c);
+  }
+  for (std::size_t c = 0; c < names.size(); ++c) {
+    if (matches_glob(item, names[c])) columns.push_back(static_cast<Index>(c));
+  }
+  return columns;
+}
+
 }  // namespace detail
 
 /// The position of a name. If it is absent, throws and suggests the nearest.
 inline Index find_column(std::span<const std::string> names, std::string_view name) {
   if (const auto position = detail::position_of(names, name)) return *position;
+  const std::string* nearest = detail::nearest_name(names, name);
   detail::fail("there is no column ", detail::excerpt(name), ". ",
-               detail::suggest_name(names, name));
+               nearest ? "Did you mean " + detail::excerpt(*nearest) + "?"
+                       : "The columns are " + detail::listed(names));
 }
 
-/// The positions for a list such as "P*,T", in its order and each once. Every item must match.
+/// The positions for a list such as "P*,T,c3..c7,last", in its order and each once. Places from the
+/// end are -1, -2, ... Every item must match.
 /// Names may themselves hold commas and stars: what spells a name is that name.
 inline std::vector<Index> select_columns(std::span<const std::string> names,
                                          std::string_view list) {
-  using detail::npos;
   std::vector<Index> selected;
   std::vector<bool> is_selected(names.size());
   const auto select = [&](std::size_t c) {
@@ -120,15 +145,9 @@ inline std::vector<Index> select_columns(std::span<const std::string> names,
     const std::string_view item = detail::trim(list.substr(0, length));
     list.remove_prefix((std::min)(length + 1, list.size()));
     if (item.empty()) continue;
-    bool has_match = false;
-    if (item.find_first_of("*?") != npos && !detail::position_of(names, item)) {
-      for (std::size_t c = 0; c < names.size(); ++c) {
-        if (!detail::matches_glob(item, names[c])) continue;
-        select(c);
-        has_match = true;
-      }
-    }
-    if (!has_match) select(static_cast<std::size_t>(find_column(names, item)));
+    std::vector<Index> columns = detail::expand_item(names, item);
+    if (columns.empty()) columns.push_back(find_column(names, item));
+    for (const Index c : columns) select(static_cast<std::size_t>(c));
   }
   return selected;
 }

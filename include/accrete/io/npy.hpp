@@ -4,12 +4,14 @@
 #include <charconv>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "accrete/core/error.hpp"
 #include "accrete/core/types.hpp"
 #include "accrete/io/mapped_file.hpp"
+#include "accrete/io/table_options.hpp"
 #include "accrete/io/text.hpp"
 
 namespace accrete {
@@ -29,6 +31,24 @@ struct NpyArray {
     detail::require(is_double == std::same_as<T, double>, "the array holds ",
                     is_double ? "float64" : "float32", " numbers");
     return static_cast<const T*>(storage.get());
+  }
+
+  double operator()(Index row, Index column) const {
+    const Index place = row * row_stride + column * column_stride;
+    return is_double ? static_cast<const double*>(storage.get())[place]
+                     : static_cast<const float*>(storage.get())[place];
+  }
+
+  /// A number as the array would hold it.
+  double rounded(double value) const { return is_double ? value : static_cast<float>(value); }
+
+  /// c1, c2, ..., as in a table without a header.
+  std::vector<std::string> names() const {
+    detail::require(columns <= Index{table_limits::columns}, "the array has ", columns,
+                    " columns, and the limit is ", table_limits::columns);
+    std::vector<std::string> names;
+    for (Index c = 1; c <= columns; ++c) names.push_back('c' + std::to_string(c));
+    return names;
   }
 
   /// A view that must not outlive the array.
@@ -81,6 +101,8 @@ inline std::string_view consume_npy_header(std::string_view& bytes) {
 }
 
 }  // namespace detail
+
+inline bool is_npy(const std::filesystem::path& path) { return path.extension() == ".npy"; }
 
 /// Maps a float32 or float64 array of two dimensions, or of one as a single column.
 /// The file must not change while it is mapped.

@@ -42,6 +42,7 @@ class RowReader {
 
   /// Moves to the next row. Throws if it has the wrong number of cells.
   bool next() {
+    bare_rows_ = 0;
     if (!next_record()) {
       detail::require(!layout_.fann_rows || rows_ == layout_.fann_rows, "FANN's first line counts ",
                       layout_.fann_rows, " patterns, but the file has ", rows_);
@@ -59,6 +60,10 @@ class RowReader {
 
   /// The line on which the row starts, from 1.
   Index line() const { return line_; }
+
+  /// How many rows of bare separators `next` passed over: a program's rows of missing values, or a
+  /// spreadsheet's spacers.
+  Index bare_rows() const { return bare_rows_; }
 
   /// One for each name, unquoted and trimmed. They last until `next`.
   std::span<const std::string_view> cells() const {
@@ -130,6 +135,7 @@ class RowReader {
       tokens_.split(lines_);
       if (tokens_.extent() == 0) {
         ++empty_rows_;
+        bare_rows_ += tokens_.cells.size() > 1 || lines_.text() == "\"\"";
         return false;
       }
       // "#text" is a comment only if it is too short to be a row.
@@ -168,7 +174,7 @@ class RowReader {
 
     tokens_.keep();
     detail::Tokenizer row = std::exchange(tokens_, detail::Tokenizer(layout_.separator));
-    const auto counters = std::tuple(line_, comments_, empty_rows_);
+    const auto counters = std::tuple(line_, comments_, empty_rows_, bare_rows_);
     bool is_last = rows_ > 0;
     lines_.mark();
     while (is_last && lines_.next()) {
@@ -182,7 +188,7 @@ class RowReader {
     }
     lines_.rewind();
     tokens_ = std::move(row);
-    std::tie(line_, comments_, empty_rows_) = counters;
+    std::tie(line_, comments_, empty_rows_, bare_rows_) = counters;
     total_is_label_ = true;
     return false;
   }
@@ -207,6 +213,7 @@ class RowReader {
   Index rows_ = 0;
   Index comments_ = 0;
   Index empty_rows_ = 0;
+  Index bare_rows_ = 0;
   bool total_is_label_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -62,13 +63,40 @@ inline bool is_utf8(std::string_view text) {
   return true;
 }
 
-/// A user's text for a message: quoted, short, and with nothing that a terminal would obey.
+/// With '?' for each control character that is not `kept`, so that a terminal obeys none.
+inline std::string printable(std::string_view text, std::string_view kept = "") {
+  std::string shown;
+  for (const char c : text) {
+    const auto code = static_cast<unsigned char>(c);
+    if (code >= 0x80 && code < 0xA0 && shown.ends_with('\xC2')) {
+      shown.back() = '?';
+    } else {
+      shown += (code < 32 || code == 127) && kept.find(c) == npos ? '?' : c;
+    }
+  }
+  return shown;
+}
+
+/// At most `length` bytes of whole characters, and dots if there were more.
+inline std::string shortened(std::string_view text, std::size_t length) {
+  if (text.size() <= length) return std::string(text);
+  while (length > 0 && continues_character(text[length])) --length;
+  return std::string(text.substr(0, length)) + "...";
+}
+
+/// A user's text for a message: quoted, short and printable.
 inline std::string excerpt(std::string_view text) {
-  std::size_t length = std::min<std::size_t>(text.size(), 48);
-  while (length > 0 && length < text.size() && continues_character(text[length])) --length;
-  std::string shown = "'";
-  for (const char c : text.substr(0, length)) shown += static_cast<unsigned char>(c) < 32 ? '?' : c;
-  return shown + (length < text.size() ? "...'" : "'");
+  return "'" + printable(shortened(text, 48)) + "'";
+}
+
+/// "'a', 'b', 'c'", and of a long list only the start.
+inline std::string listed(std::span<const std::string> names) {
+  constexpr std::size_t most = 12;
+  std::string list;
+  for (std::size_t c = 0; c < names.size() && c < most; ++c) {
+    list += (c > 0 ? ", " : "") + excerpt(names[c]);
+  }
+  return list + (names.size() > most ? ", ..." : "");
 }
 
 /// "1 row", "2 rows".

@@ -1,0 +1,21 @@
+set(learning fit.cpp grow.cpp networks.cpp train.cpp)
+set(using console.cpp export.cpp files.cpp inspect.cpp predict.cpp results.cpp score.cpp)
+
+accrete_executable(accrete_program SOURCES ${learning} main.cpp ${using}
+  NEEDS CLI11 FastFloat nlohmann_json protozero
+  LINK CLI11::CLI11 FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero)
+target_compile_definitions(accrete_program PRIVATE ACCRETE_VERSION="${PROJECT_VERSION}")
+
+# Three units, so that each heavy header is compiled once: the trainers, the file formats and CLI11.
+set_target_properties(accrete_program PROPERTIES OUTPUT_NAME accrete
+                      UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_source_files_properties(${learning} PROPERTIES UNITY_GROUP learning)
+set_source_files_properties(${using} PROPERTIES UNITY_GROUP using)
+if(NOT MSVC)
+  target_compile_options(accrete_program PRIVATE $<$<CONFIG:Release>:-O2>)
+  set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()
+
+if(ACCRETE_INSTALL)
+  install(TARGETS accrete_program)
+endif()

@@ -1,0 +1,30 @@
+#include <accrete/io/atomic_file.hpp>
+#include <accrete/io/export_c.hpp>
+#include <accrete/io/export_onnx.hpp>
+#include <filesystem>
+
+#include "console.hpp"
+#include "files.hpp"
+
+namespace program {
+
+void export_model(const Arguments& arguments) {
+  const std::filesystem::path output = arguments.output;
+  const bool is_c = output.extension() == ".h";
+  accrete::detail::require(is_c || output.extension() == ".onnx",
+                           "the output's name must end in .h for C or in .onnx, not ", output);
+  check_outputs(arguments);
+  const accrete::Model<double> model = read_model(arguments.model);
+  const double level = interval_level(arguments, model);
+  const bool single = arguments.single_precision;
+  const std::string name =
+      arguments.name.empty() ? accrete::c_name(output.stem().string()) : arguments.name;
+  accrete::write_file(
+      output,
+      is_c ? accrete::export_c(model.parts(),
+                               {.name = name, .single_precision = single, .level = level})
+           : accrete::export_onnx(model.parts(), {.single_precision = single, .level = level}));
+  note(arguments, "Saved " + arguments.output);
+}
+
+}  // namespace program

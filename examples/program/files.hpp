@@ -1,0 +1,44 @@
+#pragma once
+
+#include <accrete/io/task.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands.hpp"
+
+// The files that a command reads and writes.
+
+namespace program {
+
+accrete::TableOptions table_options(const ReadArguments& arguments);
+accrete::Roles column_roles(const Arguments& arguments);
+
+/// Puts a file's name in front of whatever `read` has to say about it.
+template <class Read>
+auto reading(const std::string& path, Read read) {
+  try {
+    return read();
+  } catch (const accrete::Error& error) {
+    const std::string_view message = error.what();
+    if (message.find(path) != std::string_view::npos && path != "-") throw;
+    accrete::detail::fail(path == "-" ? "standard input" : path, ": ", message);
+  }
+}
+
+/// Each of these says what it decided.
+accrete::TableTask read_task(const Arguments& arguments, const std::string& path,
+                             const accrete::Roles& roles);
+accrete::TableTask read_task(const Arguments& arguments, const accrete::ModelParts& start);
+
+accrete::Model<double> read_model(const std::string& path);
+void write_model(const Arguments& arguments, const accrete::Model<double>& model);
+
+/// The level for --interval. Throws if one is given and the model has no intervals.
+double interval_level(const Arguments& arguments, const accrete::Model<double>& model);
+
+/// Throws, before any work is done, if an output cannot be written or would replace another of the
+/// command's files.
+void check_outputs(const Arguments& arguments);
+
+}  // namespace program

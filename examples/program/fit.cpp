@@ -1,0 +1,52 @@
+#include <accrete/io/fit_task.hpp>
+#include <optional>
+
+#include "console.hpp"
+#include "files.hpp"
+#include "results.hpp"
+
+namespace program {
+namespace {
+
+accrete::TaskFit fit_with_progress(const Arguments& arguments, accrete::TableTask& task) {
+  using accrete::Effort;
+  const FitArguments& wish = arguments.fit;
+  accrete::FitOptions& options = task.options;
+  options.effort = wish.effort == "quick"      ? Effort::quick
+                   : wish.effort == "thorough" ? Effort::thorough
+                                               : Effort::normal;
+  options.seed = arguments.learn.seed;
+  options.threads = arguments.learn.threads;
+  options.max_seconds = arguments.learn.seconds.value_or(options.max_seconds);
+  options.max_weights = wish.max_weights.value_or(options.max_weights);
+  ProgressBar bar(arguments);
+  options.callback = [&](const accrete::FitProgress& progress) {
+    return bar.update(progress.done);
+  };
+  return accrete::fit_task(task,
+                           wish.shuffled ? accrete::RowOrder::ignore : accrete::RowOrder::detect);
+}
+
+}  // namespace
+
+void fit(const Arguments& arguments) {
+  check_outputs(arguments);
+  std::optional<accrete::Model<double>> start;
+  if (!arguments.fit.from.empty()) start = read_model(arguments.fit.from);
+  accrete::TableTask task =
+      start ? read_task(arguments, start->parts())
+            : read_task(arguments, arguments.data.path, column_roles(arguments));
+  accrete::FitTrace trace;
+  if (!arguments.fit.report.empty()) task.options.trace = &trace;
+
+  const accrete::Stopwatch clock;
+  const auto [model, warning] = fit_with_progress(arguments, task);
+  const double seconds = clock.seconds();
+
+  write_model(arguments, model);
+  if (!arguments.fit.report.empty()) write_report(arguments, model, task, warning);
+  if (!warning.empty()) warn(warning);
+  print_model(arguments, model, seconds, warning);
+}
+
+}  // namespace program

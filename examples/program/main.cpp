@@ -1,0 +1,184 @@
+// The command line of the accrete program.
+
+#include <CLI/CLI.hpp>
+#include <iostream>
+#include <string>
+
+#include "commands.hpp"
+
+namespace program {
+namespace {
+
+/// An option that may be repeated, but takes one word each time and so never swallows the file.
+template <class T>
+CLI::Option* add_list(CLI::App& app, const char* name, std::vector<T>& list, const char* help) {
+  return app.add_option(name, list, help)->allow_extra_args(false);
+}
+
+void add_reading(CLI::App& command, ReadArguments& a) {
+  command.add_option("DATA", a.path, "A text table, a .npy file, or - for standard input")
+      ->required();
+  CLI::App& app = *command.add_option_group("Reading", "For what the file cannot say itself");
+  add_list(app, "--missing", a.missing, "More spellings of a missing value: --missing=-200");
+  add_list(app, "--real", a.real, "Values that look like such markers but are not")->delimiter(',');
+  add_list(app, "--categories", a.categories, "Columns of labels, whatever they look like");
+  app.add_option("--columns", a.columns, "The numbers in a pattern that wraps over lines");
+  app.add_option("--skip", a.skip, "Lines to pass over at the top")->check(CLI::NonNegativeNumber);
+  app.add_option("--separator", a.separator, "A character, tab or space");
+  app.add_option("--decimal", a.decimal, "The decimal mark")->check(CLI::IsMember({".", ","}));
+  app.add_option("--dates", a.dates, "Day or month first")->check(CLI::IsMember({"dmy", "mdy"}));
+  app.add_flag("--header", a.header, "The first row names the columns")
+      ->excludes(app.add_flag("--no-header", a.no_header, "The first row is data"));
+}
+
+void add_learning(CLI::App& app, Arguments& all) {
+  LearnArguments& a = all.learn;
+  add_reading(app, all.data);
+  add_list(app, "-t,--target", a.targets, "Columns to predict: A,B or 'y*' or c9..c15 or last");
+  add_list(app, "--inputs", a.inputs, "Columns to predict from; by default all the others");
+  add_list(app, "--ignore", a.ignore, "Columns that are not inputs");
+  app.add_option("--weight", a.weight, "A column of row weights");
+  app.add_option("-o,--output", all.output, "Where to save the model");
+  app.add_option("--seconds", a.seconds, "A time limit")->check(CLI::PositiveNumber);
+  app.add_option("--seed", a.seed, "The same seed gives the same model")->capture_default_str();
+  app.add_option("--threads", a.threads, "By default all")->check(CLI::NonNegativeNumber);
+  app.add_flag("--json", all.json, "Print the result as JSON");
+}
+
+void add_fit(CLI::App& app, Arguments& all) {
+  FitArguments& a = all.fit;
+  add_learning(app, all);
+  app.get_option("--output")->required();
+  app.add_flag("--classes", a.classes, "The target's numbers are labels; text always is");
+  app.add_option("--time", a.time, "Validate on the latest rows: a column, or Date,Time");
+  app.add_option("--group", a.group, "Hold out whole groups: rows that agree in these columns");
+  app.add_flag("--shuffled", a.shuffled, "Do not look for a time order in the rows")
+      ->excludes("--time");
+  app.add_option("--effort", a.effort, "How hard to search")
+      ->check(CLI::IsMember({"quick", "normal", "thorough"}))
+      ->capture_default_str();
+  app.add_option("--max-weights", a.max_weights, "A limit on the model's size");
+  app.add_option("--from", a.from, "Carry on training this model, on the columns that it names")
+      ->excludes("--target", "--inputs", "--ignore", "--classes");
+  app.add_option("--report", a.report, "Where to write a report in HTML");
+}
+
+void add_network(CLI::App& app, Arguments& all) {
+  NetworkArguments& a = all.network;
+  add_learning(app, all);
+  app.add_option("--trainer", a.trainer,
+                 "auto, backprop, owo, owo-hwo, cg, lbl, lm, bfgs, lbfgs, adam")
+      ->capture_default_str();
+  app.add_option("--activation", a.activation, "tanh, logistic, bipolar, squareplus")
+      ->capture_default_str();
+  app.add_flag("--no-bypass", a.no_bypass, "No weights straight from the inputs to the outputs");
+  app.add_option("--iterations", a.iterations, "The most iterations for a network")
+      ->check(CLI::NonNegativeNumber);
+  app.add_option("--test", a.test, "Other rows, to measure the error and calibrate intervals");
+}
+
+void add_train(CLI::App& app, Arguments& all) {
+  add_network(app, all);
+  add_list(app, "--hidden", all.network.hidden, "Units in each hidden layer: 20, or 20,10")
+      ->delimiter(',')
+      ->required();
+  app.add_option("--history", all.network.history, "Where to write each iteration's error as CSV");
+}
+
+void add_grow(CLI::App& app, Arguments& all) {
+  add_network(app, all);
+  app.add_option("--max-hidden", all.network.max_hidden, "The last size")->capture_default_str();
+  app.add_option("--step", all.network.step, "Units to add at a time")->capture_default_str();
+}
+
+void add_model(CLI::App& app, Arguments& all, const char* interval_help) {
+  app.add_option("MODEL", all.model, "A model from fit, train or grow")->required();
+  app.add_option("--interval", all.interval, interval_help);
+}
+
+void add_predict(CLI::App& app, Arguments& all) {
+  add_model(app, all, "Add intervals that hold the truth with this probability, such as 0.9");
+  add_reading(app, all.data);
+  app.add_flag("--probabilities", all.probabilities, "Add the probability of each class");
+  app.add_option("--keep", all.keep, "Columns to copy to the output, such as id,Date");
+}
+
+void add_score(CLI::App& app, Arguments& all) {
+  add_model(app, all, "The level of the intervals to check; by default 0.9");
+  add_reading(app, all.data);
+  app.add_flag("--json", all.json, "Print the result as JSON");
+}
+
+void add_inspect(CLI::App& app, Arguments& all) {
+  add_reading(app, all.data);
+  app.get_option("DATA")->description(
+      "A text table, a .npy file, - for standard input, or a model");
+  app.add_flag("--json", all.json, "Print the result as JSON");
+}
+
+void add_export(CLI::App& app, Arguments& all) {
+  add_model(app, all, "The level of the intervals; by default 0.9");
+  app.add_option("-o,--output", all.output, "NAME.h for C, or NAME.onnx")->required();
+  app.add_option("--name", all.name, "The prefix of the C functions; by default NAME");
+  app.add_flag("--float", all.single_precision, "Compute in float and not in double");
+}
+
+struct Command {
+  const char* name;
+  void (*add_options)(CLI::App&, Arguments&);
+  void (*act)(const Arguments&);
+  const char* help;
+  const char* example;
+};
+
+constexpr Command commands[] = {
+    {"fit", add_fit, fit, "Fit a model, with every choice made from the data",
+     "fit sensors.csv --target CO --time Date,Time -o co.json --report co.html"},
+    {"predict", add_predict, predict, "Write a row of predictions for each row of a table",
+     "predict co.json new.csv --interval 0.9 > predicted.csv"},
+    {"score", add_score, score, "Measure a model's error on rows with known targets",
+     "score co.json later.csv"},
+    {"inspect", add_inspect, inspect, "Show how a table is read, or what a model holds",
+     "inspect sensors.csv"},
+    {"export", add_export, export_model, "Write a model as C or ONNX", "export co.json -o co.h"},
+    {"train", add_train, train, "Train one network of your own design",
+     "train data.npy --target last --hidden 20 --trainer owo-hwo -o net.json"},
+    {"grow", add_grow, grow, "Grow a network unit by unit, and show the error at each size",
+     "grow train.csv --target y --max-hidden 12 --test test.csv -o net.json"},
+    {"demo", [](CLI::App&, Arguments&) {}, demo, "Grow a network on generated data", "demo"},
+};
+
+}  // namespace
+}  // namespace program
+
+int main(int argc, char** argv) try {
+  program::Arguments arguments;
+  CLI::App app("Fits small neural networks to tables.", "accrete");
+  app.set_version_flag("--version", "accrete " ACCRETE_VERSION);
+  app.require_subcommand(0, 1);
+  std::string examples = "Examples:";
+  for (const program::Command& command : program::commands) {
+    CLI::App& options = *app.add_subcommand(command.name, command.help);
+    command.add_options(options, arguments);
+    options.add_flag("-q,--quiet", arguments.quiet, "Print no notes and no progress");
+    const std::string example = std::string("\n  accrete ") + command.example;
+    options.footer("Example:" + example);
+    examples += example;
+  }
+  app.footer(examples);
+
+  constexpr int bad_usage = 2;
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : bad_usage;
+  }
+  for (const program::Command& command : program::commands) {
+    if (app.got_subcommand(command.name)) return program::run(command.act, arguments);
+  }
+  std::cerr << app.help();
+  return bad_usage;
+} catch (const std::exception& error) {
+  std::cerr << "accrete: " << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,134 @@
+#include "results.hpp"
+
+#include <accrete/io/atomic_file.hpp>
+#include <accrete/io/csv_writer.hpp>
+#include <accrete/io/report.hpp>
+#include <accrete/io/task.hpp>
+#include <filesystem>
+#include <sstream>
+
+#include "json.hpp"
+
+namespace program {
+namespace {
+
+double entry(const std::vector<double>& values, std::size_t k) {
+  return values.empty() ? accrete::missing : values[k];
+}
+
+Json describe_inputs(const accrete::ModelParts& parts) {
+  Json inputs = Json::array();
+  for (const accrete::InputColumn& column : parts.encoding.inputs) {
+    Json input{{"name", column.name}, {"relevance", entry(parts.summary.relevance, inputs.size())}};
+    if (column.is_category()) {
+      input["levels"] = column.levels;
+    } else {
+      input["low"] = column.low;
+      input["high"] = column.high;
+    }
+    input["dependent"] =
+        accrete::detail::contains(parts.summary.dependent_inputs, std::ssize(inputs));
+    inputs.push_back(std::move(input));
+  }
+  return inputs;
+}
+
+Json describe_targets(const accrete::ModelParts& parts) {
+  Json targets = Json::array();
+  for (std::size_t m = 0; m < parts.encoding.targets.size(); ++m) {
+    targets.push_back({{"name", parts.encoding.targets[m].name},
+                       {"error", entry(parts.summary.error, m)},
+                       {"linear_error", entry(parts.summary.linear_error, m)}});
+  }
+  for (const accrete::ClassLabel& label : parts.encoding.classes) {
+    targets[0]["classes"].push_back(label.name);
+  }
+  return targets;
+}
+
+}  // namespace
+
+void print_model(const Arguments& arguments, const accrete::Model<double>& model,
+                 std::optional<double> seconds, const std::string& warning) {
+  const accrete::ModelParts& parts = model.parts();
+  const std::vector<std::string> markers =
+      accrete::with_markers(accrete::TableOptions{}, parts.encoding).missing;
+  if (!arguments.json) {
+    print(model.summary());
+    if (!markers.empty()) print("Read as missing: " + accrete::detail::listed(markers) + '\n');
+    return;
+  }
+  Json json{{"model", parts.summary.choice},
+            {"weights", accrete::detail::count_weights(parts)},
+            {"rows", parts.summary.rows},
+            {"rows_left_out", parts.summary.rows_left_out},
+            {"held_out_rows", parts.summary.held_out_rows},
+            {"validation", parts.summary.validation},
+            {"stopped_early", parts.summary.stopped_early},
+            {"has_intervals", model.has_intervals()},
+            {"missing", markers},
+            {"targets", describe_targets(parts)},
+            {"inputs", describe_inputs(parts)}};
+  if (seconds) json["seconds"] = *seconds;
+  if (!warning.empty()) json["warning"] = warning;
+  print_json(json);
+}
+
+void print_training(const Arguments& arguments, const accrete::Report& report,
+                    std::optional<double> test_mse) {
+  if (!arguments.json) {
+    print(report.summary() + '\n');
+    if (test_mse) print(accrete::detail::concat("Test MSE ", *test_mse, '\n'));
+    return;
+  }
+  print_json({{"mse", report.mse},
+              {"initial_mse", report.initial_mse},
+              {"test_mse", test_mse.value_or(accrete::missing)},
+              {"iterations", report.iterations},
+              {"seconds", report.seconds},
+              {"stop", accrete::describe(report.stop)}});
+}
+
+void print_sizes(const Arguments& arguments, const std::vector<accrete::SizeReport>& sizes,
+                 accrete::Index best) {
+  using accrete::detail::rounded;
+  Json json{{"best", best}};
+  std::vector<std::vector<std::string>> table{
+      {"hidden", "training MSE", sizes[0].validation_mse ? "test MSE" : "", ""}};
+  for (const accrete::SizeReport& size : sizes) {
+    json["sizes"].push_back({{"hidden", size.hidden},
+                             {"mse", size.mse},
+                             {"test_mse", size.validation_mse.value_or(accrete::missing)},
+                             {"iterations", size.iterations},
+                             {"seconds", size.seconds}});
+    table.push_back({std::to_string(size.hidden), rounded(size.mse, 4),
+                     size.validation_mse ? rounded(*size.validation_mse, 4) : "",
+                     size.hidden == best ? "best" : ""});
+  }
+  arguments.json ? print_json(json) : print_table(table);
+}
+
+void write_history(const Arguments& arguments, const accrete::Report& report) {
+  std::ostringstream text;
+  accrete::CsvWriter csv(text);
+  csv.cell("iteration").cell("seconds").cell("mse").end_row();
+  for (const accrete::Progress& step : report.history) {
+    // A trainer's own figure may be in float. None is claimed that the saved network does not have.
+    csv.cell(step.iteration).cell(step.seconds).cell(std::max(step.mse, report.mse)).end_row();
+  }
+  accrete::write_file(arguments.network.history, text.str());
+}
+
+void write_report(const Arguments& arguments, const accrete::Model<double>& model,
+                  const accrete::TableTask& task, const std::string& warning) {
+  const std::string name = std::filesystem::path(arguments.data.path).filename().string();
+  accrete::ReportOptions options{.source = name == "-" ? "standard input" : name,
+                                 .warning = warning,
+                                 .notes = task.file.table.notes};
+  options.notes.insert(options.notes.end(), task.notes.begin(), task.notes.end());
+  accrete::write_file(arguments.fit.report,
+                      accrete::html_report(model, *task.options.trace, options));
+  note(arguments, "Saved the report as " + arguments.fit.report);
+}
+
+}  // namespace program

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "accrete/io/table.hpp"
+
+namespace accrete {
+
+/// What a table's columns are for. Each string is a list for `select_columns`, such as "P*,T".
+/// Error messages name these by the program's flags.
+struct Roles {
+  /// --target. A FANN file names its own.
+  std::vector<std::string> targets{};
+  /// --inputs. By default, every column of numbers or labels that has no other role.
+  std::vector<std::string> inputs{};
+  /// --ignore. Like the next three, these are never inputs.
+  std::vector<std::string> ignore{};
+  /// --time: a column of dates or numbers, or a date and a time of day.
+  std::string time{};
+  /// --group: rows that agree in these columns are never split for validation.
+  std::string group{};
+  /// --weight: one column of row weights.
+  std::string weight{};
+  /// --classes: a target of numbers holds labels. One of text always does.
+  bool classes = false;
+  /// For a bare network, which has no encoding for labels.
+  bool numbers_only = false;
+  /// --real: values that look like markers for missing cells, but are measurements.
+  std::vector<double> real{};
+};
+
+namespace detail {
+
+inline bool contains(const std::vector<Index>& positions, Index position) {
+  return std::find(positions.begin(), positions.end(), position) != positions.end();
+}
+
+inline std::vector<Index> select_all(const Table& table, const std::vector<std::string>& lists) {
+  std::vector<Index> positions;
+  for (const std::string& list : lists) {
+    for (const Index c : table.select(list)) {
+      if (!contains(positions, c)) positions.push_back(c);
+    }
+  }
+  return positions;
+}
+
+/// Throws unless a model can take the column.
+inline void check_type(const Table& table, Index position, const Roles& roles) {
+  const Column& column = table.use(position);
+  require(column.type != ColumnType::date && column.type != ColumnType::time, "column ",
+          excerpt(column.name), " holds ", type_name(column.type),
+          "s, which are neither inputs nor targets. Give it to --time or --ignore");
+  require(!roles.numbers_only || column.type != ColumnType::category, "column ",
+          excerpt(column.name), " holds labels, and a bare network takes numbers. Use fit");
+}
+
+inline std::vector<Index> choose_targets(const Table& table, const Roles& roles) {
+  std::vector<Index> targets =
+      roles.targets.empty() ? table.targets : select_all(table, roles.targets);
+  require(!targets.empty(), "say what to predict with --target NAME or --target last. ",
+          "The columns are ", listed(table.names()));
+  return targets;
+}
+
+/// Notes the columns that it leaves out unasked.
+inline std::vector<Index> choose_inputs(const Table& table, const Roles& roles,
+                                        std::vector<Index> taken, std::vector<std::string>& notes) {
+  for (const Index c : select_all(table, roles.ignore)) taken.push_back(c);
+  for (const Index c : select_all(table, {roles.time, roles.group, roles.weight})) {
+    taken.push_back(c);
+  }
+  std::vector<Index> inputs = select_all(table, roles.inputs);
+  for (Index c = 0; c < std::ssize(table.columns) && roles.inputs.empty(); ++c) {
+    const Column& column = table.columns.data()[c];
+    if (roles.numbers_only ? column.type == ColumnType::number : column.is_feature()) {
+      inputs.push_back(c);
+    } else if (!contains(taken, c)) {
+      notes.push_back(
+          concat("left out column ", excerpt(column.name), " (", type_name(column.type), ")"));
+    }
+  }
+  std::erase_if(inputs, [&](Index c) { return contains(taken, c); });
+  require(!inputs.empty(), "no column is left as an input. The columns are ",
+          listed(table.names()));
+  return inputs;
+}
+
+}  // namespace detail
+}  // namespace accrete

@@ -1,0 +1,163 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "accrete/io/data_file.hpp"
+#include "accrete/io/model_columns.hpp"
+#include "accrete/io/roles.hpp"
+#include "accrete/model/fit_options.hpp"
+
+namespace accrete {
+
+/// A file whose columns have their roles: what `fit_task` and `to_dataset` take.
+struct TableTask {
+  DataFile file{};
+  std::vector<Index> inputs{};
+  std::vector<Index> targets{};
+  /// With the names, labels, weights, groups and times filled in.
+  FitOptions options{};
+  /// What was decided, beyond the table's own notes.
+  std::vector<std::string> notes{};
+
+  /// Calls `use` with the `StoredRows<T>::Columns` that borrow the file's numbers, in float or
+  /// double as the file has them.
+  template <class Use>
+  auto with_columns(Use use) const {
+    if (file.array && !file.array->is_double) return use(borrow<float>(), float{});
+    return use(borrow<double>(), double{});
+  }
+
+ private:
+  template <Real T>
+  typename StoredRows<T>::Columns borrow() const {
+    const auto column = [&](Index c) -> Strided<T> {
+      if constexpr (std::same_as<T, double>) {
+        if (!file.array) return {file.column(c).values.data()};
+      }
+      return {file.array->data<T>() + c * file.array->column_stride, file.array->row_stride};
+    };
+    typename StoredRows<T>::Columns columns{.rows = file.rows()};
+    for (const Index c : inputs) columns.inputs.push_back(column(c));
+    for (const Index c : targets) columns.targets.push_back(column(c));
+    return columns;
+  }
+};
+
+namespace detail {
+
+/// Throws for a column that cannot be used or that seems to hold a marker; notes missing cells.
+inline void check_columns(TableTask& task, const Roles& roles) {
+  std::vector<std::string> incomplete;
+  for (const auto* positions : {&task.targets, &task.inputs}) {
+    for (const Index c : *positions) {
+      check_type(task.file.table, c, roles);
+      task.file.visit(c, [&](const Column& column) {
+        if (column.missing_count > 0) incomplete.push_back(column.name);
+        if (roles.classes && positions == &task.targets) return;
+        if (const auto marker = find_missing_marker(column, roles.real)) fail(marker->message);
+      });
+    }
+  }
+  if (!incomplete.empty()) task.notes.push_back("cells are missing in " + listed(incomplete));
+}
+
+inline void describe_columns(TableTask& task, const Roles& roles) {
+  FitOptions& options = task.options;
+  for (const Index c : task.inputs) {
+    const Column& column = task.file.column(c);
+    if (!column.levels.empty())
+      options.categories.push_back({std::ssize(options.names), column.levels});
+    options.names.push_back(column.name);
+  }
+  options.classes = roles.classes;
+  for (const Index c : task.targets) {
+    const Column& column = task.file.column(c);
+    options.target_names.push_back(column.name);
+    if (column.type != ColumnType::category) continue;
+    options.classes = true;
+    options.class_names = column.levels;
+  }
+  require(!options.classes || task.targets.size() == 1, "a model predicts one column of labels, ",
+          "or any number of columns of numbers, not ", listed(options.target_names));
+
+  std::vector<std::string> labelled;
+  for (const Category& category : options.categories) {
+    labelled.push_back(options.names.data()[category.input]);
+  }
+  task.notes.push_back(counted(task.inputs.size(), "input") + ": " + listed(options.names));
+  if (!labelled.empty()) task.notes.push_back("taken as categories: " + listed(labelled));
+  task.notes.push_back(concat(counted(task.targets.size(), "target"), ": ",
+                              listed(options.target_names), options.classes ? ", as classes" : ""));
+}
+
+/// A number for each combination of values.
+inline Vector number_groups(const DataFile& file, const std::vector<Index>& columns) {
+  Vector groups = zeros(file.rows());
+  for (const Index c : columns) {
+    const Vector values = file.values(c);
+    std::map<std::pair<double, double>, double> numbers;
+    for (Index row = 0; row < file.rows(); ++row) {
+      groups[row] =
+          is_nan(groups[row] + values[row])
+              ? missing
+              : numbers.try_emplace({groups[row], values[row]}, numbers.size()).first->second;
+    }
+  }
+  return groups;
+}
+
+/// Reads times, groups and weights. A row that lacks one gets no weight.
+inline void describe_rows(TableTask& task, const Roles& roles) {
+  const DataFile& file = task.file;
+  const auto numbers = [&](const std::string& list, const char* flag) {
+    const std::vector<Index> columns = file.table.select(list);
+    require(columns.size() == 1 && file.column(columns[0]).levels.empty(), flag,
+            " takes one column of numbers, not ", excerpt(list));
+    return file.values(columns[0]);
+  };
+  FitOptions& options = task.options;
+  if (!roles.weight.empty()) options.weights = numbers(roles.weight, "--weight");
+  if (!roles.group.empty()) options.groups = number_groups(file, file.table.select(roles.group));
+  if (!roles.time.empty()) {
+    options.order = file.array ? numbers(roles.time, "--time") : file.table.times(roles.time);
+  }
+  Index lacking = 0;
+  for (Index row = 0; row < file.rows(); ++row) {
+    const auto lacks = [&](const PerRow& values) { return !values.empty() && is_nan(values[row]); };
+    if (lacks(options.weights) || lacks(options.groups) || lacks(options.order)) {
+      options.weights.values.resize(static_cast<std::size_t>(file.rows()), 1);
+      options.weights.values.data()[row] = 0;
+      ++lacking;
+    } else if (!options.weights.empty() && options.weights[row] < 0) {
+      fail("line ", file.table.lines[row], " has the weight ", options.weights[row],
+           ", and a weight cannot be negative");
+    }
+  }
+  if (lacking > 0) {
+    task.notes.push_back("left out " + counted(lacking, "row") +
+                         " without a time, group or weight");
+  }
+}
+
+inline void complete(TableTask& task, const Roles& roles) {
+  check_columns(task, roles);
+  describe_columns(task, roles);
+  describe_rows(task, roles);
+}
+
+}  // namespace detail
+
+/// Gives a file's columns their roles. Throws if a column in use has a problem, or holds what seems
+/// to be an undeclared marker for missing cells.
+inline TableTask make_task(DataFile file, const Roles& roles) {
+  TableTask task{.file = std::move(file)};
+  task.targets = detail::choose_targets(task.file.table, roles);
+  task.inputs = detail::choose_inputs(task.file.table, roles, task.targets, task.notes);
+  detail::complete(task, roles);
+  return task;
+}
+
+}  // namespace accrete
