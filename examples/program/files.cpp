@@ -4,6 +4,7 @@
 #include <accrete/io/continued_task.hpp>
 #include <accrete/io/model_file.hpp>
 #include <filesystem>
+#include <sstream>
 #include <system_error>
 
 #include "console.hpp"

@@ -45,7 +45,11 @@ void fit(const Arguments& arguments) {
 
   write_model(arguments, model);
   if (!arguments.fit.report.empty()) write_report(arguments, model, task, warning);
-  if (!warning.empty()) warn(warning);
+  if (!warning.empty()) {
+    warn(warning);
+    note(arguments,
+         "Use --time to name the time, or --shuffled if new rows will lie among the old.");
+  }
   print_model(arguments, model, seconds, warning);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <accrete/core/stopwatch.hpp>
 #include <accrete/io/task.hpp>
 #include <accrete/model/to_model.hpp>
 #include <accrete/train/trainer.hpp>
@@ -31,6 +32,9 @@ class NetworkData {
   const accrete::Dataset<double>& train() const { return train_; }
   const std::optional<accrete::Dataset<double>>& test() const { return test_; }
 
+  /// What it took to turn the table in memory into `train()`.
+  double set_up_seconds() const { return set_up_seconds_; }
+
   /// Saves a network as a model, if there is an output.
   template <accrete::Activation Unit>
   void save(const accrete::Mlp<double, Unit>& net) const {
@@ -43,7 +47,9 @@ class NetworkData {
 
   const Arguments* arguments_;
   accrete::TableTask task_;
+  accrete::Stopwatch clock_;
   accrete::Dataset<double> train_;
+  double set_up_seconds_ = clock_.seconds();
   accrete::TableTask test_task_;
   std::optional<accrete::Dataset<double>> test_;
 };

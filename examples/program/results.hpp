@@ -1,7 +1,9 @@
 #pragma once
 
+#include <accrete/io/task.hpp>
 #include <accrete/model/model.hpp>
 #include <accrete/sizing/family.hpp>
+#include <accrete/train/report.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,12 +11,6 @@
 #include "commands.hpp"
 
 // What fit, train and grow found, as text, JSON, CSV or HTML.
-
-namespace accrete {
-struct FitTrace;
-struct Report;
-struct TableTask;
-}  // namespace accrete
 
 namespace program {
 

@@ -1,3 +1,4 @@
+#include <accrete/io/missing_marker.hpp>
 #include <accrete/io/model_reader.hpp>
 #include <accrete/io/readable.hpp>
 #include <accrete/model/metrics.hpp>
@@ -11,6 +12,17 @@ namespace {
 
 using accrete::detail::concat;
 using accrete::detail::rounded;
+
+/// An input at an undeclared marker is flagged by the model, but a target would spoil the score.
+void check_targets(const Arguments& arguments, const accrete::Encoding& encoding,
+                   const accrete::TableOf<double>& targets) {
+  for (accrete::Index m = 0; m < targets.cols() && !encoding.classifies(); ++m) {
+    const accrete::Column column{encoding.targets.data()[m].name, accrete::ColumnType::number,
+                                 targets.col(m)};
+    const auto marker = accrete::find_missing_marker(column, arguments.data.real);
+    if (marker) accrete::detail::fail(marker->message);
+  }
+}
 
 void print_regression(const Arguments& arguments, const accrete::Encoding& encoding,
                       const accrete::Metrics& metrics, double level, Json json) {
@@ -60,6 +72,7 @@ void score(const Arguments& arguments) {
     accrete::ModelReader(arguments.data.path, model.encoding(), options,
                          accrete::ModelReader::Targets::read)
         .next(all, std::numeric_limits<accrete::Index>::max());
+    check_targets(arguments, model.encoding(), all.targets);
     return accrete::score(model, all.inputs, all.targets, level);
   });
 

@@ -10,12 +10,11 @@
 namespace program {
 namespace {
 
-/// The report's seconds count from the start of `clock`.
+/// The report's seconds start at `set_up`.
 template <class Net>
 accrete::Report train_with_progress(const Arguments& arguments, Net& net,
                                     const accrete::Dataset<double>& data,
-                                    const accrete::AnyTrainer& trainer,
-                                    const accrete::Stopwatch& clock) {
+                                    const accrete::AnyTrainer& trainer, double set_up) {
   accrete::TrainOptions options{.max_iterations = arguments.network.iterations,
                                 .max_seconds = arguments.learn.seconds.value_or(accrete::huge),
                                 .threads = arguments.learn.threads,
@@ -24,7 +23,6 @@ accrete::Report train_with_progress(const Arguments& arguments, Net& net,
   options.callback = [&, limit = options.iteration_limit()](const accrete::Progress& progress) {
     return bar.update(static_cast<double>(progress.iteration) / (static_cast<double>(limit) + 1));
   };
-  const double set_up = clock.seconds();
   accrete::Report report = accrete::train(net, data, trainer, options);
   report.seconds += set_up;
   for (accrete::Progress& step : report.history) step.seconds += set_up;
@@ -42,9 +40,14 @@ void train(const Arguments& arguments) {
     auto net = accrete::make_mlp<Unit>(
         data.train(), {.hidden = arguments.network.hidden, .bypass = !arguments.network.no_bypass},
         accrete::NetControl{.seed = arguments.learn.seed, .threads = arguments.learn.threads});
-    const accrete::Report report =
-        train_with_progress(arguments, net, data.train(), trainer, clock);
+    const accrete::Report report = train_with_progress(arguments, net, data.train(), trainer,
+                                                       data.set_up_seconds() + clock.seconds());
 
+    if (report.stop == accrete::Stop::diverged) {
+      warn(
+          "Training diverged, and the best weights were kept. Scale the columns to about 1, or use "
+          "another --trainer.");
+    }
     data.save(net);
     if (!arguments.network.history.empty()) write_history(arguments, report);
     std::optional<double> test_mse;

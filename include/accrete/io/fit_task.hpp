@@ -20,24 +20,41 @@ enum class RowOrder { detect, ignore };
 namespace detail {
 
 inline Model<double> fit_once(const TableTask& task, const FitOptions& options) {
-  return with_markers(task.with_columns([&]<Real T>(typename StoredRows<T>::Columns columns, T) {
+  const auto fit_borrowed = [&]<Real T>(typename StoredRows<T>::Columns columns, T) {
     return Model<double>(fit_columns<T>(std::move(columns), options));
-  }),
-                      task.file.markers);
+  };
+  return with_markers(task.with_columns(fit_borrowed), task.file.markers);
 }
 
-/// The options for the first or the second of two fits, which share the time and the progress.
-inline FitOptions half_of(FitOptions options, int half, double seconds_used) {
-  if (options.max_seconds < huge) {
-    options.max_seconds = std::max(0.0, options.max_seconds - seconds_used) / (2 - half);
-  }
-  if (options.callback) {
-    options.callback = [=, whole = options.callback](const FitProgress& part) {
-      return whole({(half + part.done) / 2, seconds_used + part.seconds});
+/// Two fits that share one time limit, one progress and one order to stop.
+class TwoFits {
+ public:
+  explicit TwoFits(const TableTask& task) : task_(&task) {}
+
+  Model<double> next(FitOptions options) {
+    const double used = clock_.seconds();
+    if (options.max_seconds < huge) {
+      options.max_seconds = (std::max)(0.0, options.max_seconds - used) / (2 - finished_);
+    }
+    options.callback = [&](const FitProgress& part) {
+      const auto& whole = task_->options.callback;
+      is_cancelled_ |=
+          whole && whole({(finished_ + part.done) / 2, used + part.seconds}) == Verdict::stop;
+      return is_cancelled_ ? Verdict::stop : Verdict::proceed;
     };
+    Model<double> model = fit_once(*task_, options);
+    ++finished_;
+    return model;
   }
-  return options;
-}
+
+  bool is_cancelled() const { return is_cancelled_; }
+
+ private:
+  const TableTask* task_;
+  Stopwatch clock_;
+  int finished_ = 0;
+  bool is_cancelled_ = false;
+};
 
 /// The target that suffers most from being predicted ahead, if by more than chance would explain.
 inline std::optional<std::size_t> worst_hit(const ModelParts& random, const ModelParts& blocked) {
@@ -69,23 +86,19 @@ inline TaskFit fit_task(const TableTask& task, RowOrder row_order = RowOrder::de
   const std::optional<TimeOrder> order = is_open ? find_time_order(task) : std::nullopt;
   if (!order) return {detail::fit_once(task, options)};
 
-  const Stopwatch clock;
-  FitOptions first = detail::half_of(options, 0, 0);
-  bool is_cancelled = false;
-  first.callback = [&, report = first.callback](const FitProgress& progress) {
-    is_cancelled |= report && report(progress) == Verdict::stop;
-    return is_cancelled ? Verdict::stop : Verdict::proceed;
-  };
-  const Model<double> random = detail::fit_once(task, first);
   const std::string sign = "The rows seem to be in time order: " + order->evidence + ". ";
-  if (is_cancelled) return {random, sign + "The error on later rows may be larger than estimated."};
+  const std::string caution = sign + "The error on later rows may be larger than estimated.";
+  detail::TwoFits fits(task);
+  const Model<double> random = fits.next(options);
+  if (fits.is_cancelled()) return {random, caution};
 
   FitTrace trace;
-  FitOptions second = detail::half_of(options, 1, clock.seconds());
-  second.trace = &trace;
-  second.order = first_indices(task.file.rows());
-  if (order->latest_first) std::reverse(second.order.values.begin(), second.order.values.end());
-  const Model<double> blocked = detail::fit_once(task, second);
+  FitOptions in_time = options;
+  in_time.trace = &trace;
+  in_time.order = first_indices(task.file.rows());
+  if (order->latest_first) std::reverse(in_time.order.values.begin(), in_time.order.values.end());
+  const Model<double> blocked = fits.next(std::move(in_time));
+  if (fits.is_cancelled()) return {random, caution};
   const auto m = detail::worst_hit(random.parts(), blocked.parts());
   if (!m) return {random};
 
@@ -97,8 +110,7 @@ inline TaskFit fit_task(const TableTask& task, RowOrder row_order = RowOrder::de
           detail::concat(sign, "The error for ", detail::excerpt(options.target_names[*m]), " is ",
                          error(random), " on rows held out at random, but ", error(blocked),
                          " on the latest rows when fitted to earlier ones. So the errors and ",
-                         "intervals are those of the latest rows. Use --time to name the time, ",
-                         "or --shuffled if new rows will lie among the old ones.")};
+                         "intervals given are those of the latest rows.")};
 }
 
 }  // namespace accrete

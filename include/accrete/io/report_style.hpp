@@ -13,19 +13,19 @@ h1 { margin: 0; font-size: clamp(21px, 4vw, 28px); line-height: 1.25 }
 h2 { margin: 36px 0 8px; padding-top: 18px; border-top: 1px solid #dde2e9; font-size: 19px }
 h3 { margin: 22px 0 8px; font-size: 16px }
 h2, h3 { break-after: avoid }
-p, ul { margin: 8px 0; max-width: 62em }
+p, ul { margin: 8px 0; max-width: 920px }
 ul { padding-left: 20px }
 .remark { color: #5a6575; font-size: 13.5px }
 .warning { margin: 14px 0; padding: 9px 14px; border-left: 4px solid #ea580c; background: #fff5ec }
 
 .scroll { overflow-x: auto }
-table { border-collapse: collapse; font-size: 14px }
-th, td { padding: 4.5px 0 4.5px clamp(10px, 3vw, 32px); border-bottom: 1px solid #e8ebf0;
+table { border-collapse: collapse; font-size: clamp(12px, 3.2vw, 14px) }
+th, td { padding: 4.5px 0 4.5px clamp(8px, 2.5vw, 32px); border-bottom: 1px solid #e8ebf0;
   text-align: right; white-space: nowrap }
 th { color: #5a6575; font-weight: 600; white-space: normal; vertical-align: bottom }
 tr > :first-child { padding-left: 0; text-align: left; white-space: normal }
-.matrix td, .matrix th { padding: 7px 11px; border: 1px solid #fff; text-align: center }
-.matrix th:first-child { padding-right: 11px; text-align: right }
+.matrix td, .matrix th { padding: 7px clamp(4px, 1.2vw, 11px); border: 1px solid #fff; text-align: center }
+.matrix th:first-child { text-align: right }
 
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(290px, 100%), 1fr));
   gap: 18px 30px; margin: 10px 0 }

@@ -23,7 +23,7 @@ inline Html size_plot(const FitTrace& trace, bool classes) {
     plot.dots({{static_cast<double>(size), error}}, error == errors.low ? "c1" : "c0",
               description + ": " + rounded(error));
   }
-  return plot.draw() + remark("A dot for each trial on one held-out block; the best is orange.");
+  return plot.draw() + remark("A dot for each trial; the lowest is orange. Hover for details.");
 }
 
 inline Html history_plot(const FitTrace& trace) {

@@ -22,8 +22,8 @@ struct TableTask {
   /// What was decided, beyond the table's own notes.
   std::vector<std::string> notes{};
 
-  /// Calls `use` with the `StoredRows<T>::Columns` that borrow the file's numbers, in float or
-  /// double as the file has them.
+  /// Calls `use(columns, T{})` with the `StoredRows<T>::Columns` that borrow the file's numbers,
+  /// where T is float or double as the file has them.
   template <class Use>
   auto with_columns(Use use) const {
     if (file.array && !file.array->is_double) return use(borrow<float>(), float{});

@@ -70,7 +70,7 @@ inline std::optional<TimeOrder> find_running_dates(const Table& table) {
   for (const Column& column : table.columns) {
     if (column.type != ColumnType::date) continue;
     const Succession dates(column.values);
-    if (std::max(dates.rises, dates.falls) <= 20 * std::min(dates.rises, dates.falls)) continue;
+    if ((std::max)(dates.rises, dates.falls) <= 20 * (std::min)(dates.rises, dates.falls)) continue;
     const bool latest_first = dates.falls > dates.rises;
     return TimeOrder{concat("the dates in ", excerpt(column.name), latest_first ? " fall" : " rise",
                             " from row to row"),

@@ -1,0 +1,12 @@
+find_package(Python3 3.10 REQUIRED COMPONENTS Interpreter)
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM module)
+  string(REPLACE test_ program_ name ${module})
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B -m unittest -v ${module}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES LABELS program
+    ENVIRONMENT "ACCRETE_PROGRAM=$<TARGET_FILE:accrete_program>;OMP_WAIT_POLICY=passive"
+    SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
+endforeach()
