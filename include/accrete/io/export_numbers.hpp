@@ -12,11 +12,31 @@
 // What the exports share: a model's numbers in the precision that they will be used in.
 
 namespace accrete {
+namespace detail {
+
+/// Probes, of which every other has half its numbers as far out as they can get: where they are
+/// held, or one range's width out if that is nearer. Those rows are exact in float.
+inline Matrix rounding_probes(const Encoding& encoding) {
+  Matrix rows = probe_rows(encoding, 8192);
+  Random random(2);
+  for (Index p = 0; p < rows.rows(); p += 2) {
+    for (Index i = 0; i < rows.cols(); ++i) {
+      const InputColumn& c = encoding.inputs.data()[i];
+      const double far_out = std::lerp(c.low, c.high, random.below(2) == 0 ? -1.0 : 2.0);
+      if (c.has_number() && random.below(2) == 0)
+        rows(p, i) = std::clamp(far_out, c.hold_low, c.hold_high);
+      rows(p, i) = static_cast<float>(rows(p, i));
+    }
+  }
+  return rows;
+}
+
+}  // namespace detail
 
 /// An estimate of the most that single precision changes a value or an interval's end, over the
 /// target's spread, or a probability. It includes rounding the inputs and the results to float.
 inline double single_precision_error(const ModelParts& parts, double level = 0.9) {
-  const Matrix rows = detail::probe_rows(parts.encoding, 4096);
+  const Matrix rows = detail::rounding_probes(parts.encoding);
   const Assessment<double> exact = Model<double>(parts).assess(rows, level, 1);
   const Assessment<float> rounded = Model<float>(parts).assess(rows, level, 1);
   double largest = 0;
@@ -34,7 +54,8 @@ inline double single_precision_error(const ModelParts& parts, double level = 0.9
   compare(exact.low, rounded.low);
   compare(exact.high, rounded.high);
   compare(exact.probabilities, rounded.probabilities);
-  return largest;
+  // The exports add their terms in another order, and so have other worst cases.
+  return 1.5 * std::min(largest, huge / 2);
 }
 
 namespace detail {

@@ -1,0 +1,33 @@
+#include "accrete/io/export_onnx.hpp"
+
+#include "support/catch.hpp"
+#include "support/models.hpp"
+
+// tests/exports runs what is exported. Here are the options and the refusals.
+
+namespace onnx_exports {
+
+using namespace accrete;
+
+TEST_CASE("an ONNX file repeats to the byte and follows its options") {
+  const ModelParts parts = samples::regression();
+  const std::string whole = export_onnx(parts);
+  CHECK(export_onnx(parts) == whole);
+  CHECK(export_onnx(parts, {.level = 0.5}) != whole);
+  CHECK(whole.find("blamed_input") != std::string::npos);
+  CHECK(export_onnx(parts, {.values_only = true}).find("blamed_input") == std::string::npos);
+}
+
+TEST_CASE("what cannot be written as ONNX is refused") {
+  ModelParts parts = samples::random_model({{samples::number("t", 1.7e9, 1000)}, {{"y"}}}, {{}});
+  CHECK_THROWS_WITH(export_onnx(parts, {.single_precision = true}), mentions("in double"));
+  CHECK_NOTHROW(export_onnx(parts, {.single_precision = true, .tolerance = 10}));
+  parts.encoding.inputs[0].name = "\xE9";
+  CHECK_THROWS_WITH(export_onnx(parts), mentions("UTF-8"));
+
+  parts = samples::classifier();
+  parts.encoding.classes.back().value = 123456789;
+  CHECK_THROWS_WITH(export_onnx(parts, {.single_precision = true}), mentions("label"));
+}
+
+}  // namespace onnx_exports
