@@ -52,9 +52,9 @@ TEST_CASE("an evaluator's derivatives match finite differences") {
   const TableOf<double> numeric = differences(
       [&](Vector x) {
         x[2] = at[2];  // a category
-        const Prediction<double>& near = evaluate(x.data(), Derivatives::skip);
+        const Prediction<double>& beside = evaluate(x.data(), Derivatives::skip);
         Vector results(outputs + 1);
-        results << near.value, near.distance;
+        results << beside.value, beside.distance;
         return results;
       },
       at);

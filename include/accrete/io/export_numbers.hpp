@@ -75,9 +75,9 @@ struct ExportPrecision {
 
   /// For any x of this precision, x < upwards(bound) exactly when x < bound.
   double upwards(double bound) const {
-    const double near = nearest(std::clamp(bound, -largest(), largest()));
-    if (!single || near >= bound) return near;
-    return std::nextafter(static_cast<float>(near), static_cast<float>(largest()));
+    const double rounded = nearest(std::clamp(bound, -largest(), largest()));
+    if (!single || rounded >= bound) return rounded;
+    return std::nextafter(static_cast<float>(rounded), static_cast<float>(largest()));
   }
   double downwards(double bound) const { return -upwards(-bound); }
 };

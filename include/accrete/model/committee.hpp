@@ -163,8 +163,9 @@ class Committee {
 
   void find_leverage(Panel<T> basis) {
     const Panel<T> whitened = rows((size_ + 2) * outputs_ + 1, basis.rows);
-    for (Index first = 0; first < basis.rows; first += 2 * tile_rows) {
-      const Index count = std::min<Index>(2 * tile_rows, basis.rows - first);
+    constexpr Index strip = Index{2} * tile_rows;
+    for (Index first = 0; first < basis.rows; first += strip) {
+      const Index count = std::min(strip, basis.rows - first);
       multiply(whitened.slice(first, count),
                model_->laplace.view().slice(first, count).columns(0, first + count), basis);
     }
