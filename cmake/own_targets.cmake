@@ -32,3 +32,14 @@ function(accrete_executable name)
     target_compile_options(${name} PRIVATE -Wno-maybe-uninitialized -Wno-uninitialized)
   endif()
 endfunction()
+
+# accrete_mpi_test(NAME RANKS TARGET [ARGUMENTS...])
+function(accrete_mpi_test name ranks target)
+  add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks}
+                                $<TARGET_FILE:${target}> ${ARGN})
+  # Open MPI's switches for containers, and for more ranks than cores
+  set(environment OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+      OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_btl=self,vader
+      OMPI_MCA_btl_vader_single_copy_mechanism=none)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 300 RUN_SERIAL ON)
+endfunction()

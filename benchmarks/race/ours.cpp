@@ -13,10 +13,12 @@ int main(int argc, char** argv) try {
 
   const accrete::Stopwatch clock;
   const accrete::Dataset<double> data{x, y};
-  auto net = accrete::make_mlp<accrete::Tanh>(data, {.hidden = {problem.hidden}, .bypass = false},
-                                              accrete::NetControl{.seed = problem.seed, .threads = 1});
+  auto net =
+      accrete::make_mlp<accrete::Tanh>(data, {.hidden = {problem.hidden}, .bypass = false},
+                                       accrete::NetControl{.seed = problem.seed, .threads = 1});
   const double set_up = clock.seconds();
-  const accrete::Report report = accrete::train(net, data, {.max_seconds = problem.seconds, .threads = 1});
+  const accrete::Report report =
+      accrete::train(net, data, {.max_seconds = problem.seconds, .threads = 1});
 
   // No error is claimed that the returned network does not have.
   std::cout.precision(9);

@@ -16,6 +16,14 @@ Network add_units(const Network& network, const Rows& rows, Index count, Index p
   init.set_units(wide, {network.architecture.depth() - 1, old_units}, rows, random);
   if (pool <= count) return wide;
 
+  // Candidates should differ in where they bend and how sharply, not only in direction.
+  const Layer& layer = wide.architecture.layer(wide.architecture.depth() - 1);
+  for (Index j = old_units; j < layer.units; ++j) {
+    layer.threshold(wide.weights.data(), j) += random.normal();
+    const double steepness = std::exp(0.7 * random.normal());
+    for (Index i = 0; i < layer.fan_in(); ++i) layer.of(wide.weights.data())(j, i) *= steepness;
+  }
+
   BasisSums sums({.architecture = wide.architecture, .rows = rows, .threads = threads});
   sums.accumulate(wide.weights);
   std::vector<Index> units = first_indices(old_units);

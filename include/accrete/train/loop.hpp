@@ -19,7 +19,7 @@ class TrainingLoop {
                const LossTable& loss = loss_table<SquaredError>)
       : options_(std::move(options)), point_{start.weights} {
     const Stopwatch clock;
-    detail::check(options_);
+    rows->team().together([&] { detail::check(options_); });
     detail::require(all_finite(start.weights), "the network's weights hold a NaN or an infinity");
     Problem problem{.architecture = start.architecture,
                     .rows = rows,

@@ -19,7 +19,7 @@ struct OwoHwo {
     per_unit,  ///< one Newton factor for each hidden unit
   };
 
-  Factor factor = Factor::adaptive;
+  Factor factor = Factor::per_unit;
   /// Without whitening this is OWO-BP.
   bool whiten = true;
 

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 
+#include "accrete/objective/work.hpp"
 #include "accrete/train/objectives.hpp"
 #include "accrete/trainers/dense_inverse.hpp"
 #include "accrete/trainers/lbfgs.hpp"
@@ -12,9 +13,11 @@
 
 namespace accrete::detail {
 
-/// A dense matrix takes far fewer steps, as long as it stays in the cache.
+/// A dense inverse Hessian takes far fewer steps, as long as it stays in the cache.
+inline constexpr Index most_dense_weights = 2500;
+
 inline std::unique_ptr<InverseHessian> inverse_hessian_for(Index size, Precision precision) {
-  if (size <= 2500) return dense_inverse(size, precision);
+  if (size <= most_dense_weights) return dense_inverse(size, precision);
   return std::make_unique<RecentSteps>(20);
 }
 
@@ -30,9 +33,10 @@ class StagedDescent {
         size_(objectives.problem().architecture.size()),
         sample_rows_(4 * size_ + 128) {}
 
-  /// Starts again from `point`, forgetting the curvature. A problem that has needed careful
+  /// Starts again from `point`, forgetting the curvature. A close fit that has needed careful
   /// steps will need them again: its weights are large and nearly cancel.
   void restart(Point& point) {
+    if (careful_ && costs_.back() > 1e-3) careful_.reset();
     point.cost =
         objectives_->all(careful_ ? Precision::full : Precision::single).cost(point.weights);
     if (careful_) return start_careful();
@@ -49,9 +53,9 @@ class StagedDescent {
       sample_steps(point);
       return Outcome::falling;
     }
-    const bool moved =
-        careful_ ? take_steps(*careful_, point, (steps_per_call() + 1) / 2) : cheap_steps(point);
-    const Index window = careful_ ? 4 : size_ / (4 * steps_per_call()) + 2;
+    const bool moved = careful_ ? take_steps(*careful_, point, careful_steps_) : cheap_steps(point);
+    const Index window =
+        careful_ ? 2 + ceil_div(10, careful_steps_) : size_ / (4 * steps_per_call()) + 2;
     costs_.push_back(point.cost);
     if (std::ssize(costs_) > window) costs_.pop_front();
     const double fall = std::log(ratio(costs_.front(), point.cost));
@@ -60,14 +64,14 @@ class StagedDescent {
       return Outcome::falling;
 
     const bool held_back_by_float = !careful_ && (!moved || point.cost < 1e-4);
-    if (!held_back_by_float || gap > 0.2 || objectives_->problem().precision == Precision::single)
+    if (!held_back_by_float || gap > 0.1 || objectives_->problem().precision == Precision::single)
       return Outcome::stalled;
     start_careful();
     return Outcome::falling;
   }
 
   /// A smaller relative fall over a window of steps is a stall.
-  static constexpr double tolerance = 0.003;
+  static constexpr double tolerance = 0.004;
 
  private:
   bool sampling() const {
@@ -105,15 +109,21 @@ class StagedDescent {
     costs_.clear();
     const Architecture& net = objectives_->problem().architecture;
     Objective& objective = objectives_->all(Precision::full);
-    if (objectives_->problem().loss->quadratic && GaussNewton::bytes(net) < 64e6) {
-      const RowSource& rows = *objective.problem().rows;
-      const bool spread_out = objectives_->rows() <= objectives_->capacity(Precision::full);
-      careful_.emplace(LevenbergMarquardt::State(
-          1e-6, objective,
-          spread_out ? local_share(rows, std::max<Index>(8 * size_, 512)) : rows.rows()));
-    } else {
+    // With more weights than values, solving for the outputs would only make them huge.
+    const bool interpolates = size_ > objectives_->rows() * net.outputs();
+    if (interpolates || !objectives_->problem().loss->quadratic || GaussNewton::bytes(net) > 64e6) {
       careful_.emplace(QuasiNewton(objective, inverse_hessian_for(size_, Precision::full)));
+      careful_steps_ = steps_per_call();
+      return;
     }
+    // A sample of the rows gives the curvature well enough.
+    const bool spread_out = objectives_->rows() <= objectives_->capacity(Precision::full);
+    const Index rows = spread_out ? std::min(objectives_->rows(), std::max<Index>(8 * size_, 512))
+                                  : objectives_->rows();
+    careful_.emplace(
+        LevenbergMarquardt::State(1e-6, objective, local_share(*objective.problem().rows, rows)));
+    careful_steps_ =
+        std::clamp<Index>(static_cast<Index>(5e5 / work::gauss_newton(net, rows)), 1, 5);
   }
 
   Objectives* objectives_;
@@ -121,6 +131,7 @@ class StagedDescent {
   Index sample_rows_;
   std::optional<QuasiNewton> cheap_;
   std::optional<AnyState> careful_;
+  Index careful_steps_ = 1;
   bool resume_ = true;
   std::deque<double> costs_;
 };

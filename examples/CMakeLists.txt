@@ -1,0 +1,17 @@
+# Each example is also a test that it runs.
+function(accrete_example name)
+  accrete_executable(${name} SOURCES ${name}.cpp ${ARGN})
+  add_test(NAME example_${name} COMMAND ${name})
+endfunction()
+
+accrete_example(guide NEEDS nlohmann_json LINK nlohmann_json::nlohmann_json)
+accrete_example(layer_by_layer)
+accrete_example(families)
+accrete_example(own_trainer)
+accrete_example(surrogate)
+add_subdirectory(sensor)
+
+if(TARGET accrete::mpi)
+  accrete_executable(many_machines SOURCES many_machines.cpp LINK accrete::mpi)
+  accrete_mpi_test(example_many_machines 2 many_machines 5000)
+endif()

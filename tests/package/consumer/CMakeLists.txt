@@ -1,0 +1,25 @@
+# An outside project, which takes accrete in the way that WAY names.
+cmake_minimum_required(VERSION 3.24)
+project(consumer CXX)
+enable_testing()
+
+if(WAY STREQUAL "installed")
+  find_package(accrete 0.1 REQUIRED)
+elseif(WAY STREQUAL "subdirectory")
+  find_package(Eigen3 REQUIRED)
+  add_subdirectory(${SOURCE} accrete)
+else()
+  include(FetchContent)
+  FetchContent_Declare(accrete GIT_REPOSITORY file://${SOURCE} GIT_TAG main)
+  FetchContent_MakeAvailable(accrete)
+endif()
+
+get_target_property(options accrete::accrete INTERFACE_COMPILE_OPTIONS)
+get_target_property(definitions accrete::accrete INTERFACE_COMPILE_DEFINITIONS)
+if(options OR definitions OR CMAKE_BUILD_TYPE OR TARGET test_model OR TARGET race_ours)
+  message(FATAL_ERROR "accrete has changed its parent project")
+endif()
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE accrete::accrete)
+target_compile_options(consumer PRIVATE -Wall -Wextra -Wpedantic -Werror)

@@ -1,0 +1,34 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME structure COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_structure.py)
+
+# Each header compiles alone; linking them all shows that none defines anything twice.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
+     ${PROJECT_SOURCE_DIR}/include/*.hpp)
+if(NOT TARGET accrete::mpi)
+  list(REMOVE_ITEM headers accrete/io/mpi.hpp)
+endif()
+set(everything "")
+foreach(header IN LISTS headers)
+  string(MAKE_C_IDENTIFIER ${header} unit)
+  file(CONFIGURE OUTPUT ${unit}.cpp CONTENT "#include <${header}>\n")
+  list(APPEND units ${CMAKE_CURRENT_BINARY_DIR}/${unit}.cpp)
+  string(APPEND everything "#include <${header}>\n")
+endforeach()
+file(CONFIGURE OUTPUT everything.cpp CONTENT "${everything}int main() {}\n")
+accrete_executable(headers_alone SOURCES ${units} ${CMAKE_CURRENT_BINARY_DIR}/everything.cpp
+  LINK FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero
+       $<TARGET_NAME_IF_EXISTS:accrete::mpi>)
+target_compile_options(headers_alone PRIVATE -O0)
+set_target_properties(headers_alone PROPERTIES EXCLUDE_FROM_ALL ON)
+
+# -ffast-math lets a compiler assume that there is no NaN; the checks must find one all the same.
+accrete_executable(test_fast_math SOURCES fast_math.cpp LINK catch_main)
+target_compile_options(test_fast_math PRIVATE -ffast-math)
+add_test(NAME fast_math COMMAND test_fast_math)
+set_tests_properties(fast_math PROPERTIES LABELS library)
+
+foreach(case IN ITEMS "installed;g++;-O2 -march=native" "fetched;clang++;-O2 -march=native"
+                      "subdirectory;g++;-O1")
+  list(GET case 0 way)
+  add_test(NAME package_${way} COMMAND ${PROJECT_SOURCE_DIR}/tests/package/run ${case})
+endforeach()

@@ -1,0 +1,20 @@
+#include "support/fixtures.hpp"
+
+TEST_CASE("under -ffast-math, NaN and infinity are still found") {
+  const double bad = GENERATE(missing, std::bit_cast<double>(detail::infinity_bits));
+  TableOf<double> x = random_table(300, 2, 1);
+  const TableOf<double> y = smooth_targets(x, 1);
+  const Dataset data{x, y};
+  auto net = make_mlp(data, {.hidden = {3}});
+  CHECK(train(net, data, Backprop{.rate = 10}).stop == Stop::diverged);
+  CHECK(all_finite(net.weights()));
+  CHECK_THROWS_WITH(train(net, data, Backprop{.rate = bad}), mentions("rate"));
+
+  const Model<double> model = to_model(net, data);
+  x(100, 1) = bad;
+  CHECK_THROWS_WITH(Dataset(x, y), mentions("row 100, column 1"));
+  CHECK_THROWS_WITH(net.predict(x), mentions("row 100, column 1"));
+  const Assessment<double> result = model.assess(x);
+  CHECK(result.status[100] == Status{is_nan(bad) ? Trust::imputed : Trust::out_of_range, 1});
+  CHECK(is_finite(result.value(100, 0)));
+}
