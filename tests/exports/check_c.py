@@ -32,7 +32,9 @@ def matches_library(case: Case, compiler: str) -> bool:
 def self_tests_pass(headers: dict[str, str], compiler: list[str], folder: Path) -> bool:
     """All the headers go into one unit."""
     calls = " + ".join(f"{name}_self_test()" for name in headers)
-    source = "".join(headers.values()) + f"int main(void) {{ return {calls} != 0; }}\n"
+    together = folder / "together.h"
+    together.write_text("".join(headers.values()))
+    source = f'#include "{together.as_posix()}"\nint main(void) {{ return {calls} != 0; }}\n'
     program = folder / "together.exe"
     command = [*compiler, *WARNINGS, "-", "-o", str(program), "-lm"]
     subprocess.run(command, input=source, text=True, check=True)
