@@ -18,7 +18,7 @@ inline constexpr Index points = 500;
 inline constexpr Index plotted_targets = 8;
 inline constexpr Index table_rows = 60;
 inline constexpr Index classes = 20;
-inline constexpr Index bars = 15;
+inline constexpr Index bars = 20;
 inline constexpr Index curves = 60;
 }  // namespace report_limits
 

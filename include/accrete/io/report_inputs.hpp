@@ -72,19 +72,27 @@ struct Response {
   }
 };
 
-/// One scale for all of a target's curves, so that their slopes can be compared.
-inline Html target_curves(const std::vector<Response>& responses, const std::string& name,
-                          Index m) {
-  Extent extent;
+/// One scale for all of a target's curves, so that their slopes can be compared. It has some room
+/// for the bands, but does not let wide ones flatten the curves.
+inline Extent response_extent(const std::vector<Response>& responses, Index m) {
+  Extent curves;
   for (const Response& response : responses) {
-    const Assessment<double>& answers = response.answers;
-    for (Index p = 0; p < answers.value.rows(); ++p) {
-      extent.add(answers.value(p, m));
-      if (answers.low.cols() == 0 || !answers.status.data()[p].ok()) continue;
-      extent.add(answers.low(p, m));
-      extent.add(answers.high(p, m));
+    for (const double value : response.answers.value.col(m)) curves.add(value);
+  }
+  const double room = (curves.high - curves.low) / 4;
+  Extent extent = curves;
+  for (const Response& response : responses) {
+    for (Index p = 0; p < response.answers.low.rows() && response.answers.low.cols() > 0; ++p) {
+      extent.add((std::max)(response.answers.low(p, m), curves.low - room));
+      extent.add((std::min)(response.answers.high(p, m), curves.high + room));
     }
   }
+  return extent;
+}
+
+inline Html target_curves(const std::vector<Response>& responses, const std::string& name,
+                          Index m) {
+  const Extent extent = response_extent(responses, m);
   Html figures;
   for (const Response& response : responses) {
     Plot plot = response.blank_plot(Axis::linear(name, extent));
