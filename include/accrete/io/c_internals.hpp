@@ -80,30 +80,37 @@ static inline int $_no_input(const $_real *x) {
 )";
 
 inline constexpr std::string_view c_networks = R"(
+/* Left alone, compilers unroll these short loops before they try to vectorise them. */
+#if (defined(__GNUC__) && __GNUC__ >= 8) || (defined(__clang__) && __clang_major__ >= 14)
+#define @_EACH_LANE(k) _Pragma("GCC unroll 1") for (int k = 0; k < @_LANES; ++k)
+#else
+#define @_EACH_LANE(k) for (int k = 0; k < @_LANES; ++k)
+#endif
+
 static inline int $_padded(int count) { return (count + @_LANES - 1) / @_LANES * @_LANES; }
 
 /* sum += W * in, for one block of rows. Returns what follows W. */
 static inline const $_real *$_add_product(const $_real *w, const $_real *in, int count,
                                           $_real *sum) {
   for (int i = 0; i < count; ++i, w += @_LANES)
-    for (int k = 0; k < @_LANES; ++k) sum[k] += w[k] * in[i];
+    @_EACH_LANE(k) sum[k] += w[k] * in[i];
   return w;
 }
 
 /* sum = W * [in; 1] */
 static inline const $_real *$_affine(const $_real *w, const $_real *in, int count, $_real *sum) {
-  for (int k = 0; k < @_LANES; ++k) sum[k] = w[count * @_LANES + k];
+  @_EACH_LANE(k) sum[k] = w[count * @_LANES + k];
   return $_add_product(w, in, count, sum) + @_LANES;
 }
 
 static inline void $_activate(const $_member *net, $_real *n) {
   if (@_HAS_SQUAREPLUS && net->squareplus) {
-    for (int k = 0; k < @_LANES; ++k) n[k] = (n[k] + $_sqrt(n[k] * n[k] + 4)) / 2;
+    @_EACH_LANE(k) n[k] = (n[k] + $_sqrt(n[k] * n[k] + 4)) / 2;
     return;
   }
   /* As one loop these would branch, and not vectorise. */
-  for (int k = 0; k < @_LANES; ++k) n[k] = $_clamp(net->inner * n[k], -@_TANH_LIMIT, @_TANH_LIMIT);
-  for (int k = 0; k < @_LANES; ++k) n[k] = net->outer * $_tanh(n[k]) + net->shift;
+  @_EACH_LANE(k) n[k] = $_clamp(net->inner * n[k], -@_TANH_LIMIT, @_TANH_LIMIT);
+  @_EACH_LANE(k) n[k] = net->outer * $_tanh(n[k]) + net->shift;
 }
 
 static inline $_real $_unit_slope(const $_member *net, $_real h) {
@@ -129,7 +136,7 @@ static inline $_top $_forward(const $_member *net, const $_real *features, $_rea
       $_real n[@_LANES];
       top.weights = $_affine(top.weights, top.units, width[l], n);
       $_activate(net, n);
-      for (int k = 0; k < @_LANES; ++k) hidden[j + k] = n[k];
+      @_EACH_LANE(k) hidden[j + k] = n[k];
     }
     top.units = hidden;
     hidden += top.count;
@@ -139,7 +146,7 @@ static inline $_top $_forward(const $_member *net, const $_real *features, $_rea
     $_real lanes[@_LANES] = {0}, sum = w[top.count];
     for (int i = 0; i < net->bypass; ++i) sum += w[top.count + 1 + i] * features[i];
     for (int j = 0; j < top.count; j += @_LANES)
-      for (int k = 0; k < @_LANES; ++k) lanes[k] += w[j + k] * top.units[j + k];
+      @_EACH_LANE(k) lanes[k] += w[j + k] * top.units[j + k];
     outputs[m] = sum + (((lanes[0] + lanes[1]) + (lanes[2] + lanes[3])) +
                         ((lanes[4] + lanes[5]) + (lanes[6] + lanes[7])));
   }

@@ -17,7 +17,7 @@ static inline $_real $_leverage(const $_real *features, const $_real *units) {
   for (int end = @_LANES; end < @_BASIS + @_LANES; end += @_LANES) {
     $_real z[@_LANES] = {0};
     w = $_add_product(w, basis, end < @_BASIS ? end : @_BASIS, z);
-    for (int k = 0; k < @_LANES; ++k) total += z[k] * z[k];
+    @_EACH_LANE(k) total += z[k] * z[k];
   }
   return total;
 }
@@ -72,7 +72,7 @@ static inline $_real $_distance(const $_real *x) {
     for (int j = 0; j < @_DOMAIN; j += @_LANES) {
       $_real z[@_LANES];
       w = $_affine(w, point, @_DOMAIN, z);
-      for (int k = 0; k < @_LANES; ++k) energies[e] += z[k] * z[k];
+      @_EACH_LANE(k) energies[e] += z[k] * z[k];
     }
     if (e == 0 || energies[e] < least) least = energies[e];
   }
