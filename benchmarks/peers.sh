@@ -2,43 +2,17 @@
 # Sourced by the benchmarks' run scripts: installs the peers and starts Python among them.
 
 benchmarks=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
-peers_prefix=${XDG_CACHE_HOME:-$HOME/.cache}/accrete/peers
+# shellcheck source=cmake/setup.sh
+source "$benchmarks/../cmake/setup.sh"
+peers_prefix=$cache/peers
 
 # Left set, the first two hold OpenBLAS to kernels that are slower than the ones it would pick.
 unset OPENBLAS_CORETYPE OPENBLAS_L2_SIZE
 export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 
-# install_debian_packages PACKAGE...
-install_debian_packages() {
-  local package missing=() as_root=()
-  if ! command -v apt-get >/dev/null; then
-    echo "This benchmark takes its peers from Debian and needs apt-get for: $*" >&2
-    return 1
-  fi
-  for package in "$@"; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
-      missing+=("$package")
-  done
-  ((${#missing[@]})) || return 0
-  ((EUID == 0)) || as_root=(sudo)
-  "${as_root[@]}" apt-get update >&2
-  "${as_root[@]}" apt-get install -y --no-install-recommends "${missing[@]}" >&2
-}
-
 install_python_peers() {
-  local package action=create complete=1
-  local packages=(scikit-learn pytorch-cpu pandas matplotlib-base onnx onnxruntime openblas mkl
-    ruff mypy)
-  for package in "${packages[@]}"; do
-    compgen -G "$peers_prefix/conda-meta/$package-[0-9]*.json" >/dev/null || complete=0
-  done
-  ((complete)) && return 0
-  if ! command -v micromamba >/dev/null; then
-    echo "The Python peers come from conda-forge: put micromamba on PATH and run this again." >&2
-    return 1
-  fi
-  [[ -d $peers_prefix/conda-meta ]] && action=install
-  micromamba "$action" -y -p "$peers_prefix" -c conda-forge python=3.12 "${packages[@]}" >&2
+  install_conda_packages "$peers_prefix" python=3.12 scikit-learn pytorch-cpu pandas matplotlib-base \
+    openblas mkl
 }
 
 # Prints the path of OpenBLAS or of MKL, whichever has the faster syrk on this processor.

@@ -6,6 +6,9 @@ option(ACCRETE_WERROR "Treat warnings in accrete's own executables as errors" OF
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+  # The kernels are unrolled by hand, so -O3 only lengthens the build.
+  string(REPLACE "-O3" "-O2" flags "${CMAKE_CXX_FLAGS_RELEASE}")
+  set(CMAKE_CXX_FLAGS_RELEASE "${flags}" CACHE STRING "" FORCE)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 if(ACCRETE_OPENMP)

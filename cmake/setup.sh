@@ -2,6 +2,8 @@
 # What the run scripts share: installing packages and building. Source it.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+# shellcheck disable=SC2034 # for the scripts that source this
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/accrete
 
 # Installs the Debian packages that are missing. Without apt, CMake fetches the libraries.
 install_packages() {
@@ -21,6 +23,22 @@ install_build_packages() {
   install_packages g++ cmake make git libeigen3-dev libcli11-dev nlohmann-json3-dev \
     libfast-float-dev libprotozero-dev "$@"
 }
+
+# install_conda_packages PREFIX PACKAGE[=VERSION]...: from conda-forge, unless they are all there.
+install_conda_packages() {
+  local prefix=$1 package action=create complete=1
+  shift
+  for package in "$@"; do
+    compgen -G "$prefix/conda-meta/${package%%=*}-[0-9]*.json" >/dev/null || complete=0
+  done
+  ((complete)) && return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "$* come from conda-forge: put micromamba on PATH and run this again."
+    return 1
+  fi
+  [[ -d $prefix/conda-meta ]] && action=install
+  micromamba "$action" -y -q -p "$prefix" -c conda-forge "$@"
+} >&2 </dev/null
 
 # build FOLDER TARGET [CMAKE OPTIONS...]: messages go to standard error.
 build() {

@@ -11,7 +11,6 @@ int main(int argc, char** argv) {
   int status = 0;
   try {
     const accrete::Index rows = argc > 1 ? std::stol(argv[1]) : 200'000;
-    // [mpi]
     const accrete::Team team = accrete::mpi_team(MPI_COMM_WORLD);
     const accrete::Index first = rows * team.rank() / team.size();
     const auto mine = accrete::problems::fm(first, rows * (team.rank() + 1) / team.size() - first);
@@ -22,7 +21,6 @@ int main(int argc, char** argv) {
     const auto report = accrete::train(net, data, accrete::LevenbergMarquardt{},
                                        {.max_iterations = 20, .threads = 1});
     const auto model = accrete::fit(X, Y, {.effort = accrete::Effort::quick}, team);
-    // [end]
     if (team.rank() == 0) std::cout << report.summary() << '\n' << model.summary();
   } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

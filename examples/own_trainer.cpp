@@ -3,7 +3,6 @@
 #include <accrete/accrete.hpp>
 #include <iostream>
 
-// [trainer]
 /// Resilient backpropagation: each weight has a step of its own, which grows while the
 /// gradient keeps its sign and shrinks when that flips.
 struct Rprop {
@@ -33,7 +32,6 @@ struct Rprop {
   }
 };
 static_assert(accrete::Trainer<Rprop>);
-// [end]
 
 int main() try {
   const auto family = accrete::grow(accrete::problems::fm(), Rprop{}, {.max_hidden = 6});

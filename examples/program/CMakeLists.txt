@@ -12,7 +12,6 @@ set_target_properties(accrete_program PROPERTIES OUTPUT_NAME accrete
 set_source_files_properties(${learning} PROPERTIES UNITY_GROUP learning)
 set_source_files_properties(${using} PROPERTIES UNITY_GROUP using)
 if(NOT MSVC)
-  target_compile_options(accrete_program PRIVATE $<$<CONFIG:Release>:-O2>)
   set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0)
 endif()
 

@@ -71,6 +71,7 @@ struct Arguments {
   std::string keep;
   std::string name;
   bool single_precision = false;
+  double tolerance = 1e-4;
   bool json = false;
   bool quiet = false;
 };

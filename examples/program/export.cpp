@@ -20,10 +20,13 @@ void export_model(const Arguments& arguments) {
   const std::string name =
       arguments.name.empty() ? accrete::c_name(output.stem().string()) : arguments.name;
   accrete::write_file(
-      output,
-      is_c ? accrete::export_c(model.parts(),
-                               {.name = name, .single_precision = single, .level = level})
-           : accrete::export_onnx(model.parts(), {.single_precision = single, .level = level}));
+      output, is_c ? accrete::export_c(model.parts(), {.name = name,
+                                                       .single_precision = single,
+                                                       .level = level,
+                                                       .tolerance = arguments.tolerance})
+                   : accrete::export_onnx(model.parts(), {.single_precision = single,
+                                                          .level = level,
+                                                          .tolerance = arguments.tolerance}));
   note(arguments, "Saved " + arguments.output);
 }
 

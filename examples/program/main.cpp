@@ -121,6 +121,10 @@ void add_export(CLI::App& app, Arguments& all) {
   app.add_option("-o,--output", all.output, "NAME.h for C, or NAME.onnx")->required();
   app.add_option("--name", all.name, "The prefix of the C functions; by default NAME");
   app.add_flag("--float", all.single_precision, "Compute in float and not in double");
+  app.add_option("--tolerance", all.tolerance,
+                 "The error that --float may add, relative to the targets' spread")
+      ->check(CLI::PositiveNumber)
+      ->capture_default_str();
 }
 
 struct Command {

@@ -101,7 +101,7 @@ TEMPLATE_TEST_CASE("an evaluator agrees with assess", "", float, double) {
   }
 }
 
-TEST_CASE("eight threads share one model") {
+TEST_CASE("eight threads share one model", "[threads]") {
   const Model<double> model(samples::regression());
   const Matrix rows = samples::trying_rows<double>(model.encoding(), 300);
   const auto work = [&] {

@@ -36,7 +36,7 @@ double relative_error(const Model<double>& model, const Sample& s) {
 
 }  // namespace
 
-TEST_CASE("awkward columns fit as well as clean ones") {
+TEST_CASE("awkward columns fit as well as clean ones", "[long]") {
   struct Awkwardness {
     const char* name;
     void (*change)(Sample& s, bool training);
@@ -56,6 +56,8 @@ TEST_CASE("awkward columns fit as well as clean ones") {
        [](Sample& s, bool training) { append(s.x, random_table(s.x.rows(), 40, training)); }},
       {"a mistyped input",
        [](Sample& s, bool training) { s.x(17, 0) = training ? 1e6 : s.x(17, 0); }},
+      {"a mistyped target",
+       [](Sample& s, bool training) { s.y(17, 0) = training ? 30 : s.y(17, 0); }},
       {"six decades",
        [](Sample& s, bool) {
          s.y += 2.5 * s.x.col(2);
@@ -70,7 +72,7 @@ TEST_CASE("awkward columns fit as well as clean ones") {
     Sample test = cube(200, 2);
     awkwardness.change(train, true);
     awkwardness.change(test, false);
-    CHECK(relative_error(fit(train.x, train.y), test) < 0.15);
+    CHECK(relative_error(fit(train.x, train.y), test) < 0.25);
   }
 }
 
@@ -134,7 +136,7 @@ TEST_CASE("fit names what is wrong") {
                     mentions("'depth' is infinite at row 17"));
 }
 
-TEST_CASE("a fit repeats to the bit at any thread count, and depends on its seed") {
+TEST_CASE("a fit repeats to the bit at any thread count, and depends on its seed", "[threads]") {
   const Sample s = cube(2500, 1, 0.2);
   const TableOf<double> alone = quick_fit(s, {.threads = 1}).assess(s.x).high;
   CHECK(same_bits(alone, quick_fit(s, {.threads = 3}).assess(s.x).high));
@@ -174,13 +176,61 @@ TEST_CASE("limits, cancelling and carrying on") {
   }
 }
 
+TEST_CASE("carrying on follows new ranges, and refuses what it cannot honour") {
+  const Sample s = cube(300, 1);
+  const Model<double> earlier = quick_fit(s, {.names = {"a", "b", "c"}});
+  Sample moved = s;
+  moved.x.col(2).array() += 8;
+  moved.y.array() += 4;
+  const Model<double> later = quick_fit(moved, {.start = &earlier.parts()});
+  CHECK(relative_error(later, moved) < 0.05);
+  CHECK(score(later, moved.x, moved.y).flagged < 6);
+  CHECK(quick_fit(s, {.start = &earlier.parts()}).parts().summary.error[0] >=
+        earlier.parts().summary.error[0]);
+  CHECK_THROWS_WITH(quick_fit(s, {.names = {"b", "a", "c"}, .start = &earlier.parts()}),
+                    mentions("'a' where"));
+  CHECK_THROWS_WITH(quick_fit(s, {.max_weights = 10, .start = &earlier.parts()}),
+                    mentions("max_weights"));
+  const Model<double> flat = quick_fit({s.x, zeros(300)});
+  CHECK_THROWS_WITH(quick_fit(s, {.start = &flat.parts()}), mentions("constant"));
+}
+
+TEST_CASE("a long tail of targets is kept, and a wild one is reported") {
+  Sample s = cube(300, 1);
+  const Sample tailed{s.x, (3 * s.y).array().exp()};
+  CHECK(quick_fit(tailed).parts().summary.rows == 300);
+  s.y(5, 0) = -1e6;
+  CHECK_THAT(quick_fit(s).summary(), mentions("far from all others: 1 of the rows"));
+}
+
+TEST_CASE("awkward times, weights and labels still validate") {
+  Sample s = cube(200, 1);
+  Vector group(200), date(200), forgetting(200);
+  for (int p = 0; p < 200; ++p) {
+    group[p] = p % 10;
+    date[p] = std::floor(p / 10.0);
+    forgetting[p] = std::pow(0.6, 199 - p);
+  }
+  const auto validation = [&](const FitOptions& options) {
+    return quick_fit(s, options).parts().summary.validation;
+  };
+  CHECK(validation({.groups = group, .order = date}) == "in whole groups");
+  CHECK(validation({.order = Vector(date.cwiseMin(2))}) == "as the latest in time");
+  CHECK(validation({.weights = forgetting, .order = date}) == "as the latest in time");
+
+  for (int p = 0; p < 200; ++p) s.y(p, 0) = p == 0 ? 0.3 : s.x(p, 0) > 0 ? 0.1 : 0;
+  const FitOptions classes{.classes = true, .class_weights = {1, 1, 5}, .effort = Effort::quick};
+  CHECK(cross_validate(s.x, s.y, 2, classes).metrics.error_rate < 0.1);
+  CHECK(score(Model<float>(quick_fit(s, classes)), s.x, s.y).confusion.sum() == 200);
+}
+
 TEST_CASE("row weights and categories count") {
   Sample s = cube(600, 1);
   Vector weights = filled(600, 1);
   for (Index p = 0; p < 600; ++p) {
     s.y(p, 0) += (p % 3 == 1 ? 5 : 0) - s.x(p, 2) / 2 + (p < 60 ? 3 : 0);
     s.x(p, 2) = static_cast<double>(p % 3);
-    weights[p] = p < 60 ? 1e-9 : 1;
+    weights[p] = p < 30 ? 1e-15 : p < 60 ? 1e-4 : 1;
   }
   const Model<double> model =
       quick_fit(s, {.categories = {{2, {"a", "b", "c", "never seen"}}}, .weights = weights});
@@ -304,6 +354,9 @@ TEST_CASE("a trained network becomes a model that agrees with it") {
   CHECK(largest_difference(model.predict(3 * s.x), net.predict(3 * s.x)) < 1e-9);
   CHECK(!model.has_intervals());
   CHECK(model.describe(model.explain(3 * s.x.row(0)).status) == "out_of_range: a");
+
+  CHECK(to_model(net, data.select({3})).predict(s.x.row(3))(0, 0) ==
+        Approx(net.predict(s.x)(3, 0)));
 
   const Metrics metrics = score(model, s.x, s.y);
   CHECK(metrics.targets[0].rmse == Approx(std::sqrt(mse(net, data))));

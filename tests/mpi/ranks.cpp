@@ -110,6 +110,9 @@ TEST_CASE("an error or a stop on one rank ends all ranks alike") {
             .parts()
             .summary.stopped_early);
 
+  CHECK_THROWS_WITH(data.select(shared.last() ? std::vector<Index>{-1} : std::vector<Index>{}),
+                    mentions("row -1"));
+
   shared.x(2999, 1) = std::bit_cast<double>(detail::infinity_bits);
   CHECK_THROWS_WITH(shared.shard(), mentions("infinite"));
   CHECK_THROWS_WITH(fit(shared.my_x(), shared.my_y(), {}, shared.team), mentions("infinite"));

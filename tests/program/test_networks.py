@@ -22,6 +22,7 @@ class Networks(ProgramTest):
         self.write("d.csv", "a,b,y", [[a, b / 5 - 3, y] for a, b, y in surface()])
 
     def test_divergence_is_explained(self):
+        self.write("d.csv", "a,b,y", [[a, b, 1e6 * y] for a, b, y in surface()])
         done = self.call("train", "d.csv", "-t", "y", "--hidden", 4, "--trainer", "backprop")
         self.assertIn("diverged", done.stdout)
         self.assertIn("another --trainer", done.stderr)

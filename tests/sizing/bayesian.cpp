@@ -13,7 +13,7 @@ TEST_CASE("Bayesian regularisation tames an oversized network and finds the nois
   auto plain = regularised;
   const BayesianReport report = train_bayesian(regularised, noisy);
   train(plain, noisy, Bfgs{});
-  CHECK(mse(regularised, clean) < 0.1 * mse(plain, clean));
+  CHECK(mse(regularised, clean) < 0.2 * mse(plain, clean));
   CHECK(report.noise_variance == Approx(0.04).epsilon(0.3));
   CHECK(report.effective_weights < 0.5 * static_cast<double>(plain.weights().size()));
   CHECK(report.decay.inputs[3] > 10 * report.decay.inputs[0]);

@@ -15,7 +15,8 @@ foreach(header IN LISTS headers)
   string(APPEND everything "#include <${header}>\n")
 endforeach()
 file(CONFIGURE OUTPUT everything.cpp CONTENT "${everything}int main() {}\n")
-accrete_executable(headers_alone SOURCES ${units} ${CMAKE_CURRENT_BINARY_DIR}/everything.cpp
+accrete_executable(headers_alone SOURCES docs_snippets.cpp ${units}
+  ${CMAKE_CURRENT_BINARY_DIR}/everything.cpp
   LINK FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero
        $<TARGET_NAME_IF_EXISTS:accrete::mpi>)
 target_compile_options(headers_alone PRIVATE -O0)
@@ -25,6 +26,7 @@ set_target_properties(headers_alone PROPERTIES EXCLUDE_FROM_ALL ON)
 accrete_executable(test_fast_math SOURCES fast_math.cpp LINK catch_main)
 target_compile_options(test_fast_math PRIVATE -ffast-math)
 add_test(NAME fast_math COMMAND test_fast_math)
+add_dependencies(suites test_fast_math)
 set_tests_properties(fast_math PROPERTIES LABELS library)
 
 foreach(case IN ITEMS "installed;g++;-O2 -march=native" "fetched;clang++;-O2 -march=native"

@@ -1,7 +1,8 @@
 #include "support/fixtures.hpp"
 
 TEST_CASE("under -ffast-math, NaN and infinity are still found") {
-  const double bad = GENERATE(missing, std::bit_cast<double>(detail::infinity_bits));
+  // Made at run time, as the compiler would replace a constant.
+  const double bad = std::strtod(GENERATE(as<const char*>{}, "nan", "inf"), nullptr);
   TableOf<double> x = random_table(300, 2, 1);
   const TableOf<double> y = smooth_targets(x, 1);
   const Dataset data{x, y};

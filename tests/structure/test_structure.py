@@ -14,7 +14,7 @@ def includes(header):
 
 
 def squeezed(code):
-    return " ".join(code.split())
+    return "".join(code.split())
 
 
 class Structure(unittest.TestCase):

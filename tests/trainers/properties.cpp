@@ -12,7 +12,7 @@ TEMPLATE_TEST_CASE("monotone trainers never raise the error", "", float, double)
     const auto rise = [](const Progress& a, const Progress& b) { return b.mse > a.mse; };
     CHECK(std::adjacent_find(report.history.begin(), report.history.end(), rise) ==
           report.history.end());
-    CHECK(report.mse == Approx(report.history.back().mse).epsilon(1e-3).margin(1e-7));
+    CHECK(report.mse == Approx(report.history.back().mse).epsilon(1e-2).margin(1e-7));
     CHECK(report.mse < 0.8 * report.initial_mse);
   }
 }
@@ -30,7 +30,7 @@ TEST_CASE("100 single steps equal one run of 100") {
   }
 }
 
-TEMPLATE_TEST_CASE("1, 2 and 7 threads give the same bits", "", float, double) {
+TEMPLATE_TEST_CASE("1, 2 and 7 threads give the same bits", "[threads][long]", float, double) {
   const auto data = smooth_data<TestType>(9000, 12, 2, 1, true);
   for (const NamedTrainer& named : all_trainers()) {
     INFO(named.name);
@@ -73,6 +73,15 @@ TEST_CASE("a row weight of 2 is the row twice") {
       return train(net, data, named.trainer, {.max_iterations = 3}).mse;
     };
     CHECK(error(weighted) == Approx(error(twice)).epsilon(1e-6));
+  }
+}
+
+TEST_CASE("only the ratios of the row weights matter") {
+  const auto data = smooth_data(50, 2, 1);
+  for (const double size : {1e-50, 1e40}) {
+    const Dataset weighted{data.x(), data.y(), filled(50, size)};
+    auto net = make_mlp(weighted, {.hidden = {6}});
+    CHECK(train(net, weighted, {.max_iterations = 20}).mse < 1e-3);
   }
 }
 

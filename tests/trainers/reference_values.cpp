@@ -73,7 +73,7 @@ TEST_CASE("the first epochs on the sine and on XOR hold to 1e-7") {
   }
 }
 
-TEST_CASE("medians and successes after 1000 epochs lie in their bands") {
+TEST_CASE("medians and successes after 1000 epochs lie in their bands", "[long][reference]") {
   struct Cell {
     double median;  // 0 where it is below 1e-6 and so decided by rounding
     int successes;
@@ -122,7 +122,8 @@ TEST_CASE("medians and successes after 1000 epochs lie in their bands") {
   }
 }
 
-TEST_CASE("on fm with nine units, each method's median is within the reference range") {
+TEST_CASE("on fm with nine units, each method's median is within the reference range",
+          "[long][reference]") {
   struct Row {
     AnyTrainer trainer;
     double minimum, maximum;
@@ -145,7 +146,7 @@ TEST_CASE("on fm with nine units, each method's median is within the reference r
   }
 }
 
-TEST_CASE("growth on fm follows the reference curve") {
+TEST_CASE("growth on fm follows the reference curve", "[long][reference]") {
   const double reference[] = {0.20,   7.6e-2, 2.9e-2, 1.9e-2, 9.7e-3, 5.6e-3,
                               3.1e-3, 2.2e-3, 1.9e-3, 1.6e-3, 1.3e-3, 1.2e-3};
   const auto curves = study_sizes(10, [](std::uint64_t start) {

@@ -54,7 +54,7 @@ class Cholesky {
 
   Index size() const { return factor_.rows(); }
   Index rank() const { return rank_; }
-  bool kept(Index i) const { return reciprocals_[i] != 0; }
+
   Panel<const double> upper() const { return factor_.view(); }
 
   /// B ← R⁻ᵀB, for a B with padded rows.

@@ -35,5 +35,11 @@ void require(bool holds, Parts... parts) {  // NOLINT(performance-unnecessary-va
   if (!holds) fail(parts...);
 }
 
+/// For a list that is optional, but must be whole if it is given.
+inline void require_none_or(std::ptrdiff_t count, std::size_t size, const char* name) {
+  require(size == 0 || static_cast<std::ptrdiff_t>(size) == count, name, " must be empty or hold ",
+          count, " values, not ", size);
+}
+
 }  // namespace detail
 }  // namespace accrete

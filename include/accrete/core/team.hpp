@@ -25,7 +25,10 @@ class Communicator {
 class Team {
  public:
   Team() = default;
-  explicit Team(std::shared_ptr<const Communicator> link) : link_(std::move(link)) {}
+  explicit Team(std::shared_ptr<const Communicator> link) : link_(std::move(link)) {
+    // Alone, threads may each run a pass, and must not call a library that expects one thread.
+    if (size() == 1) link_.reset();
+  }
 
   int rank() const { return link_ ? link_->rank() : 0; }
   int size() const { return link_ ? link_->size() : 1; }

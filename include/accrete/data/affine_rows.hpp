@@ -14,6 +14,8 @@ struct AffineMap {
   Vector target_centre = {};
   Vector target_scale = {};
   Matrix linear_part = {};  ///< K
+  /// For the row weights, of which only the ratios matter.
+  double weight_scale = 1;
 };
 
 namespace detail {
@@ -25,7 +27,8 @@ class AffineRows final : public RowSource {
                   affine.input_mix.size() ? affine.input_mix.rows() : parent->inputs(),
                   parent->outputs(), parent->team()),
         parent_(std::move(parent)),
-        map_(std::move(affine)) {}
+        map_(std::move(affine)),
+        weight_scale_(filled(1, map_.weight_scale)) {}
 
   Index scratch_rows() const override {
     return fields() + parent_->fields() + parent_->scratch_rows();
@@ -41,7 +44,7 @@ class AffineRows final : public RowSource {
 
     rescale(raw.slice(0, outputs()), map_.target_centre, map_.target_scale, new_t);
     if (map_.linear_part.size()) multiply(new_t, panel(map_.linear_part), x, Update::subtract);
-    rescale(raw.row(outputs()), {}, {}, block.row(outputs()));
+    rescale(raw.row(outputs()), {}, weight_scale_, block.row(outputs()));
     const bool mixed = map_.input_mix.size() != 0;
     rescale(x, map_.input_centre, map_.input_scale, mixed ? x : new_x);
     if (mixed) multiply(new_x, panel(map_.input_mix), x);
@@ -62,6 +65,7 @@ class AffineRows final : public RowSource {
 
   Rows parent_;
   AffineMap map_;
+  Vector weight_scale_;
 };
 
 }  // namespace detail

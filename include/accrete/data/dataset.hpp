@@ -125,9 +125,12 @@ class Dataset {
 
   /// The listed rows, without a copy.
   Dataset select(std::vector<Index> list) const {
-    for (const Index row : list) {
-      detail::require(row >= 0 && row < rows(), "row ", row, " is not among the ", rows(), " rows");
-    }
+    source_->team().together([&] {
+      for (const Index row : list) {
+        detail::require(row >= 0 && row < rows(), "row ", row, " is not among the ", rows(),
+                        " rows");
+      }
+    });
     Dataset part(subset(source_, std::move(list)));
     detail::check_rows(*part.source_);
     return part;
@@ -160,10 +163,12 @@ template <Real Scalar>
 Split<Scalar> split(const Dataset<Scalar>& data, double share, std::uint64_t seed = 1) {
   detail::require(is_finite(share) && share > 0 && share < 1,
                   "the held-out share must lie between 0 and 1, not ", share);
+  detail::require(data.source()->all_rows() >= 2, "a split needs at least two rows");
   Random random(seed);
   std::vector<Index> train;
   std::vector<Index> held_out;
-  const auto wanted = static_cast<Index>(std::ceil(share * static_cast<double>(data.rows())));
+  const Index wanted = std::min(
+      data.rows() - 1, static_cast<Index>(std::ceil(share * static_cast<double>(data.rows()))));
   for (Index row = 0; row < data.rows(); ++row) {
     const bool hold = random.below(data.rows() - row) < wanted - std::ssize(held_out);
     (hold ? held_out : train).push_back(row);

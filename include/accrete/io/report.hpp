@@ -73,7 +73,8 @@ inline Html inputs_section(const Model<double>& model, const FitTrace& trace) {
 inline Html making_section(const ModelParts& parts, const FitTrace& trace,
                            std::vector<std::string> notes) {
   if (const Index rows = parts.summary.rows_left_out; rows > 0) {
-    notes.push_back("left out " + counted(rows, "row") + " for want of a target or of any input");
+    notes.push_back("left out " + counted(rows, "row") +
+                    " for want of a target, any input or weight");
   }
   Html items;
   for (const std::string& note : notes) {

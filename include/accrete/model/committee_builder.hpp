@@ -94,11 +94,13 @@ class CommitteeBuilder {
     const Workshop::Fold& fold = workshop_.fold(folds);
     const std::size_t first = members_.size();
     const auto seats = static_cast<std::size_t>(plan_.members_per_fold);
-    // The search has already trained some.
+    // The search has already trained some. After a stop it may have cut them short, and only
+    // the winner's first member is then worth keeping, for want of a better.
     std::vector<const Recipe*> wanted;
     for (std::size_t k = first; k < first + seats; ++k) {
       Trial& trial = *trials_[k % trials_.size()];
-      if (k - first < trials_.size() && folds < std::ssize(trial.members)) {
+      const bool sound = k == 0 || !workshop_.supervisor().stopped();
+      if (sound && k - first < trials_.size() && folds < std::ssize(trial.members)) {
         members_.push_back(std::move(trial.members[static_cast<std::size_t>(folds)]));
       } else {
         wanted.push_back(&trial.recipe);

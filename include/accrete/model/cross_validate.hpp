@@ -24,11 +24,10 @@ CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
   detail::require(folds >= 2 && folds <= 250, "folds must be from 2 to 250, not ", folds);
   const TableRef<Scalar> x(inputs);
   const std::vector<double> weights = options.weights.values;
-  detail::require(weights.empty() || std::ssize(weights) == x.rows(),
-                  "weights must be empty or hold ", x.rows(), " values, not ", weights.size());
+  detail::require_none_or(x.rows(), weights.size(), "weights");
   const StoredRows<Scalar> raw(detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}));
   detail::check(options, raw);
-  const detail::Folds blocks(raw, detail::find_usable_rows(raw, options), options,
+  const detail::Folds blocks(raw, detail::find_usable_rows(raw, options, 0), options,
                              folds + !options.order.empty());
   Encoding encoding;
   if (options.classes)
@@ -47,13 +46,19 @@ CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
                          unknown(std::ssize(encoding.classes)),
                          std::vector<Status>(static_cast<std::size_t>(x.rows()), {Trust::no_input}),
                          unknown(1)};
+  // A fold may lack a rare class, so its weight goes to the rows.
+  const std::vector<double> class_weights = std::exchange(options.class_weights, {});
+  detail::require_none_or(std::ssize(encoding.classes), class_weights.size(), "class_weights");
+  const auto weight = [&](Index p) {
+    return (weights.empty() ? 1 : weights.data()[p]) *
+           (class_weights.empty() ? 1
+                                  : class_weights.data()[encoding.class_of(targets.view()(p, 0))]);
+  };
   options.weights.values.resize(static_cast<std::size_t>(x.rows()));
   for (Index fold = 0; fold < blocks.count(); ++fold) {
     // A row of weight 0 has no part in a fit.
     for (Index p = 0; p < x.rows(); ++p)
-      options.weights.values.data()[p] = !blocks.trains_on(fold, p) ? 0
-                                         : weights.empty()          ? 1
-                                                                    : weights.data()[p];
+      options.weights.values.data()[p] = blocks.trains_on(fold, p) ? weight(p) : 0;
     const Model<Scalar> model =
         fit_columns<Scalar>(detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}), options);
     const Assessment<Scalar> part = model.assess(x, 0.9, options.threads);

@@ -83,18 +83,23 @@ struct Encoding {
     return std::max<Index>(count, 1);
   }
 
-  /// The index of a class, or −1.
-  Index class_of(double value) const {
-    const auto found =
-        std::lower_bound(classes.begin(), classes.end(), value,
-                         [](const ClassLabel& label, double v) { return label.value < v; });
-    return found != classes.end() && !is_nan(value) && found->value == value
+  /// The index of a class, or −1. Labels are compared in the precision of the one given.
+  template <Real T>
+  Index class_of(T value) const {
+    const auto below = [](const ClassLabel& label, T v) { return static_cast<T>(label.value) < v; };
+    const auto found = std::lower_bound(classes.begin(), classes.end(), value, below);
+    return found != classes.end() && !is_nan(value) && static_cast<T>(found->value) == value
                ? found - classes.begin()
                : -1;
   }
 };
 
 namespace detail {
+
+inline bool is_index(double code, std::size_t count) {
+  return is_finite(code) && code >= 0 && code < static_cast<double>(count) &&
+         code == std::floor(code);
+}
 
 inline Pack<double> asinh(Pack<double> z) {
   const Pack<double> size = greater(z, 0 - z);
@@ -130,9 +135,7 @@ void encode_category(const InputColumn& column, Panel<double> raw, Panel<double>
   map(features, [] { return 0; });
   for (Index p = 0; p < raw.cols; ++p) {
     const double code = raw(0, p);
-    const bool listed = is_finite(code) && code >= 0 && code < static_cast<double>(features.rows) &&
-                        code == std::floor(code);
-    if (listed && column.shares[static_cast<std::size_t>(code)] > 0) {
+    if (is_index(code, column.levels.size()) && column.shares[static_cast<std::size_t>(code)] > 0) {
       features(static_cast<Index>(code), p) = 1;
     } else {
       notice(p, is_nan(code) ? Trust::imputed : Trust::unseen_category);

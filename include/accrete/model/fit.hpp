@@ -50,21 +50,18 @@ inline void record_held_out(FitTrace& trace, const ModelParts& parts, const Held
   }
 }
 
-/// The linear model unless the mean does as well; the networks if they do better than either.
+/// The simplest of the mean, the linear model and the networks that is not clearly beaten.
 inline const Candidate& choose(const Baselines& baselines, const CommitteeBuilder& committee,
-                               bool continued) {
-  const auto clearly_better = [](const Candidate& challenger, const Candidate& holder,
-                                 double errors) {
-    return Gain(challenger.held_out, holder.held_out, holder.encoding->classifies())
-        .exceeds(errors);
-  };
-  const Candidate& simple = clearly_better(baselines.linear, baselines.constant, 2)
-                                ? baselines.linear
-                                : baselines.constant;
+                               bool in_time) {
+  const bool classes = baselines.linear.encoding->classifies();
+  const bool linear =
+      Gain(baselines.linear.held_out, baselines.constant.held_out, classes).exceeds(2);
+  const Candidate& simple = linear ? baselines.linear : baselines.constant;
   if (committee.empty()) return simple;
-  const double errors = &simple == &baselines.constant ? 2 : simple.encoding->classifies() ? 1 : 0;
-  return continued || clearly_better(committee.candidate, simple, errors) ? committee.candidate
-                                                                          : simple;
+  Gain gain(committee.candidate.held_out, simple.held_out, classes);
+  // One block in time is a single sample of the drift, which a linear model bears better.
+  if (in_time) gain.mean -= 0.25 * gain.baseline;
+  return gain.exceeds(!linear ? 2 : classes ? 1 : 0) ? committee.candidate : simple;
 }
 
 inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
@@ -80,15 +77,16 @@ inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
 
   CommitteeBuilder committee(data, plan, options, supervisor);
   const Baselines baselines(data, committee.empty() ? plan.folds : committee.folds, supervisor);
-  const Candidate& chosen = choose(baselines, committee, options.start != nullptr);
+  const Candidate& chosen = options.start != nullptr
+                                ? committee.candidate
+                                : choose(baselines, committee, data.folds().in_time());
   const bool networks = &chosen == &committee.candidate;
   ModelParts parts = networks ? committee.refine() : baselines.model(chosen);
 
   calibrate(parts, chosen.held_out);
   if (options.trace != nullptr) record_held_out(*options.trace, parts, chosen.held_out);
   for (Index m = 0; m < std::ssize(parts.intervals) && networks; ++m) {
-    const double factor = committee.error_ratio(m);
-    for (double& quantile : parts.intervals.data()[m].quantiles) quantile *= factor;
+    parts.intervals.data()[m].widen(committee.error_ratio(m));
   }
   const Folds& folds = data.folds();
   parts.summary = {.rows = data.rows(),
@@ -101,6 +99,10 @@ inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
                    .error = held_out_errors(chosen),
                    .linear_error = held_out_errors(baselines.linear),
                    .stopped_early = supervisor.stopped()};
+  if (data.wild_rows() > 0)
+    parts.summary.choice +=
+        concat("; left out for a target far from all others: ", data.wild_rows(), " of the rows");
+  if (options.start != nullptr) claim_no_more_than(*options.start, parts, chosen.held_out);
   study_inputs(parts, data.sample(parts.encoding, 6144), data.encodings().plain,
                data.sample(data.encodings().plain, 2048));
   return parts;
@@ -113,12 +115,8 @@ inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
 template <Real Scalar>
 Model<Scalar> fit_columns(typename StoredRows<Scalar>::Columns columns,
                           const FitOptions& options = {}, Team team = {}) {
-  std::vector<Scalar> weights(options.weights.values.begin(), options.weights.values.end());
-  team.together([&] {
-    detail::require(weights.empty() || std::ssize(weights) == columns.rows,
-                    "weights must be empty or hold ", columns.rows, " values, not ",
-                    weights.size());
-  });
+  const std::vector<Scalar> weights(options.weights.values.begin(), options.weights.values.end());
+  team.together([&] { detail::require_none_or(columns.rows, weights.size(), "weights"); });
   if (!weights.empty()) columns.weights = {weights.data()};
   return Model<Scalar>(detail::fit_parts(
       std::make_shared<StoredRows<Scalar>>(std::move(columns), std::move(team)), options));

@@ -3,11 +3,11 @@
 #include <optional>
 #include <vector>
 
-#include "accrete/model/calibration.hpp"
+#include "accrete/model/continuation.hpp"
 #include "accrete/model/encoded_rows.hpp"
 #include "accrete/model/insight.hpp"
-#include "accrete/model/learn_encoding.hpp"
 #include "accrete/model/member.hpp"
+#include "accrete/model/target_fences.hpp"
 #include "accrete/model/usable_rows.hpp"
 
 namespace accrete::detail {
@@ -19,28 +19,29 @@ class FitData {
   static constexpr Index everything = -1;
 
   FitData(Rows raw, const FitOptions& options) : raw_(std::move(raw)), options_(&options) {
+    const double heaviest = largest_weight(*raw_);
+    weight_scale_ = ratio(1, heaviest);
     raw_->team().together([&] {
       check(options, *raw_);
-      usable_ = find_usable_rows(*raw_, options);
+      usable_ = find_usable_rows(*raw_, options, 1e-6 * heaviest);
     });
-    const Rows usable = raw_rows(everything);
-    rows_ = usable->all_rows();
-    require(
-        rows_ >= 4,
-        "fit needs at least 4 rows with a target and an input, to tell how well it did; there are ",
-        rows_);
-    sample_ = replicate(*spread(usable, sample_rows()));
-    encodings_ = options.start != nullptr
-                     ? Encodings{options.start->encoding, options.start->encoding}
-                     : learn_encodings(*usable, *sample_, options);
-    check_classes(*usable);
-    find_weight_scale();
+    Rows usable = sample_usable_rows();
+    wild_rows_ = options.classes ? 0 : drop_wild_targets(*raw_, *sample_, usable_);
+    if (wild_rows_ > 0) usable = sample_usable_rows();
+    encodings_ = learn_encodings(*usable, *sample_, options);
+    if (options.start != nullptr)
+      encodings_.plain = encodings_.warped =
+          widened(options.start->encoding, encodings_.plain, options);
+    require_none_or(std::ssize(encodings_.plain.classes), options.class_weights.size(),
+                    "class_weights");
     find_whitening();
     folds_.emplace(*raw_, usable_, options, raw_->team().any(!options.order.empty()) ? 5 : 8);
   }
 
   Index rows() const { return rows_; }
-  Index rows_left_out() const { return raw_->all_rows() - rows_; }
+  /// Left out for a target far from all others, and for want of something.
+  Index wild_rows() const { return wild_rows_; }
+  Index rows_left_out() const { return raw_->all_rows() - rows_ - wild_rows_; }
   const Encodings& encodings() const { return encodings_; }
   const Folds& folds() const { return *folds_; }
   bool classifies() const { return options_->classes; }
@@ -117,17 +118,15 @@ class FitData {
                                          options_->class_weights);
   }
 
-  void check_classes(const RowSource& usable) const {
-    const Encoding& encoding = encodings_.plain;
-    require(options_->class_weights.empty() ||
-                options_->class_weights.size() == encoding.classes.size(),
-            "class_weights must hold a value for each of the ", encoding.classes.size(),
-            " classes, not ", options_->class_weights.size());
-    if (options_->start == nullptr || !classifies()) return;
-    for (const ClassLabel& label : find_classes(usable, *options_)) {
-      require(encoding.class_of(label.value) >= 0,
-              "the model to start from does not know the class '", label.name, "'");
-    }
+  Rows sample_usable_rows() {
+    Rows usable = raw_rows(everything);
+    rows_ = usable->all_rows();
+    require(
+        rows_ >= 4,
+        "fit needs at least 4 rows with a target and an input, to tell how well it did; there are ",
+        rows_);
+    sample_ = replicate(*spread(usable, sample_rows()));
+    return usable;
   }
 
   void find_whitening() {
@@ -145,19 +144,11 @@ class FitData {
                   .input_mix = std::move(found.mix)};
   }
 
-  void find_weight_scale() {
-    double largest = 0;
-    for_each_block(*sample_, [&](Index, Panel<double> block) {
-      largest = std::max(largest, *std::max_element(block[sample_->outputs()],
-                                                    block[sample_->outputs()] + block.cols));
-    });
-    weight_scale_ = 1 / largest;
-  }
-
   Rows raw_;
   const FitOptions* options_;
   std::vector<bool> usable_;
   Index rows_ = 0;
+  Index wild_rows_ = 0;
   Rows sample_;
   Encodings encodings_;
   double weight_scale_ = 1;

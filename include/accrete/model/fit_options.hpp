@@ -75,6 +75,7 @@ struct FitOptions {
   /// One for each class that occurs, in the order of their values.
   std::vector<double> class_weights = {};
 
+  /// A row with under a millionth of the largest weight is left out.
   PerRow weights = {};
   /// Rows with the same value are never split between training and validation.
   PerRow groups = {};
@@ -102,14 +103,10 @@ inline void check(const FitOptions& options, const RowSource& raw) {
   require(raw.all_rows() > 0, "the data have no rows");
   require(raw.inputs() > 0, "the data have no input columns");
   require(raw.outputs() > 0, "the data have no target columns");
-  const auto check_count = [](std::size_t size, Index count, const char* name) {
-    require(size == 0 || static_cast<Index>(size) == count, name, " must be empty or hold ", count,
-            " values, not ", size);
-  };
-  check_count(options.names.size(), raw.inputs(), "names");
-  check_count(options.target_names.size(), raw.outputs(), "target_names");
-  check_count(options.groups.values.size(), raw.rows(), "groups");
-  check_count(options.order.values.size(), raw.rows(), "order");
+  require_none_or(raw.inputs(), options.names.size(), "names");
+  require_none_or(raw.outputs(), options.target_names.size(), "target_names");
+  require_none_or(raw.rows(), options.groups.values.size(), "groups");
+  require_none_or(raw.rows(), options.order.values.size(), "order");
   for (const Category& category : options.categories) {
     require(category.input >= 0 && category.input < raw.inputs() && !category.levels.empty(),
             "a category must name one of the ", raw.inputs(), " inputs and list its levels");
@@ -128,6 +125,10 @@ inline void check(const FitOptions& options, const RowSource& raw) {
                 std::ssize(encoding.targets) == raw.outputs() &&
                 encoding.classifies() == options.classes,
             "the model to start from has other columns, or another task, than the data");
+    Index weights = 0;
+    for (const Network& member : options.start->members) weights += member.weights.size();
+    require(weights <= options.max_weights, "the model to start from has ", weights,
+            " weights, above max_weights");
   }
 }
 

@@ -31,13 +31,18 @@ class Folds {
         in_time_(team_.any(!options.order.empty())),
         grouped_(team_.any(!options.groups.empty())),
         blocks_(usable.size(), unused) {
+    team_.together([&] {
+      require(raw.rows() == 0 ||
+                  (in_time_ != options.order.empty() && grouped_ != options.groups.empty()),
+              "groups and order must be given on every rank that has rows, or on none");
+    });
     std::vector<double> keys;
     const bool keyed = in_time_ || grouped_;
     for (Index row = 0; row < raw.rows() && keyed; ++row) {
       if (usable[static_cast<std::size_t>(row)])
         keys.push_back(grouped_ ? options.groups[row] : options.order[row]);
     }
-    if (in_time_ && grouped_) replace_groups_by_times(keys, usable, options);
+    if (in_time_ && grouped_) in_time_ = replace_groups_by_times(keys, usable, options);
     const std::vector<double> marks =
         in_time_ ? time_marks(keys, wanted) : sorted_distinct(team_.gather(sorted_distinct(keys)));
     const Team::Place place = team_.place(std::count(usable.begin(), usable.end(), true));
@@ -98,11 +103,15 @@ class Folds {
     std::vector<double> marks;
     for (Index b = 1; b <= wanted && !sample.empty(); ++b)
       marks.push_back(sample.data()[ceil_div(b * std::ssize(sample), wanted) - 1]);
+    // Even if most rows share the last time, they are a block of their own.
+    if (!marks.empty() && sample.front() < sample.back() && marks.front() == sample.back())
+      marks.push_back(sample[rank_in(sample, sample.back()) - 1]);
     return sorted_distinct(marks);
   }
 
-  /// A group's time is that of its latest row.
-  void replace_groups_by_times(std::vector<double>& keys, const std::vector<bool>& usable,
+  /// A group's time is that of its latest row. If all end together, time does not order them, and
+  /// this returns false.
+  bool replace_groups_by_times(std::vector<double>& keys, const std::vector<bool>& usable,
                                const FitOptions& options) const {
     const std::vector<double> groups = sorted_distinct(team_.gather(sorted_distinct(keys)));
     std::vector<double> latest(groups.size(), -huge);
@@ -114,7 +123,9 @@ class Folds {
     const std::vector<double> everyones = team_.gather(latest);
     for (std::size_t i = 0; i < everyones.size(); ++i)
       latest[i % groups.size()] = std::max(latest[i % groups.size()], everyones[i]);
+    if (sorted_distinct(latest).size() < 2) return false;
     for (double& key : keys) key = latest[rank_in(groups, key)];
+    return true;
   }
 
   Team team_;

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "accrete/model/learn_domain.hpp"
-#include "accrete/net/map_blocks.hpp"
 #include "accrete/objective/basis_sums.hpp"
 #include "accrete/objective/whitening.hpp"
 
@@ -27,30 +26,32 @@ inline Matrix laplace_factor(const Network& network, const Rows& sample, Index r
       Cholesky(panel(gram), 0, 0.01 + 1e-5 * static_cast<double>(rows)).inverse_factor().view());
 }
 
-/// Each input's share of the root mean square slope of the outputs, per deviation of its features.
+/// Each input's share of the mean square change in the outputs when it alone takes its value from
+/// another row: Sobol's total effect. `sample` is at most one block.
 inline std::vector<double> find_relevance(const ModelParts& parts, const Rows& sample) {
-  const Vector variance = input_moments(sample, Order::variances, 1).variance;
-  Vector energy = zeros(variance.size());
-  Buffer<double> slopes(variance.size(), block_rows);
-  for (std::size_t k = 0; k < std::min<std::size_t>(parts.members.size(), 4); ++k) {
-    const Network& member =
-        parts.members[k * parts.members.size() / std::min<std::size_t>(parts.members.size(), 4)];
-    map_blocks<double>(member.architecture, *sample, 1, [&](Index, Signals<double>& block) {
+  std::vector<double> shares(parts.encoding.inputs.size());
+  const std::size_t members = std::min<std::size_t>(parts.members.size(), 3);
+  for (std::size_t k = 0; k < members; ++k) {
+    const Network& member = parts.members[k * parts.members.size() / members];
+    Signals<double> block(member.architecture);
+    block.prepare(*sample);
+    block.load(*sample, {0, sample->rows()});
+    block.forward(member.weights.data());
+    const Matrix usual = to_matrix(block.outputs());
+    Index feature = 0;
+    for (std::size_t i = 0; i < shares.size(); ++i) {
+      const Panel<double> own = block.inputs().slice(feature, parts.encoding.inputs[i].features());
+      const auto shift = [&](Index by) {
+        for (Index f = 0; f < own.rows; ++f) std::rotate(own[f], own[f] + by, own[f] + own.cols);
+      };
+      shift(1);
       block.forward(member.weights.data());
-      for (Index m = 0; m < member.architecture.outputs(); ++m) {
-        block.seed_output(m);
-        block.backward(member.weights.data());
-        block.input_deltas(member.weights.data(), slopes.view().columns(0, block.count()));
-        for (Index f = 0; f < energy.size(); ++f)
-          energy[f] += variance[f] * dot(slopes.view()[f], slopes.view()[f], block.count());
-      }
-    });
-  }
-  std::vector<double> shares;
-  const double* next = energy.data();
-  for (const InputColumn& column : parts.encoding.inputs) {
-    shares.push_back(std::sqrt(std::accumulate(next, next + column.features(), 0.0)));
-    next += column.features();
+      shift(own.cols - 1);
+      Matrix change = to_matrix(block.outputs());
+      add_scaled(change.data(), -1, usual.data(), usual.size());
+      shares[i] += dot(change.data(), change.data(), change.size());
+      feature += own.rows;
+    }
   }
   const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
   for (double& share : shares) share = ratio(share, total);
@@ -99,7 +100,8 @@ inline Vector variance_inflation(const Rows& sample, const std::vector<Index>& f
 /// model's encoding and in a plain one: dependence is a matter of the user's numbers.
 inline void study_inputs(ModelParts& parts, const Rows& sample, const Encoding& plain,
                          const Rows& plain_sample) {
-  parts.summary.relevance = find_relevance(parts, head(sample, 512));
+  parts.summary.relevance =
+      find_relevance(parts, head(sample, sample->inputs() > 500 ? 32 : block_rows));
   const Buffer<double> fields = read_all<double>(*sample);
   parts.domain = learn_domain(fields.view().slice(sample->outputs() + 1, sample->inputs()),
                               NumericInputs(parts.encoding, parts.summary.relevance, 64).features);

@@ -43,6 +43,10 @@ struct IntervalRule {
     return std::sqrt(level + spread_weight * at.spread + leverage_weight * at.leverage);
   }
 
+  void widen(double factor) {
+    for (double& quantile : quantiles) quantile *= factor;
+  }
+
   /// Beyond the last quantile the tail is taken to be exponential.
   double multiplier(double level) const {
     detail::require(is_finite(level) && level > 0 && level < 1,

@@ -106,7 +106,7 @@ class EllipsoidCover {
 /// Learns the domain from a fair sample of features, a pattern per column. The ellipsoids are
 /// fitted to two thirds of it, and the rest set a threshold that one ordinary row in 300 passes.
 inline Domain learn_domain(Panel<const double> sample, std::vector<Index> features) {
-  if (features.empty()) return {};
+  if (features.empty() || sample.cols < 3) return {};
   Domain domain{std::move(features)};
   const Index width = std::ssize(domain.features);
   const Index fitted = std::min<Index>(sample.cols * 2 / 3, 2048);

@@ -30,15 +30,13 @@ inline std::vector<ClassLabel> find_classes(const RowSource& usable, const FitOp
   values = sorted_distinct(usable.team().gather(values));
   require(std::ssize(values) <= most_classes, "the target has more than ", most_classes,
           " distinct values, so it does not hold classes");
-  require(values.size() >= 2,
+  require(values.size() >= 2 || options.start != nullptr,
           "classification needs at least two classes, but every row has the same label");
   std::vector<ClassLabel> classes;
   for (const double value : values) {
     const bool named = !options.class_names.empty();
-    require(!named || (value >= 0 && value < static_cast<double>(options.class_names.size()) &&
-                       value == std::floor(value)),
-            "the label ", value, " is not the index of one of the ", options.class_names.size(),
-            " class_names");
+    require(!named || is_index(value, options.class_names.size()), "the label ", value,
+            " is not the index of one of the ", options.class_names.size(), " class_names");
     const bool whole = value == std::floor(value) && std::abs(value) < 1e18;
     classes.push_back({value, named   ? options.class_names[static_cast<std::size_t>(value)]
                               : whole ? concat(std::llround(value))
@@ -60,6 +58,7 @@ inline Encodings learn_encodings(const RowSource& usable, const RowSource& sampl
   std::vector<InputSurvey> surveys;
   for (Index i = 0; i < usable.inputs(); ++i) {
     InputColumn column{.name = column_name(options.names, i, 'x')};
+    if (options.start != nullptr) column.levels = options.start->encoding.inputs.data()[i].levels;
     for (const Category& category : options.categories) {
       if (category.input == i) column.levels = category.levels;
     }

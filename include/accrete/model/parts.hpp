@@ -28,7 +28,7 @@ struct Domain {
 /// and for classes the error rate.
 struct FitSummary {
   Index rows = 0;
-  Index rows_left_out = 0;      ///< for want of a target or of any input
+  Index rows_left_out = 0;      ///< for want of a target, any input or weight
   std::string choice = {};      ///< of networks and training, in words
   std::string validation = {};  ///< how rows were held out, in words
   Index held_out_rows = 0;
@@ -116,6 +116,11 @@ inline void check(const ModelParts& parts) {
   require(parts.laplace.rows() == basis && parts.laplace.cols() == basis &&
               all_finite(parts.laplace.data(), parts.laplace.size()),
           "the Laplace factor does not fit the first network");
+  for (Index r = 0; r < basis; ++r) {
+    const double* row = panel(parts.laplace)[r];
+    require(std::all_of(row + r + 1, row + basis, [](double x) { return x == 0; }),
+            "the Laplace factor is not lower triangular");
+  }
   require(parts.intervals.empty() ||
               parts.intervals.size() == (regression ? parts.encoding.targets.size() : 0),
           "each regression target needs one interval rule");

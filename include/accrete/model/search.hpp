@@ -39,7 +39,8 @@ class Search {
     ranking_.resize(partner ? 2 : 1);
     // Where the networks are cheap, more of them is the best use of the work.
     if (!quick_ && !contest_.classes() && contest_.expense(winner.recipe) < 0.67)
-      plan_->enlarge(winner.recipe.architecture.size());
+      plan_->enlarge(
+          std::max(winner.recipe.architecture.size(), ranking_.back()->recipe.architecture.size()));
     return std::move(ranking_);
   }
 

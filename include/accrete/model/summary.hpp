@@ -19,7 +19,8 @@ inline std::string summarise(const ModelParts& parts) {
   const Encoding& encoding = parts.encoding;
   std::string text = concat("Model: ", fit.choice, "\nRows: ", fit.rows);
   if (fit.rows_left_out > 0)
-    text += concat(" (", fit.rows_left_out, " more left out for want of a target or of any input)");
+    text += concat(" (", fit.rows_left_out,
+                   " more left out for want of a target, any input or weight)");
   if (fit.stopped_early) text += "\nFitting was stopped early; this is the best model up to then.";
 
   if (!fit.error.empty())

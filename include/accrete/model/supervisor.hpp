@@ -18,9 +18,11 @@ class Supervisor {
   void count(double work) { done_.fetch_add(static_cast<std::int64_t>(work)); }
   bool stopped() const { return stopped_; }
 
-  /// Any thread may ask; only the caller's own looks at the clock and calls back.
+  /// Any thread may ask; only the caller's own calls back.
   bool proceed() {
-    if (stopped_ || std::this_thread::get_id() != caller_) return !stopped_;
+    const bool own_thread = std::this_thread::get_id() == caller_;
+    if (!own_thread && clock_.seconds() >= options_->max_seconds) stopped_ = true;
+    if (stopped_ || !own_thread) return !stopped_;
     const FitProgress progress{std::min(1.0, ratio(static_cast<double>(done_), planned_)),
                                clock_.seconds()};
     bool stop = progress.seconds >= options_->max_seconds;
@@ -31,7 +33,7 @@ class Supervisor {
       stopped_ = true;
       throw;
     }
-    stopped_ = team_.any(stop);
+    if (team_.any(stop)) stopped_ = true;
     return !stopped_;
   }
 

@@ -7,8 +7,9 @@
 namespace accrete::detail {
 
 /// Which of this process's rows can be trained on: those with all their targets, some input and
-/// some weight. Throws for values that cannot be meant.
-inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions& options) {
+/// more than the least weight. Throws for values that cannot be meant.
+inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions& options,
+                                          double least_weight) {
   std::vector<bool> usable(static_cast<std::size_t>(raw.rows()), true);
   const Index weight = raw.outputs();
   for_each_block(raw, [&](Index first, Panel<double> block) {
@@ -27,7 +28,7 @@ inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions
     for (Index p = 0; p < block.cols; ++p) {
       const Index row = first + p;
       require(block(weight, p) >= 0, "the weight of row ", row, " is negative");
-      if (block(weight, p) == 0) usable[static_cast<std::size_t>(row)] = false;
+      if (block(weight, p) <= least_weight) usable[static_cast<std::size_t>(row)] = false;
       if (!usable[static_cast<std::size_t>(row)]) continue;
       require(options.groups.empty() || is_finite(options.groups[row]), "row ", row,
               " has no group");
@@ -35,15 +36,24 @@ inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions
               " has no place in the order");
       for (const Category& category : options.categories) {
         const double code = block(weight + 1 + category.input, p);
-        if (is_nan(code) || (code >= 0 && code < static_cast<double>(category.levels.size()) &&
-                             code == std::floor(code)))
-          continue;
+        if (is_nan(code) || is_index(code, category.levels.size())) continue;
         fail("input '", column_name(options.names, category.input, 'x'), "' is ", code, " at row ",
              row, ", which is not the index of one of its ", category.levels.size(), " levels");
       }
     }
   });
   return usable;
+}
+
+/// Over the whole team, and leaving out those that are not finite.
+inline double largest_weight(const RowSource& raw) {
+  double largest = 0;
+  for_each_block(raw, [&](Index, Panel<double> block) {
+    const double own = *std::max_element(block[raw.outputs()], block[raw.outputs()] + block.cols);
+    if (is_finite(own)) largest = std::max(largest, own);
+  });
+  const std::vector<double> all = raw.team().gather({largest});
+  return *std::max_element(all.begin(), all.end());
 }
 
 /// The rows for which `keep` holds; all of them without a list.

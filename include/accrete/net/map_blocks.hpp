@@ -30,15 +30,19 @@ void deal_blocks(Index rows, Index cost, int threads, const Make& make, const Vi
 template <Real T>
 void map_blocks(const Architecture& architecture, const RowSource& source, int threads,
                 FunctionRef<void(Index first, Signals<T>& block)> visit) {
+  // For a small table, clearing the memory of a whole block would take as long as the work.
+  const Index piece = std::min(source.rows() > 16 * block_rows ? block_rows : 64, source.rows());
   const auto make = [&] {
-    Signals<T> block(architecture, 0, std::min(block_rows, source.rows()));
+    Signals<T> block(architecture, 0, piece);
     block.prepare(source);
     return block;
   };
   deal_blocks(source.rows(), architecture.size(), threads, make,
               [&](Signals<T>& block, Selection rows) {
-                block.load(source, rows);
-                visit(rows.first, block);
+                for (Index done = 0; done < rows.count; done += piece) {
+                  block.load(source, {rows.first + done, std::min(piece, rows.count - done)});
+                  visit(rows.first + done, block);
+                }
               });
 }
 

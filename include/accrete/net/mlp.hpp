@@ -66,7 +66,8 @@ class Mlp {
 
   /// ∂y_m/∂x_i at one pattern, given as a row or a column: a row per output.
   TableOf<Scalar> jacobian(const TableRef<Scalar>& x) const {
-    check_inputs(x.rows() == 1 || x.cols() == 1 ? x.size() : -1);
+    detail::require(x.rows() == 1 || x.cols() == 1, "jacobian takes one pattern, not ", x.rows());
+    check_inputs(x.size());
     // The pattern is repeated once for each output, and each copy carries that output's delta.
     Signals<Scalar> block(architecture_, inputs(), outputs());
     block.resize(outputs());

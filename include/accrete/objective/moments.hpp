@@ -13,6 +13,7 @@ struct Moments {
   Vector variance = {};
   /// On and above the diagonal, if it was asked for.
   Matrix covariance = {};
+  double total_weight = 0;
 
   /// 1/deviation, and 0 for a constant.
   double inverse_deviation(Index i) const { return ratio(1, std::sqrt(variance[i])); }
@@ -53,6 +54,7 @@ inline Moments measure_moments(const Problem& problem, Index count, Order order,
     });
     for (Index i = 0; i < count; ++i) shift[i] = pass.matrix(0)(0, i) / pass.scalar(count);
     add_scaled(moments.mean, 1, shift);
+    moments.total_weight = pass.scalar(count);
     if (order == Order::means) return moments;
   }
   moments.variance = zeros(count);

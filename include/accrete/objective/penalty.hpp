@@ -26,12 +26,8 @@ class Penalty {
   Penalty() = default;
 
   Penalty(const Architecture& architecture, const WeightDecay& decay) {
-    const auto check_count = [](const std::vector<double>& group, Index count, const char* name) {
-      detail::require(group.empty() || std::ssize(group) == count, name, " must be empty or hold ",
-                      count, " values, not ", group.size());
-    };
-    check_count(decay.inputs, architecture.inputs(), "decay.inputs");
-    check_count(decay.layers, architecture.depth(), "decay.layers");
+    detail::require_none_or(architecture.inputs(), decay.inputs.size(), "decay.inputs");
+    detail::require_none_or(architecture.depth(), decay.layers.size(), "decay.layers");
     bool any = false;
     const auto checked = [&](double value) {
       detail::require(is_finite(value) && value >= 0, "a decay must be 0 or more, not ", value);

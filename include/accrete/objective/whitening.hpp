@@ -14,8 +14,9 @@ namespace accrete {
 struct InputWhitening {
   Vector mean = {};
   Vector scale = {};
-  Matrix mix = {};    ///< empty if the inputs are only standardised
-  Matrix unmix = {};  ///< R
+  Matrix mix = {};         ///< empty if the inputs are only standardised
+  Matrix unmix = {};       ///< R
+  double mean_weight = 1;  ///< of the rows
 
   /// `ridge` is added to the correlations' diagonal: directions with less variance than that
   /// are not blown up. From 1 on, the inputs are only standardised.
@@ -23,7 +24,10 @@ struct InputWhitening {
     const Index n = rows->inputs();
     Moments moments =
         input_moments(rows, ridge < 1 ? Order::covariances : Order::variances, threads);
-    InputWhitening result{.mean = moments.mean, .scale = zeros(n)};
+    InputWhitening result{
+        .mean = moments.mean,
+        .scale = zeros(n),
+        .mean_weight = moments.total_weight / static_cast<double>(rows->all_rows())};
     for (Index i = 0; i < n; ++i) result.scale[i] = moments.inverse_deviation(i);
     if (ridge >= 1) return result;
     for (Index i = 0; i < n; ++i) {
@@ -56,7 +60,8 @@ class Whitening {
                                   .input_scale = inputs_.scale,
                                   .input_mix = inputs_.mix,
                                   .target_centre = target_mean_,
-                                  .target_scale = filled(outputs, 1 / target_size_)});
+                                  .target_scale = filled(outputs, 1 / target_size_),
+                                  .weight_scale = 1 / inputs_.mean_weight});
     make_invertible();
   }
 

@@ -64,22 +64,22 @@ class Adam::State {
   static constexpr double warm_up = 0.03;
 
   void update(Vector& weights, double schedule) {
-    const double beta1 = settings_.beta1;
-    const double beta2 = settings_.beta2;
+    const double first = settings_.beta1;
+    const double second = settings_.beta2;
     const auto steps = static_cast<double>(steps_);
-    const double rate = settings_.rate * schedule * std::sqrt(1 - std::pow(beta2, steps)) /
-                        (1 - std::pow(beta1, steps));
+    const double length = settings_.rate * schedule * std::sqrt(1 - std::pow(second, steps)) /
+                          (1 - std::pow(first, steps));
     const Panel<double> g = change_.view();
     convert(gradient_.data(), g.cols, g.data);
     map(
-        mean_.view(), [=](P mean, P x) { return mad(mean - x, beta1, x); }, mean_.view(), g);
+        mean_.view(), [=](P mean, P x) { return mad(mean - x, first, x); }, mean_.view(), g);
     map(
-        square_.view(), [=](P square, P x) { return mad(square - x * x, beta2, x * x); },
+        square_.view(), [=](P square, P x) { return mad(square - x * x, second, x * x); },
         square_.view(), g);
     map(
         g, [](P mean, P square) { return mean / sqrt(square + 1e-20); }, mean_.view(),
         square_.view());
-    add_scaled(weights.data(), -rate, g.data, g.cols);
+    add_scaled(weights.data(), -length, g.data, g.cols);
   }
 
   Adam settings_;

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "accrete/objective/moments.hpp"
 #include "accrete/train/trainer.hpp"
 
 namespace accrete {
@@ -9,7 +10,7 @@ namespace accrete {
 /// Backpropagation with a constant learning factor: weights += Z·G, where G is the downhill
 /// gradient of half the squared error summed over patterns. The error may rise.
 struct Backprop {
-  /// Z. By default 0.1 over the number of patterns in an update.
+  /// Z. By default one that is stable for the output layer, whatever the inputs' units.
   std::optional<double> rate = {};
   /// Update after every pattern, in row order. An iteration is then one epoch.
   bool per_pattern = false;
@@ -21,7 +22,13 @@ struct Backprop {
 class Backprop::State {
  public:
   State(const Backprop& settings, Objective& objective)
-      : settings_(settings), objective_(&objective) {}
+      : settings_(settings), objective_(&objective) {
+    if (settings.rate) return;
+    const Moments inputs =
+        input_moments(objective.problem().rows, Order::variances, objective.problem().threads);
+    energy_ = dot(inputs.mean, inputs.mean) + dot(inputs.variance, filled(inputs.mean.size(), 1)) +
+              static_cast<double>(objective.architecture().output().from_units) + 1;
+  }
 
   bool step(Point& point) {
     if (settings_.per_pattern) {
@@ -44,13 +51,15 @@ class Backprop::State {
   /// The objective's gradient is that of the mean, so G = −(divisor/2)·gradient.
   void descend(Vector& weights) const {
     const double patterns = objective_->total_weight();
-    const double rate = settings_.rate.value_or(settings_.per_pattern ? 0.1 : 0.1 / patterns);
-    add_scaled(weights, -rate * objective_->problem().divisor(patterns) / 2, gradient_);
+    const double factor =
+        settings_.rate.value_or(settings_.per_pattern ? 0.2 / energy_ : 1 / (energy_ * patterns));
+    add_scaled(weights, -factor * objective_->problem().divisor(patterns) / 2, gradient_);
   }
 
   Backprop settings_;
   Objective* objective_;
   Vector gradient_;
+  double energy_ = 0;  ///< the mean of ‖basis‖², which bounds the curvature per pattern
 };
 
 inline Backprop::State Backprop::start(Objective& objective) const {

@@ -34,10 +34,10 @@ class RecentSteps final : public InverseHessian {
 
   Vector downhill(const Vector& gradient) override {
     Vector rest = gradient;
-    for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
-      pair->share = dot(pair->step, rest) / pair->curvature;
-      add_scaled(rest, -pair->share, pair->change);
-    }
+    std::for_each(pairs_.rbegin(), pairs_.rend(), [&](Pair& pair) {
+      pair.share = dot(pair.step, rest) / pair.curvature;
+      add_scaled(rest, -pair.share, pair.change);
+    });
     Vector direction = zeros(rest.size());
     add_scaled(direction, -scale_, rest);
     for (const Pair& pair : pairs_) {

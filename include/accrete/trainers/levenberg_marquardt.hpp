@@ -65,8 +65,6 @@ class LevenbergMarquardt::State {
     return solved;
   }
 
-  double relative_damping() const { return damping_; }
-
  private:
   detail::Descent descent_;
   OutputSolver solver_;
