@@ -108,13 +108,13 @@ void gauss_newton(benchmark::State& state) {
 /// Independent chains of multiply-adds that never touch memory.
 void peak(benchmark::State& state) {
   constexpr int chains = 12;
-  constexpr int length = 10'000;
+  constexpr Index length = 10'000;
   double one = 1;
   benchmark::DoNotOptimize(one);
   for ([[maybe_unused]] auto iteration : state) {
     Pack<double> sums[chains];
     for (int c = 0; c < chains; ++c) sums[c] = c * one;
-    for (int step = 0; step < length; ++step) {
+    for (Index step = 0; step < length; ++step) {
       ACCRETE_UNROLL
       for (Pack<double>& sum : sums) sum = mad(sum, 0.5 * one, one);
     }

@@ -31,7 +31,7 @@ def backpropagate(network: torch.nn.Module, x: torch.Tensor, y: torch.Tensor) ->
     network.zero_grad()
     loss = mse_loss(network(x), y)
     torch.autograd.backward(loss)
-    return loss.item()
+    return float(loss.item())
 
 
 def train_lbfgs(problem: Problem, stopwatch: Stopwatch, seed: int) -> None:
@@ -52,7 +52,7 @@ def train_lbfgs(problem: Problem, stopwatch: Stopwatch, seed: int) -> None:
             # A long history pays only where the gradient costs more than the update.
             history_size=100 if len(x) >= 4000 else 30,
             line_search_fn="strong_wolfe",
-        ).step(objective)  # type: ignore[no-untyped-call]
+        ).step(objective)
 
 
 def train_adam(problem: Problem, stopwatch: Stopwatch, seed: int) -> None:
