@@ -59,7 +59,7 @@ def our_binaries(options: Namespace) -> dict[str, Path]:
 def describe_builds(names: list[str]) -> None:
     compiler = output_of("c++", "--version").splitlines()[0]
     for name in names:
-        flags = f"-O3 -DNDEBUG {ARCHITECTURE_FLAGS[name]}".strip()
+        flags = f"-O2 -DNDEBUG {ARCHITECTURE_FLAGS[name]}".strip()
         print(f"- accrete-{name}: {compiler}, `{flags}`.")
 
 

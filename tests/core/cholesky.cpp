@@ -6,6 +6,7 @@ TEST_CASE("Cholesky solves and inverts") {
   const Matrix a = root.transpose().lazyProduct(root);
   const Cholesky factor(panel(a));
   REQUIRE(factor.rank() == n);
+  CHECK(largest_difference(product(factor.upper().transposed(), factor.upper()), a) < 1e-10);
 
   const Vector expected = random_vector(n, 4);
   Vector x = a.lazyProduct(expected);

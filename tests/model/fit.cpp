@@ -76,7 +76,7 @@ TEST_CASE("awkward columns fit as well as clean ones", "[long]") {
   }
 }
 
-TEST_CASE("with more inputs than rows, a linear truth is found") {
+TEST_CASE("with more inputs than rows, a linear truth is found", "[long]") {
   const auto wide = [](Index rows, std::uint64_t seed) {
     const Sample causes = cube(rows, seed);
     Sample s{0.1 * random_table(rows, 60, seed + 9), causes.x.col(0) - 2 * causes.x.col(1)};
@@ -86,7 +86,7 @@ TEST_CASE("with more inputs than rows, a linear truth is found") {
   CHECK(relative_error(fit(wide(30, 1).x, wide(30, 1).y), wide(200, 2)) < 0.2);
 }
 
-TEST_CASE("fit falls back on the simplest model that does the job") {
+TEST_CASE("fit falls back on the simplest model that does the job", "[long]") {
   Sample s = cube(300, 3);
   const TableOf<double> elsewhere = cube(50, 4).x;
   SECTION("pure noise gives the mean") {
@@ -110,7 +110,7 @@ TEST_CASE("fit falls back on the simplest model that does the job") {
   }
 }
 
-TEST_CASE("a handful of rows gives a sound model or a clear error") {
+TEST_CASE("a handful of rows gives a sound model or a clear error", "[long]") {
   for (const Index rows : {1, 2, 3})
     CHECK_THROWS_WITH(quick_fit(cube(rows, 1)), mentions("at least 4 rows"));
   for (const Index rows : {4, 5, 9}) {
@@ -136,14 +136,15 @@ TEST_CASE("fit names what is wrong") {
                     mentions("'depth' is infinite at row 17"));
 }
 
-TEST_CASE("a fit repeats to the bit at any thread count, and depends on its seed", "[threads]") {
+TEST_CASE("a fit repeats to the bit at any thread count, and depends on its seed",
+          "[threads][long]") {
   const Sample s = cube(2500, 1, 0.2);
   const TableOf<double> alone = quick_fit(s, {.threads = 1}).assess(s.x).high;
   CHECK(same_bits(alone, quick_fit(s, {.threads = 3}).assess(s.x).high));
   CHECK(!same_bits(alone, quick_fit(s, {.seed = 2}).assess(s.x).high));
 }
 
-TEST_CASE("limits, cancelling and carrying on") {
+TEST_CASE("limits, cancelling and carrying on", "[long]") {
   const Sample s = cube(400, 1);
   const Sample test = cube(200, 2);
   SECTION("weights") {
@@ -176,7 +177,7 @@ TEST_CASE("limits, cancelling and carrying on") {
   }
 }
 
-TEST_CASE("carrying on follows new ranges, and refuses what it cannot honour") {
+TEST_CASE("carrying on follows new ranges, and refuses what it cannot honour", "[long]") {
   const Sample s = cube(300, 1);
   const Model<double> earlier = quick_fit(s, {.names = {"a", "b", "c"}});
   Sample moved = s;
@@ -195,7 +196,7 @@ TEST_CASE("carrying on follows new ranges, and refuses what it cannot honour") {
   CHECK_THROWS_WITH(quick_fit(s, {.start = &flat.parts()}), mentions("constant"));
 }
 
-TEST_CASE("a long tail of targets is kept, and a wild one is reported") {
+TEST_CASE("a long tail of targets is kept, and a wild one is reported", "[long]") {
   Sample s = cube(300, 1);
   const Sample tailed{s.x, (3 * s.y).array().exp()};
   CHECK(quick_fit(tailed).parts().summary.rows == 300);
@@ -203,7 +204,7 @@ TEST_CASE("a long tail of targets is kept, and a wild one is reported") {
   CHECK_THAT(quick_fit(s).summary(), mentions("far from all others: 1 of the rows"));
 }
 
-TEST_CASE("awkward times, weights and labels still validate") {
+TEST_CASE("awkward times, weights and labels still validate", "[long]") {
   Sample s = cube(200, 1);
   Vector group(200), date(200), forgetting(200);
   for (int p = 0; p < 200; ++p) {
@@ -238,7 +239,7 @@ TEST_CASE("row weights and categories count") {
   CHECK(model.describe(model.explain(Eigen::Vector3d(0, 0, 3)).status) == "unseen_category: x3");
 }
 
-TEST_CASE("intervals cover, and follow the noise") {
+TEST_CASE("intervals cover, and follow the noise", "[long]") {
   const auto noisy = [](Index rows, std::uint64_t seed) {
     Sample s = cube(rows, seed, 0);
     s.y.array() += 0.1 * (s.y.array() + 2) * random_table(rows, 1, seed + 7).array();
@@ -279,7 +280,7 @@ TEST_CASE("the status says when not to trust a prediction") {
   CHECK(model.parts().summary.relevance[4] < 0.02);
 }
 
-TEST_CASE("groups and time order give honest estimates") {
+TEST_CASE("groups and time order give honest estimates", "[long]") {
   // Each run of 25 rows has an offset of its own, which its inputs give away.
   Sample s = cube(400, 1);
   const Sample runs = cube(16, 2, 2);
@@ -306,7 +307,7 @@ TEST_CASE("groups and time order give honest estimates") {
   CHECK(validated({.order = run}).rows == 300);
 }
 
-TEST_CASE("classes get calibrated probabilities, and class weights shift them") {
+TEST_CASE("classes get calibrated probabilities, and class weights shift them", "[long]") {
   // The label is 7 with a probability that rises with the distance from the origin.
   const auto truth = [](const auto& x) { return 1 / (1 + std::exp(6 - 8 * x.head(2).norm())); };
   const auto labelled = [&](Index rows, std::uint64_t seed) {

@@ -64,7 +64,7 @@ TEST_CASE("the line curvature is exact where the outputs are linear in the weigh
 
 TEST_CASE("whitening keeps the cost, also with constant and dependent inputs and a penalty") {
   const double ridge = GENERATE(0.0, 0.01, 1.0);
-  TableOf<double> x = random_table(200, 5, 1);
+  TableOf<double> x = random_table(200, GENERATE(5, 37), 1);
   const TableOf<double> y = 30 * smooth_targets(x, 2);
   x.col(1).setConstant(14.62);
   x.col(3) = 2 * x.col(0) - x.col(2);

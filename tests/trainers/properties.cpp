@@ -17,6 +17,22 @@ TEMPLATE_TEST_CASE("monotone trainers never raise the error", "", float, double)
   }
 }
 
+TEST_CASE("the network that comes back is the one that the history describes, at any width") {
+  const Index inputs = GENERATE(9, 27);
+  TableOf<double> x = random_table(2100, inputs, 1);
+  const TableOf<double> y = smooth_targets(x, 2);
+  for (Index i = 1; i < inputs; ++i) x.col(i) += 0.7 * x.col(i - 1);
+  const Dataset data{x, y};
+  for (const auto& [name, trainer] : all_trainers()) {
+    CAPTURE(name, inputs);
+    auto net = make_mlp(data, {.hidden = {26}});
+    double lowest = huge;
+    for (const Progress& step : train(net, data, trainer, {.max_iterations = 2}).history)
+      lowest = std::min(lowest, step.mse);
+    CHECK((net.predict(x) - y).cwiseAbs2().mean() == Approx(lowest).epsilon(1e-4));
+  }
+}
+
 TEST_CASE("100 single steps equal one run of 100") {
   const auto data = smooth_data(70, 3, 2);
   for (const auto& [name, trainer] : all_trainers()) {

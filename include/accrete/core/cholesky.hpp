@@ -48,7 +48,7 @@ class Cholesky {
       const bool kept = improves(-r(i, i), -tolerance * std::abs(a(i, i)));
       rank_ += kept;
       reciprocals_[i] = kept ? 1 / std::sqrt(r(i, i)) : 0;
-      std::fill(r[i] + i - i % Pack<double>::lanes, r[i] + (kept ? i : n), 0.0);
+      std::fill_n(r[i], kept ? i : n, 0.0);
     });
   }
 
