@@ -97,7 +97,7 @@ class Search {
     bool decorrelate = false;
     for (const std::vector<Index>& hidden : ladder) {
       if (nearly_exact() && !quick_ && !std::exchange(precise_, true))
-        workshop_->supervisor().plan(plan_->work *= 2.3);
+        workshop_->supervisor().plan(plan_->work *= contest_.few_rows() ? 1.3 : 2.3);
       Entry next = bayesian(hidden, decorrelate);
       if (!next) return;
       if (&hidden == &ladder.front() && workshop_->data().correlated()) {
