@@ -27,7 +27,7 @@ class EllipsoidCover {
       Vector sizes(std::ssize(clusters));
       for (Index k = 0; k < sizes.size(); ++k)
         sizes[k] = fit(clusters.data()[k], panel(result).slice(k * width_, width_));
-      if (round == 6 || clusters.size() == 1) return result;
+      if (round == 10 || clusters.size() == 1) return result;
       clusters = assign(result, sizes);
     }
   }
@@ -51,8 +51,8 @@ class EllipsoidCover {
   double fit(const std::vector<Index>& members, Panel<double> shape) const {
     Matrix covariance;
     const Vector mean = scatter(members, covariance);
-    // Shrunk a little towards the shape of the whole
-    const double prior = 0.1 * static_cast<double>(width_);
+    // Shrunk a little towards the shape of the whole, for the sake of clusters of a point or two
+    const double prior = 0.005 * static_cast<double>(width_);
     add_scaled(covariance.data(), prior / static_cast<double>(points_.cols), overall_.data(),
                overall_.size());
     for (Index k = 0; k < covariance.size(); ++k)
