@@ -11,15 +11,6 @@
 
 namespace accrete::detail {
 
-/// The indices of the `most` largest values, largest first.
-inline std::vector<Index> largest(const std::vector<double>& values, Index most) {
-  std::vector<Index> order = first_indices(std::ssize(values));
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return values.data()[a] > values.data()[b]; });
-  order.resize(static_cast<std::size_t>((std::min)(most, std::ssize(values))));
-  return order;
-}
-
 /// The number of held-out rows in each class.
 inline std::vector<double> class_sizes(const Encoding& encoding, const FitTrace& trace) {
   std::vector<double> sizes(encoding.classes.size());

@@ -7,6 +7,16 @@
 
 namespace accrete::detail {
 
+/// The indices of the `most` largest values, largest first, and of equal ones the earlier.
+inline std::vector<Index> largest(const std::vector<double>& values, Index most) {
+  std::vector<Index> order = first_indices(std::ssize(values));
+  const double* v = values.data();
+  std::sort(order.begin(), order.end(),
+            [&](Index a, Index b) { return v[a] != v[b] ? v[a] > v[b] : a < b; });
+  order.resize(static_cast<std::size_t>(std::min(most, std::ssize(values))));
+  return order;
+}
+
 /// To three significant digits, which is all that an estimate deserves.
 inline double three_digits(double value) {
   if (!is_finite(value) || std::abs(value) < 1e-300) return value;
@@ -33,13 +43,10 @@ inline std::string summarise(const ModelParts& parts) {
   }
 
   text += "\nRelevance of the inputs:";
-  std::vector<Index> order = first_indices(std::ssize(fit.relevance));
-  const auto relevance = [&](Index i) { return fit.relevance[static_cast<std::size_t>(i)]; };
-  const auto name = [&](Index i) { return encoding.inputs[static_cast<std::size_t>(i)].name; };
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return relevance(a) > relevance(b); });
-  for (const Index i : order)
-    text += concat("\n  ", name(i), ": ", std::round(1000 * relevance(i)) / 10, "%");
+  const auto name = [&](Index i) { return encoding.inputs.data()[i].name; };
+  for (const Index i : largest(fit.relevance, std::ssize(fit.relevance))) {
+    text += concat("\n  ", name(i), ": ", std::round(1000 * fit.relevance.data()[i]) / 10, "%");
+  }
 
   if (!fit.dependent_inputs.empty()) {
     text +=
