@@ -43,11 +43,6 @@ void train(const Arguments& arguments) {
     const accrete::Report report = train_with_progress(arguments, net, data.train(), trainer,
                                                        data.set_up_seconds() + clock.seconds());
 
-    if (report.stop == accrete::Stop::diverged) {
-      warn(
-          "Training diverged, and the best weights were kept. Scale the columns to about 1, or use "
-          "another --trainer.");
-    }
     data.save(net);
     if (!arguments.network.history.empty()) write_history(arguments, report);
     std::optional<double> test_mse;

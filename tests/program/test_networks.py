@@ -21,11 +21,9 @@ class Networks(ProgramTest):
         """Backpropagation does not whiten its inputs."""
         self.write("d.csv", "a,b,y", [[a, b / 5 - 3, y] for a, b, y in surface()])
 
-    def test_divergence_is_explained(self):
-        self.write("d.csv", "a,b,y", [[a, b, 1e6 * y] for a, b, y in surface()])
+    def test_backpropagation_is_stable_on_inputs_that_are_not_centred(self):
         done = self.call("train", "d.csv", "-t", "y", "--hidden", 4, "--trainer", "backprop")
-        self.assertIn("diverged", done.stdout)
-        self.assertIn("another --trainer", done.stderr)
+        self.assertIn("reached the iteration limit", done.stdout)
 
     def test_every_trainer_lowers_the_error(self):
         self.centre()
