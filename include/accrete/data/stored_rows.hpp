@@ -74,9 +74,13 @@ class StoredRows final : public RowSource {
         map(Panel<To>{to, 1, selection.count}, [] { return 1; });
       } else if (stride == 1 && selection.list == nullptr) {
         convert(from + selection.first, selection.count, to);
+      } else if (selection.list == nullptr) {
+        const T* next = from + selection.first * stride;
+        ACCRETE_UNROLL
+        for (Index i = 0; i < selection.count; ++i) to[i] = static_cast<To>(next[i * stride]);
       } else {
         for (Index i = 0; i < selection.count; ++i)
-          to[i] = static_cast<To>(from[selection[i] * stride]);
+          to[i] = static_cast<To>(from[selection.list[i] * stride]);
       }
       to += block.stride;
     }

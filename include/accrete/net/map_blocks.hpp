@@ -31,7 +31,7 @@ template <Real T>
 void map_blocks(const Architecture& architecture, const RowSource& source, int threads,
                 FunctionRef<void(Index first, Signals<T>& block)> visit) {
   // For a small table, clearing the memory of a whole block would take as long as the work.
-  const Index piece = std::min(source.rows() > 16 * block_rows ? block_rows : 64, source.rows());
+  const Index piece = std::min(source.rows() > 4 * block_rows ? block_rows : 64, source.rows());
   const auto make = [&] {
     Signals<T> block(architecture, 0, piece);
     block.prepare(source);
