@@ -97,6 +97,7 @@ inline Buffer<double> to_buffer(Panel<const double> from) {
 
 /// A·B, for any strides.
 inline Matrix product(Panel<const double> a, Panel<const double> b) {
+  if (a.cols == 0) return zeros(a.rows, b.cols);
   Buffer<double> result(a.rows, b.cols);
   multiply(result.view(), a, to_buffer(b).view());
   return to_matrix(result.view());

@@ -71,8 +71,8 @@ struct Pack {
     return lesser(greater(a, low), high);
   }
   ACCRETE_INLINE friend Pack sqrt(Pack a) { return of(Eigen::internal::psqrt(a.value)); }
-  friend Pack exp(Pack a) { return of(Eigen::internal::pexp(a.value)); }
-  friend Pack log(Pack a) { return of(Eigen::internal::plog(a.value)); }
+  ACCRETE_FLATTEN friend Pack exp(Pack a) { return of(Eigen::internal::pexp(a.value)); }
+  ACCRETE_FLATTEN friend Pack log(Pack a) { return of(Eigen::internal::plog(a.value)); }
 
   /// Transposes a square of `lanes` packs, from column `col` of the given rows to a matrix.
   ACCRETE_FLATTEN static void transpose(const T* const* rows, Index col, T* to, Index stride) {

@@ -60,7 +60,7 @@ class Buffer {
   Buffer(Index rows, Index cols) : rows_(rows), cols_(cols), stride_(detail::padded<T>(cols)) {
     // Rows a power of two apart would compete for the same cache sets.
     if (stride_ * sizeof(T) % 512 == 0) stride_ += 64 / sizeof(T);
-    memory_.resize(std::max<Index>(rows, 1) * stride_);  // kernels offset even an empty panel
+    memory_.resize(rows * stride_);
     clear();
   }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "accrete/io/report_errors.hpp"
+#include "accrete/model/summary.hpp"
 
 // The report's account of a classifier on held-out rows.
 
