@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <memory>
+#include <utility>
 
 #include "accrete/trainers/quasi_newton.hpp"
 

@@ -4,6 +4,7 @@
 #include <deque>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "accrete/objective/work.hpp"
 #include "accrete/train/objectives.hpp"
