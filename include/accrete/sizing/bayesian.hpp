@@ -2,6 +2,7 @@
 
 #include "accrete/core/stopwatch.hpp"
 #include "accrete/objective/errors.hpp"
+#include "accrete/objective/whitening.hpp"
 #include "accrete/sizing/evidence_descent.hpp"
 #include "accrete/train/options.hpp"
 

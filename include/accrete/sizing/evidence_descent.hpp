@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "accrete/data/subsets.hpp"
 #include "accrete/objective/evidence.hpp"
 #include "accrete/objective/work.hpp"
 #include "accrete/trainers/dense_inverse.hpp"
