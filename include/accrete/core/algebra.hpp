@@ -10,7 +10,7 @@
 
 namespace accrete {
 
-inline double dot(const double* a, const double* b, Index size) {
+ACCRETE_OUTLINE inline double dot(const double* a, const double* b, Index size) {
   using P = Pack<double>;
   P even = 0;
   P odd = 0;
@@ -27,7 +27,7 @@ inline double dot(const double* a, const double* b, Index size) {
 inline double dot(const Vector& a, const Vector& b) { return dot(a.data(), b.data(), a.size()); }
 
 /// y += factor·x
-inline void add_scaled(double* y, double factor, const double* x, Index size) {
+ACCRETE_OUTLINE inline void add_scaled(double* y, double factor, const double* x, Index size) {
   using P = Pack<double>;
   Index i = 0;
   for (; i + P::lanes <= size; i += P::lanes)
@@ -55,7 +55,7 @@ ACCRETE_INLINE void zip(To* __restrict to, const From* __restrict from, Index si
 }  // namespace detail
 
 template <Real From, Real To>
-void convert(const From* __restrict from, Index size, To* __restrict to) {
+ACCRETE_OUTLINE void convert(const From* __restrict from, Index size, To* __restrict to) {
   Index i = 0;
   if constexpr (std::is_same_v<From, To>) {
     for (; i + Pack<To>::lanes <= size; i += Pack<To>::lanes)
@@ -65,11 +65,11 @@ void convert(const From* __restrict from, Index size, To* __restrict to) {
 }
 
 template <Real From>
-void add_to(double* __restrict total, const From* __restrict from, Index size) {
+ACCRETE_OUTLINE void add_to(double* __restrict total, const From* __restrict from, Index size) {
   detail::zip(total, from, size, [](double& out, From in) { out += in; });
 }
 
-inline Vector filled(Index size, double value) {
+ACCRETE_OUTLINE inline Vector filled(Index size, double value) {
   Vector result(size);
   std::fill_n(result.data(), size, value);
   return result;
@@ -77,26 +77,26 @@ inline Vector filled(Index size, double value) {
 
 inline Vector zeros(Index size) { return filled(size, 0); }
 
-inline Matrix zeros(Index rows, Index cols) {
+ACCRETE_OUTLINE inline Matrix zeros(Index rows, Index cols) {
   Matrix result(rows, cols);
   fill(panel(result), 0);
   return result;
 }
 
-inline Matrix to_matrix(Panel<const double> from) {
+ACCRETE_OUTLINE inline Matrix to_matrix(Panel<const double> from) {
   Matrix result(from.rows, from.cols);
   copy(from, panel(result));
   return result;
 }
 
-inline Buffer<double> to_buffer(Panel<const double> from) {
+ACCRETE_OUTLINE inline Buffer<double> to_buffer(Panel<const double> from) {
   Buffer<double> result(from.rows, from.cols);
   copy(from, result.view());
   return result;
 }
 
 /// A·B, for any strides.
-inline Matrix product(Panel<const double> a, Panel<const double> b) {
+ACCRETE_OUTLINE inline Matrix product(Panel<const double> a, Panel<const double> b) {
   if (a.cols == 0) return zeros(a.rows, b.cols);
   Buffer<double> result(a.rows, b.cols);
   multiply(result.view(), a, to_buffer(b).view());
@@ -107,12 +107,19 @@ inline Matrix product(Panel<const double> a, Panel<const double> b) {
 inline double ratio(double a, double b) { return b == 0 ? 0 : a / b; }
 
 template <Real T>
+bool all_finite(const T* values, Index count) {
+  bool finite = true;
+  for (Index i = 0; i < count; ++i) finite &= is_finite(values[i]);
+  return finite;
+}
+
+template <Real T>
 bool all_finite(const VectorOf<T>& values) {
-  return std::all_of(values.data(), values.data() + values.size(), is_finite);
+  return all_finite(values.data(), values.size());
 }
 
 template <Real To, Real From>
-VectorOf<To> cast(const VectorOf<From>& from) {
+ACCRETE_OUTLINE VectorOf<To> cast(const VectorOf<From>& from) {
   VectorOf<To> result(from.size());
   convert(from.data(), from.size(), result.data());
   return result;

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "accrete/core/algebra.hpp"
+#include "accrete/core/function_ref.hpp"
 
 namespace accrete {
 namespace detail {
@@ -64,7 +65,7 @@ class Cholesky {
   }
 
   /// R⁻ᵀ, which is lower triangular. A⁻¹ is its transpose times itself.
-  Buffer<double> inverse_factor() const {
+  ACCRETE_OUTLINE Buffer<double> inverse_factor() const {
     Buffer<double> result(size(), size());
     for (Index i = 0; i < size(); ++i) result.view()(i, i) = 1;
     const auto lower_part = [](Panel<double> m, Index i) {
@@ -102,8 +103,8 @@ class Cholesky {
   /// b_i ← (b_i − Σ_{k<i} R_ki·b_k) / R_ii for each row in turn, a strip of rows at a time.
   /// With B = A this is the factorisation itself, and `pivot` finds R_ii on the way.
   /// `part` narrows a panel to the columns that matter from a given row on.
-  template <class Part, class Pivot>
-  void eliminate(Panel<double> b, Part part, Pivot pivot) const {
+  ACCRETE_OUTLINE void eliminate(Panel<double> b, Panel<double> (*part)(Panel<double>, Index),
+                                 FunctionRef<void(Index)> pivot) const {
     const auto subtract = [&](Index first, Index count, Index done_from) {
       const Index done = first - done_from;
       if (done == 0) return;

@@ -1,9 +1,12 @@
 #pragma once
 
-#include <locale>
+#include <initializer_list>
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
+
+#include "accrete/core/compiler.hpp"
 
 namespace accrete {
 
@@ -15,24 +18,63 @@ class Error : public std::invalid_argument {
 
 namespace detail {
 
-/// Joins text and numbers, the same in every locale.
-template <class... Parts>
-std::string concat(const Parts&... parts) {
+/// Anything that a stream prints, borrowed and with its type erased.
+class Printable {
+ public:
+  Printable(const char* text) : value_(text), print_(print_text) {}
+  template <class T>
+  requires(!std::is_convertible_v<const T&, const char*>) Printable(const T& item)
+      : value_(&item), print_(print_item<T>) {}
+
+  void print(std::ostream& out) const { print_(out, value_); }
+
+ private:
+  static void print_text(std::ostream& out, const void* text) {
+    out << static_cast<const char*>(text);
+  }
+  template <class T>
+  static void print_item(std::ostream& out, const void* item) {
+    out << *static_cast<const T*>(item);
+  }
+
+  const void* value_;
+  void (*print_)(std::ostream&, const void*);
+};
+
+ACCRETE_OUTLINE inline std::string print_all(std::initializer_list<Printable> parts) {
   std::ostringstream text;
   text.imbue(std::locale::classic());
-  (text << ... << parts);
+  for (const Printable& part : parts) part.print(text);
   return text.str();
 }
 
-// Parts are taken by value so that string literals of all lengths share an instantiation.
+[[noreturn]] ACCRETE_OUTLINE inline void throw_error(std::initializer_list<Printable> parts) {
+  throw Error(print_all(parts));
+}
+
+/// Joins text and numbers, the same in every locale.
 template <class... Parts>
-[[noreturn]] void fail(Parts... parts) {  // NOLINT(performance-unnecessary-value-param)
-  throw Error(concat(parts...));
+std::string concat(const Parts&... parts) {
+  return print_all({parts...});
+}
+
+/// Numbers go by value, and string literals of all lengths as one type.
+template <class T>
+using Passed = std::conditional_t<std::is_class_v<T>, const T&, std::decay_t<const T>>;
+
+template <class... Parts>
+[[noreturn]] void fail_with(Parts... parts) {
+  throw_error({parts...});
 }
 
 template <class... Parts>
-void require(bool holds, Parts... parts) {  // NOLINT(performance-unnecessary-value-param)
-  if (!holds) fail(parts...);
+[[noreturn]] ACCRETE_INLINE void fail(const Parts&... parts) {
+  fail_with<Passed<Parts>...>(parts...);
+}
+
+template <class... Parts>
+ACCRETE_INLINE void require(bool holds, const Parts&... parts) {
+  if (!holds) fail_with<Passed<Parts>...>(parts...);
 }
 
 /// For a list that is optional, but must be whole if it is given.

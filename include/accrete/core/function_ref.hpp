@@ -14,13 +14,16 @@ class FunctionRef<Result(Arguments...)> {
   template <class Function>
   requires std::is_invocable_r_v<Result, const Function&, Arguments...> FunctionRef(
       const Function& function)
-      : function_(&function), call_([](const void* erased, Arguments... arguments) -> Result {
-          return (*static_cast<const Function*>(erased))(arguments...);
-        }) {}
+      : function_(&function), call_(call<Function>) {}
 
   Result operator()(Arguments... arguments) const { return call_(function_, arguments...); }
 
  private:
+  template <class Function>
+  static Result call(const void* function, Arguments... arguments) {
+    return (*static_cast<const Function*>(function))(arguments...);
+  }
+
   const void* function_;
   Result (*call_)(const void*, Arguments...);
 };

@@ -2,17 +2,6 @@
 
 #include "accrete/core/types.hpp"
 
-// Loops over a register tile must be unrolled for the tile to stay in registers at -O2.
-#if defined(__GNUC__)
-#define ACCRETE_UNROLL _Pragma("GCC unroll 16")
-#define ACCRETE_INLINE __attribute__((always_inline)) inline
-#define ACCRETE_FLATTEN __attribute__((flatten))
-#else
-#define ACCRETE_UNROLL
-#define ACCRETE_INLINE EIGEN_STRONG_INLINE
-#define ACCRETE_FLATTEN
-#endif
-
 // GCC 12 raises false alarms in its own AVX-512 header.
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic push
@@ -71,8 +60,12 @@ struct Pack {
     return lesser(greater(a, low), high);
   }
   ACCRETE_INLINE friend Pack sqrt(Pack a) { return of(Eigen::internal::psqrt(a.value)); }
-  ACCRETE_FLATTEN friend Pack exp(Pack a) { return of(Eigen::internal::pexp(a.value)); }
-  ACCRETE_FLATTEN friend Pack log(Pack a) { return of(Eigen::internal::plog(a.value)); }
+  ACCRETE_OUTLINE ACCRETE_FLATTEN friend Pack exp(Pack a) {
+    return of(Eigen::internal::pexp(a.value));
+  }
+  ACCRETE_OUTLINE ACCRETE_FLATTEN friend Pack log(Pack a) {
+    return of(Eigen::internal::plog(a.value));
+  }
 
   /// Transposes a square of `lanes` packs, from column `col` of the given rows to a matrix.
   ACCRETE_FLATTEN static void transpose(const T* const* rows, Index col, T* to, Index stride) {

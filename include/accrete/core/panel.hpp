@@ -57,14 +57,15 @@ template <Real T>
 class Buffer {
  public:
   Buffer() = default;
-  Buffer(Index rows, Index cols) : rows_(rows), cols_(cols), stride_(detail::padded<T>(cols)) {
+  ACCRETE_OUTLINE Buffer(Index rows, Index cols)
+      : rows_(rows), cols_(cols), stride_(detail::padded<T>(cols)) {
     // Rows a power of two apart would compete for the same cache sets.
     if (stride_ * sizeof(T) % 512 == 0) stride_ += 64 / sizeof(T);
     memory_.resize(rows * stride_);
     clear();
   }
 
-  void clear() { std::fill_n(memory_.data(), memory_.size(), T{0}); }
+  ACCRETE_OUTLINE void clear() { std::fill_n(memory_.data(), memory_.size(), T{0}); }
   Index rows() const { return rows_; }
   Index cols() const { return cols_; }
   Panel<T> view() { return {memory_.data(), rows_, cols_, stride_}; }
@@ -89,27 +90,28 @@ ACCRETE_INLINE void map(Panel<T> out, Function f, Inputs... inputs) {
 
 /// Element by element, for any strides and without touching the padding.
 template <class From, class To>
-void copy(Panel<From> from, Panel<To> to) {
+ACCRETE_OUTLINE void copy(const Panel<From>& from, const Panel<To>& to) {
   for (Index r = 0; r < from.rows; ++r) {
     for (Index c = 0; c < from.cols; ++c) to(r, c) = static_cast<To>(from(r, c));
   }
 }
 
 template <class T>
-void fill(Panel<T> out, std::type_identity_t<T> value) {
+ACCRETE_OUTLINE void fill(Panel<T> out, std::type_identity_t<T> value) {
   for (Index r = 0; r < out.rows; ++r) std::fill_n(out[r], out.cols, value);
 }
 
 /// out = a∘b. A `b` of one row multiplies every row of `a`.
 template <Real T>
-void multiply_elements(Panel<T> out, Operand<T> a, Operand<T> b) {
+ACCRETE_OUTLINE void multiply_elements(const Panel<T>& out, const Operand<T>& a,
+                                       const Operand<T>& b) {
   map(
       out, [](Pack<T> x, Pack<T> y) { return x * y; }, a, b.rows == 1 ? b.repeated(a.rows) : b);
 }
 
 /// energies = Σ values², down each column.
 template <Real T>
-void column_energies(Operand<T> values, Panel<T> energies) {
+ACCRETE_OUTLINE void column_energies(Operand<T> values, Panel<T> energies) {
   for (Index c = 0; c < energies.cols; c += Pack<T>::lanes) {
     Pack<T> sum = 0;
     for (Index r = 0; r < values.rows; ++r)
@@ -120,7 +122,7 @@ void column_energies(Operand<T> values, Panel<T> energies) {
 
 /// Σ a∘b over all elements, padding included.
 template <Real T>
-double sum_of_products(Panel<const T> a, Operand<T> b) {
+ACCRETE_OUTLINE double sum_of_products(const Panel<const T>& a, const Operand<T>& b) {
   Pack<T> sum = 0;
   for (Index r = 0; r < a.rows; ++r) {
     for (Index c = 0; c < a.cols; c += Pack<T>::lanes) {

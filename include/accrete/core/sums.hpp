@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "accrete/core/algebra.hpp"
+#include "accrete/core/list.hpp"
 
 namespace accrete {
 
@@ -19,13 +18,13 @@ struct Shape {
 
 /// What a pass adds up: matrices of the form Σ_p a_p·b_pᵀ, then plain numbers.
 struct SumLayout {
-  std::vector<Shape> matrices = {};
+  detail::List<Shape> matrices = {};
   Index scalars = 0;
 
   /// Where a matrix starts in the flat total. The scalars follow the last one.
-  Index offset(std::size_t matrix) const {
+  Index offset(Index matrix) const {
     Index sum = 0;
-    for (std::size_t m = 0; m < matrix; ++m) sum += matrices[m].size();
+    for (Index m = 0; m < matrix; ++m) sum += matrices[m].size();
     return sum;
   }
   Index size() const { return offset(matrices.size()) + scalars; }
@@ -38,19 +37,18 @@ class Sums {
  public:
   // The spare scalars keep those of two threads out of one cache line.
   explicit Sums(const SumLayout& layout)
-      : scalars_(1, layout.scalars + 8), scalar_count_(layout.scalars) {
+      : matrices_(layout.matrices.size()),
+        scalars_(1, layout.scalars + 8),
+        scalar_count_(layout.scalars) {
     Index widest = 0;
     for (const Shape shape : layout.matrices) {
-      // Lane sums take `lanes` times the memory, which pays while they stay near the core.
-      const bool thin = shape.rows < detail::tile_rows || shape.cols < 2 * lanes - lanes / 4;
-      matrices_.push_back({shape, thin, Buffer<T>(shape.rows, shape.cols * (thin ? lanes : 1))});
-      if (!thin) widest = std::max(widest, shape.cols);
+      if (!matrices_.add(shape).in_lanes) widest = std::max(widest, shape.cols);
     }
     transposed_ = Buffer<T>(block_rows, widest);
   }
 
   /// matrix += A·Bᵀ
-  void add(std::size_t matrix, Panel<const T> a, Panel<const T> b) {
+  ACCRETE_OUTLINE void add(Index matrix, Panel<const T> a, Panel<const T> b) {
     Running& sum = matrices_[matrix];
     if (sum.in_lanes) {
       add_lane_products(sum.values.view(), a, b);
@@ -61,7 +59,7 @@ class Sums {
   }
 
   /// The same for a symmetric product, of which only the upper triangle comes out whole.
-  void add_upper(std::size_t matrix, Panel<const T> a, Panel<const T> b) {
+  void add_upper(Index matrix, Panel<const T> a, Panel<const T> b) {
     Running& sum = matrices_[matrix];
     if (!sum.in_lanes) transpose(b, transposed_.view());
     for (Index i = 0; i < a.rows; i += detail::tile_rows) {
@@ -104,12 +102,18 @@ class Sums {
   static constexpr Index lanes = Pack<T>::lanes;
 
   struct Running {
+    // Lane sums take `lanes` times the memory, which pays while they stay near the core.
+    explicit Running(Shape size)
+        : shape(size),
+          in_lanes(size.rows < detail::tile_rows || size.cols < 2 * lanes - lanes / 4),
+          values(size.rows, size.cols * (in_lanes ? lanes : 1)) {}
+
     Shape shape;
-    bool in_lanes = false;
+    bool in_lanes;
     Buffer<T> values;
   };
 
-  std::vector<Running> matrices_;
+  detail::List<Running> matrices_;
   Buffer<double> scalars_;
   Index scalar_count_;
   Buffer<T> transposed_;

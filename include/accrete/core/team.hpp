@@ -4,9 +4,10 @@
 #include <memory>
 #include <vector>
 
+#include "accrete/core/algebra.hpp"
 #include "accrete/core/error.hpp"
 #include "accrete/core/function_ref.hpp"
-#include "accrete/core/types.hpp"
+#include "accrete/core/pointers.hpp"
 
 namespace accrete {
 
@@ -25,7 +26,8 @@ class Communicator {
 class Team {
  public:
   Team() = default;
-  explicit Team(std::shared_ptr<const Communicator> link) : link_(std::move(link)) {
+  ACCRETE_LAZY explicit Team(std::shared_ptr<const Communicator> link)
+      : link_(std::move(link)), together_(share_failure<>) {
     // Alone, threads may each run a pass, and must not call a library that expects one thread.
     if (size() == 1) link_.reset();
   }
@@ -41,9 +43,13 @@ class Team {
     return value;
   }
   bool any(bool flag) const { return sum(flag ? 1 : 0) > 0; }
+  /// Whether every process has the same value.
+  bool agree(Index value) const {
+    return !any(sum(static_cast<double>(value)) != static_cast<double>(value * size()));
+  }
 
   /// Every process's values, one process after the other.
-  std::vector<double> gather(const std::vector<double>& mine) const {
+  ACCRETE_LAZY std::vector<double> gather(const std::vector<double>& mine) const {
     if (!link_) return mine;
     const auto [before, total] = place(static_cast<Index>(mine.size()));
     std::vector<double> all(static_cast<std::size_t>(total));
@@ -58,22 +64,24 @@ class Team {
   };
 
   /// Where this process's `count` items stand among everyone's.
-  Place place(Index count) const {
+  ACCRETE_OUTLINE Place place(Index count) const {
     if (!link_) return {0, count};
-    std::vector<double> counts(static_cast<std::size_t>(size()));
-    counts[static_cast<std::size_t>(rank())] = static_cast<double>(count);
+    Vector counts = zeros(size());
+    counts[rank()] = static_cast<double>(count);
     sum(counts.data(), size());
     Place result;
     for (int r = 0; r < size(); ++r) {
       if (r == rank()) result.before = result.total;
-      result.total += static_cast<Index>(counts[static_cast<std::size_t>(r)]);
+      result.total += static_cast<Index>(counts[r]);
     }
     return result;
   }
 
   /// Runs local work. If it throws anywhere it throws everywhere, so that nobody is left waiting.
-  void together(FunctionRef<void()> work) const {
-    if (!link_) return work();
+  void together(FunctionRef<void()> work) const { link_ ? together_(*this, work) : work(); }
+
+ private:
+  ACCRETE_LAZY static void share_failure(const Team& team, FunctionRef<void()> work) {
     std::exception_ptr failure;
     std::string message;
     try {
@@ -84,15 +92,16 @@ class Team {
     } catch (...) {
       failure = std::current_exception();
     }
-    if (!any(failure != nullptr)) return;
-    if (failure) message = detail::concat("on rank ", rank(), ": ", message, ". ");
-    const std::vector<double> letters = gather({message.begin(), message.end()});
+    if (!team.any(failure != nullptr)) return;
+    if (failure) message = detail::concat("on rank ", team.rank(), ": ", message, ". ");
+    const std::vector<double> letters = team.gather({message.begin(), message.end()});
     if (failure) std::rethrow_exception(failure);
     throw Error(std::string(letters.begin(), letters.end() - 2));
   }
 
- private:
-  std::shared_ptr<const Communicator> link_;
+  detail::Shared<const Communicator> link_;
+  /// A pointer, so that only programs that form a team compile it.
+  void (*together_)(const Team&, FunctionRef<void()>) = nullptr;
 };
 
 }  // namespace accrete

@@ -63,8 +63,8 @@ void product_tile(const Panel<T>& c, const Panel<const T>& a, const Panel<const 
 
 /// Rows × Cols entries of C += A·Bᵀ, each entry a pack of partial sums.
 template <int Rows, int Cols, class T>
-void dot_tile(const Panel<T>& c, const Panel<const T>& a, const Panel<const T>& b, Index row,
-              Index col) {
+ACCRETE_OUTLINE void dot_tile(const Panel<T>& c, const Panel<const T>& a, const Panel<const T>& b,
+                              Index row, Index col) {
   constexpr Index lanes = Pack<T>::lanes;
   const Index stride = c.stride;
   T* out = c[row] + col * lanes;
@@ -99,7 +99,8 @@ void dot_tile(const Panel<T>& c, const Panel<const T>& a, const Panel<const T>& 
 /// C = A·B, or C ± A·B. A may have any strides; B and C are read and written in whole packs.
 /// An entry's bits do not depend on the shape of C, so work can be split along either side.
 template <Real T>
-void multiply(Panel<T> c, Operand<T> a, Operand<T> b, Update update = Update::assign) {
+ACCRETE_OUTLINE void multiply(const Panel<T>& c, const Operand<T>& a, const Operand<T>& b,
+                              Update update = Update::assign) {
   constexpr Index lanes = Pack<T>::lanes;
   constexpr Index depth = 160;  // of the strip of B that stays in the first-level cache
   Index k = 0;
@@ -118,7 +119,7 @@ void multiply(Panel<T> c, Operand<T> a, Operand<T> b, Update update = Update::as
 /// C += A·Bᵀ with the lanes not yet added up: entry (i, j) is the pack at C[i] + j·lanes.
 /// For thin matrices this beats `multiply`, as it needs no transpose and no padding.
 template <Real T>
-void add_lane_products(Panel<T> c, Operand<T> a, Operand<T> b) {
+void add_lane_products(const Panel<T>& c, const Operand<T>& a, const Operand<T>& b) {
   detail::cover<detail::tile_rows>(0, a.rows, [&](auto rows, Index i) {
     detail::cover<detail::tile_cols>(
         0, b.rows, [&](auto cols, Index j) { detail::dot_tile<rows(), cols()>(c, a, b, i, j); });

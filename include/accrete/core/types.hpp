@@ -6,6 +6,8 @@
 
 static_assert(EIGEN_VERSION_AT_LEAST(3, 4, 0), "accrete needs Eigen 3.4 or later");
 
+#include "accrete/core/compiler.hpp"
+
 namespace accrete {
 
 using Index = Eigen::Index;

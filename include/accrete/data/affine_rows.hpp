@@ -51,8 +51,8 @@ class AffineRows final : public RowSource {
   }
 
  private:
-  static void rescale(Panel<double> from, const Vector& centres, const Vector& scales,
-                      Panel<double> to) {
+  ACCRETE_OUTLINE static void rescale(Panel<double> from, const Vector& centres,
+                                      const Vector& scales, Panel<double> to) {
     for (Index r = 0; r < from.rows; ++r) {
       // The scratch is reused, and padding that was scaled again and again would overflow.
       std::fill(from[r] + from.cols, from[r] + padded<double>(from.cols), 0.0);
@@ -72,7 +72,7 @@ class AffineRows final : public RowSource {
 
 /// The rows of `parent`, mapped in double as they are read.
 inline Rows mapped(Rows parent, AffineMap affine) {
-  return std::make_shared<detail::AffineRows>(std::move(parent), std::move(affine));
+  return make_rows<detail::AffineRows>(std::move(parent), std::move(affine));
 }
 
 }  // namespace accrete

@@ -79,10 +79,10 @@ class Dataset {
       TableOf<Scalar> x, y;
       VectorOf<Scalar> w;
     };
-    const auto storage = std::make_shared<Storage>(
-        Storage{std::move(inputs), std::move(targets), std::move(weights)});
+    const auto* storage = new Storage{std::move(inputs), std::move(targets), std::move(weights)};
+    const std::shared_ptr<const void> owner(storage);
     auto columns = detail::borrow<Scalar>(storage->x, storage->y, storage->w);
-    columns.owner = storage;
+    columns.owner = owner;
     *this = from_columns(std::move(columns));
   }
 
@@ -106,7 +106,7 @@ class Dataset {
 
   /// Columns that lie anywhere in memory; with a team, this process's share of the rows.
   static Dataset from_columns(typename StoredRows<Scalar>::Columns columns, Team team = {}) {
-    Dataset data(std::make_shared<StoredRows<Scalar>>(std::move(columns), std::move(team)));
+    Dataset data(make_rows<StoredRows<Scalar>>(std::move(columns), std::move(team)));
     detail::check_rows(*data.source_);
     return data;
   }

@@ -3,6 +3,7 @@
 #include <memory>
 #include <vector>
 
+#include "accrete/core/list.hpp"
 #include "accrete/data/rows.hpp"
 
 namespace accrete {
@@ -23,9 +24,9 @@ concept InMemory = requires(const Dense& dense) {
 
 template <InMemory Dense>
 std::vector<Strided<typename Dense::Scalar>> columns_of(const Dense& table) {
-  std::vector<Strided<typename Dense::Scalar>> columns;
+  std::vector<Strided<typename Dense::Scalar>> columns(static_cast<std::size_t>(table.cols()));
   for (Index c = 0; c < table.cols(); ++c) {
-    columns.push_back({table.data() + c * table.colStride(), table.rowStride()});
+    columns.data()[c] = {table.data() + c * table.colStride(), table.rowStride()};
   }
   return columns;
 }
@@ -38,23 +39,28 @@ class StoredRows final : public RowSource {
     Index rows = 0;
     std::vector<Strided<T>> inputs = {};
     std::vector<Strided<T>> targets = {};
-    Strided<T> weights = {};                 ///< all 1 if absent
-    std::shared_ptr<const void> owner = {};  ///< keeps the memory alive, unless it is borrowed
+    Strided<T> weights = {};                ///< all 1 if absent
+    detail::Shared<const void> owner = {};  ///< keeps the memory alive, unless it is borrowed
   };
 
   explicit StoredRows(Columns columns, Team team = {})
       : RowSource(columns.rows, std::ssize(columns.inputs), std::ssize(columns.targets),
                   std::move(team)),
-        fields_(std::move(columns.targets)),
+        fields_(fields()),
         owner_(std::move(columns.owner)) {
-    const std::vector<double> widths =
-        this->team().gather({static_cast<double>(inputs()), static_cast<double>(outputs())});
-    for (std::size_t k = 2; k < widths.size(); ++k) {
-      detail::require(widths[k] == widths[k % 2],
-                      "every rank needs the same columns, even one with no rows");
-    }
-    fields_.push_back(columns.weights);
-    fields_.insert(fields_.end(), columns.inputs.begin(), columns.inputs.end());
+    detail::require(this->team().agree(inputs()) && this->team().agree(outputs()),
+                    "every rank needs the same columns, even one with no rows");
+    for (const Strided<T>& column : columns.targets) fields_.add(column);
+    fields_.add(columns.weights);
+    for (const Strided<T>& column : columns.inputs) fields_.add(column);
+  }
+
+  /// Rows that own a buffer with a field per row and a pattern per column.
+  StoredRows(Buffer<T> memory, Index targets, const Team& team)
+      : RowSource(memory.cols(), memory.rows() - targets - 1, targets, team),
+        fields_(fields()),
+        buffer_(std::move(memory)) {
+    for (Index f = 0; f < fields(); ++f) fields_.add(Strided<T>{buffer_.view()[f]});
   }
 
   Index scratch_rows() const override { return 0; }
@@ -86,21 +92,10 @@ class StoredRows final : public RowSource {
     }
   }
 
-  std::vector<Strided<T>> fields_;
-  std::shared_ptr<const void> owner_;
+  detail::List<Strided<T>> fields_;
+  Buffer<T> buffer_;
+  detail::Shared<const void> owner_;
 };
-
-/// Rows that own a buffer with a field per row and a pattern per column.
-template <Real T>
-Rows own_rows(Buffer<T> fields, Index outputs, Team team = {}) {
-  const auto owner = std::make_shared<const Buffer<T>>(std::move(fields));
-  const Panel<const T> memory = owner->view();
-  typename StoredRows<T>::Columns columns{.rows = memory.cols, .owner = owner};
-  for (Index f = 0; f < outputs; ++f) columns.targets.push_back({memory[f]});
-  columns.weights = {memory[outputs]};
-  for (Index f = outputs + 1; f < memory.rows; ++f) columns.inputs.push_back({memory[f]});
-  return std::make_shared<StoredRows<T>>(std::move(columns), std::move(team));
-}
 
 /// This process's rows, a field per row and a pattern per column.
 template <Real T>
@@ -131,7 +126,7 @@ bool fits_cache(const RowSource& source) {
 template <Real T>
 Rows cached(Rows source) {
   if (!fits_cache<T>(*source)) return source;
-  return own_rows(read_all<T>(*source), source->outputs(), source->team());
+  return make_rows<StoredRows<T>>(read_all<T>(*source), source->outputs(), source->team());
 }
 
 }  // namespace accrete

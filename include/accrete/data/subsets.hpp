@@ -46,19 +46,32 @@ class PickedRows final : public RowSource {
 
 template <class Pick>
 Rows pick_rows(Rows parent, Index count, Pick pick) {
-  return std::make_shared<PickedRows<Pick>>(std::move(parent), count, std::move(pick));
+  return make_rows<PickedRows<Pick>>(std::move(parent), count, std::move(pick));
 }
 
 }  // namespace detail
 
-inline std::vector<Index> first_indices(Index count) {
+ACCRETE_OUTLINE inline std::vector<Index> first_indices(Index count) {
   std::vector<Index> indices(static_cast<std::size_t>(count));
   std::iota(indices.begin(), indices.end(), Index{0});
   return indices;
 }
 
+namespace detail {
+
+/// The indices of the `most` largest values, largest first, and of equal ones the earlier.
+ACCRETE_LAZY std::vector<Index> largest(const std::vector<double>& values, Index most) {
+  std::vector<Index> order = first_indices(std::ssize(values));
+  const double* v = values.data();
+  std::sort(order.data(), order.data() + order.size(),
+            [&](Index a, Index b) { return v[a] != v[b] ? v[a] > v[b] : a < b; });
+  return {order.data(), order.data() + std::min(most, std::ssize(order))};
+}
+
+}  // namespace detail
+
 /// The listed rows of this process.
-inline Rows subset(Rows parent, std::vector<Index> list) {
+ACCRETE_LAZY Rows subset(Rows parent, std::vector<Index> list) {
   const Index count = std::ssize(list);
   return detail::pick_rows(std::move(parent), count, [rows = std::move(list)](Index i) {
     return rows[static_cast<std::size_t>(i)];
@@ -73,7 +86,7 @@ inline Index local_share(const RowSource& source, Index count) {
 }
 
 /// The first rows of each process, `count` in all.
-inline Rows head(Rows parent, Index count) {
+ACCRETE_LAZY Rows head(Rows parent, Index count) {
   if (count >= parent->all_rows()) return parent;
   count = local_share(*parent, count);
   return detail::pick_rows(std::move(parent), count, std::identity{});
@@ -89,7 +102,7 @@ inline Selection random_window(const RowSource& source, Index count, Random& ran
 
 /// The first `count` rows of an order in which every run of rows is spread evenly over the data,
 /// however they were sorted. Row i is i·s mod P, with s near P/φ: a shuffle that needs no memory.
-inline Rows spread(Rows parent, Index count) {
+ACCRETE_LAZY Rows spread(Rows parent, Index count) {
   const Index rows = std::max<Index>(parent->rows(), 1);
   auto step = static_cast<Index>(static_cast<double>(rows) / std::numbers::phi);
   while (std::gcd(step, rows) != 1) ++step;
@@ -98,14 +111,14 @@ inline Rows spread(Rows parent, Index count) {
 }
 
 /// A copy of the whole team's rows in every process.
-inline Rows replicate(const RowSource& source) {
+ACCRETE_LAZY Rows replicate(const RowSource& source) {
   Buffer<double> all(source.fields(), source.all_rows());
   const Panel<double> memory = all.view();
   for_each_block(source, [&](Index first, Panel<double> block) {
     copy(block, memory.columns(source.first_row() + first, block.cols));
   });
   source.team().sum(memory.data, memory.rows * memory.stride);
-  return own_rows(std::move(all), source.outputs());
+  return make_rows<StoredRows<double>>(std::move(all), source.outputs(), Team());
 }
 
 }  // namespace accrete

@@ -86,7 +86,7 @@ class CTables {
     if (is_nan(value)) return "NAN";
     const double rounded = precision_.nearest(value);
     if (rounded == 0) return "0";
-    return concat(std::showpoint, std::setprecision(precision_.single ? 9 : 17), rounded,
+    return concat(&std::showpoint, std::setprecision(precision_.single ? 9 : 17), rounded,
                   precision_.single ? "f" : "");
   }
 

@@ -30,7 +30,7 @@ class Checksum {
   static std::string of(const Json& json) {
     Checksum sum;
     sum.add_value(json);
-    return concat(std::hex, std::setfill('0'), std::setw(16), sum.state_);
+    return concat(&std::hex, std::setfill('0'), std::setw(16), sum.state_);
   }
 
  private:

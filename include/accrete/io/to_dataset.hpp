@@ -36,7 +36,7 @@ inline Dataset<double> to_dataset(const TableTask& task) {
       columns.weights = {weights->data()};
       columns.owner = weights;
     }
-    return detail::complete_rows(std::make_shared<StoredRows<T>>(std::move(columns)));
+    return detail::complete_rows(make_rows<StoredRows<T>>(std::move(columns)));
   });
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "accrete/model/fit_data.hpp"
 #include "accrete/model/supervisor.hpp"
 
@@ -17,14 +15,14 @@ struct Candidate {
 /// The models that networks have to beat: the targets' means, and a linear fit.
 class Baselines {
  public:
-  Baselines(const FitData& data, Index folds, const Supervisor& supervisor)
+  ACCRETE_LAZY Baselines(const FitData& data, Index folds, const Supervisor& supervisor)
       : data_(&data),
         encoding_(&data.encodings().plain),
         linear_(encoding_->features(), {}, encoding_->outputs(), activation_table<Tanh>) {
     // The evidence sets a regression's decay; for classes the held-out rows choose it.
-    const std::vector<double> decays =
-        data.classifies() ? std::vector<double>{3, 0.3, 0.03} : std::vector<double>{0};
-    std::vector<HeldOut> results(decays.size());
+    const List<double> decays =
+        data.classifies() ? List<double>{3, 0.3, 0.03} : List<double>::of(1);
+    auto results = List<HeldOut>::of(decays.size());
     constant = {
         encoding_,
         {},
@@ -32,24 +30,26 @@ class Baselines {
     for (Index fold = 0; fold < folds; ++fold) {
       const TrainingSet set = training_set(fold);
       const Rows held_out = data.held_out_rows(fold);
-      data.predict(constant.held_out, *encoding_, {constant_network(set)}, held_out, set.plain);
-      supervisor.run(std::ssize(decays), [&](Index d) {
-        data.predict(results.data()[d], *encoding_, {linear_network(set, decays.data()[d])},
-                     held_out, set.plain);
+      data.predict(constant.held_out, *encoding_, alone(constant_network(set)), held_out,
+                   set.plain);
+      supervisor.run(decays.size(), [&](Index d) {
+        data.predict(results[d], *encoding_, alone(linear_network(set, decays[d])), held_out,
+                     set.plain);
       });
     }
-    std::size_t best = 0;
-    for (std::size_t d = 1; d < decays.size(); ++d)
+    Index best = 0;
+    for (Index d = 1; d < decays.size(); ++d)
       best = mean_loss(results[d], true) < mean_loss(results[best], true) ? d : best;
     decay_ = decays[best];
     linear = {encoding_, std::move(results[best]), recipe(decay_).describe()};
   }
 
   /// One of the two, trained on all the rows.
-  ModelParts model(const Candidate& which) const {
+  ACCRETE_LAZY ModelParts model(const Candidate& which) const {
     const TrainingSet set = training_set(FitData::everything);
     return FitData::bare_model(
-        *encoding_, {&which == &constant ? constant_network(set) : linear_network(set, decay_)},
+        *encoding_,
+        alone(&which == &constant ? constant_network(set) : linear_network(set, decay_)),
         set.plain);
   }
 
@@ -58,7 +58,7 @@ class Baselines {
 
  private:
   /// A linear model gains nothing measurable from more rows than these.
-  TrainingSet training_set(Index fold) const {
+  ACCRETE_LAZY TrainingSet training_set(Index fold) const {
     return data_->training_set(
         fold, *encoding_, data_->classifies() ? 20'000 : Recipe::most_batch_rows, Precision::full);
   }
@@ -68,13 +68,13 @@ class Baselines {
             data_->classifies() ? 60 : 8, decay};
   }
 
-  Network linear_network(const TrainingSet& set, double decay) const {
+  ACCRETE_LAZY Network linear_network(const TrainingSet& set, double decay) const {
     Member member(recipe(decay), 1);
     member.train(set, 1, [] { return true; });
     return member.network();
   }
 
-  Network constant_network(const TrainingSet& set) const {
+  ACCRETE_LAZY Network constant_network(const TrainingSet& set) const {
     Network network = make_network(linear_, set.plain, NetControl{.threads = set.threads});
     for (Index m = 0; m < linear_.outputs() && data_->classifies(); ++m) {
       double& share = linear_.output().threshold(network.weights.data(), m);

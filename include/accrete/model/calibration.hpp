@@ -10,20 +10,18 @@ namespace accrete::detail {
 struct HeldOut {
   /// For each output, a case for each row. For classes the value is the score, and the residual
   /// is 1 for the true class and 0 for the others.
-  std::vector<std::vector<HeldOutCase>> outputs = {};
+  List<std::vector<HeldOutCase>> outputs = {};
   std::vector<double> weights = {};
 
   Index rows() const { return std::ssize(weights); }
-  const HeldOutCase& at(Index m, Index p) const {
-    return outputs[static_cast<std::size_t>(m)][static_cast<std::size_t>(p)];
-  }
+  const HeldOutCase& at(Index m, Index p) const { return outputs[m][static_cast<std::size_t>(p)]; }
 
   /// Adds the raw rows that have all their targets and some input.
-  void add(ModelParts parts, const RowSource& raw) {
+  ACCRETE_LAZY void add(ModelParts parts, const RowSource& raw) {
     const RoundedParts<double> model(std::move(parts));
     const Encoding& encoding = model.parts.encoding;
     Committee<double> committee(model, block_rows);
-    outputs.resize(static_cast<std::size_t>(encoding.outputs()));
+    if (outputs.empty()) outputs = List<std::vector<HeldOutCase>>::of(encoding.outputs());
     for_each_block(raw, [&](Index, Panel<double> block) {
       committee.load<double>(block.slice(raw.outputs() + 1, raw.inputs()));
       committee.assess();
@@ -41,16 +39,16 @@ struct HeldOut {
                                       : ratio(block(m, p) - encoding.targets[index].centre,
                                               encoding.targets[index].scale) -
                                             at.value;
-          outputs[index].push_back({at, residual});
+          outputs[m].push_back({at, residual});
         }
       }
     });
   }
 
   /// One row's squared error, averaged over the outputs.
-  double squared_error(Index p) const {
+  ACCRETE_OUTLINE double squared_error(Index p) const {
     double sum = 0;
-    for (Index m = 0; m < std::ssize(outputs); ++m) sum += at(m, p).residual * at(m, p).residual;
+    for (Index m = 0; m < outputs.size(); ++m) sum += at(m, p).residual * at(m, p).residual;
     return sum / static_cast<double>(outputs.size());
   }
 
@@ -60,23 +58,23 @@ struct HeldOut {
     return m;
   }
 
-  Index chosen_class(Index p) const {
+  ACCRETE_OUTLINE Index chosen_class(Index p) const {
     Index best = 0;
-    for (Index m = 1; m < std::ssize(outputs); ++m)
+    for (Index m = 1; m < outputs.size(); ++m)
       best = at(m, p).uncertainty.value > at(best, p).uncertainty.value ? m : best;
     return best;
   }
 
-  double log_loss(Index p, double temperature) const {
+  ACCRETE_OUTLINE double log_loss(Index p, double temperature) const {
     const double top = at(chosen_class(p), p).uncertainty.value;
     double sum = 0;
-    for (Index m = 0; m < std::ssize(outputs); ++m)
+    for (Index m = 0; m < outputs.size(); ++m)
       sum += std::exp((at(m, p).uncertainty.value - top) / temperature);
     return std::log(sum) - (at(true_class(p), p).uncertainty.value - top) / temperature;
   }
 
   /// The weighted mean of a function of the row.
-  double mean(FunctionRef<double(Index)> f) const {
+  ACCRETE_OUTLINE double mean(FunctionRef<double(Index)> f) const {
     double sum = 0;
     double total = 0;
     for (Index p = 0; p < rows(); ++p) {
@@ -89,7 +87,7 @@ struct HeldOut {
 
 /// The temperature with the least log loss. A prior worth a few rows keeps it near 1 where the
 /// held-out rows are all classed rightly, which would otherwise ask for certainty.
-inline double calibrate_temperature(const HeldOut& held_out) {
+ACCRETE_LAZY double calibrate_temperature(const HeldOut& held_out) {
   const auto cost = [&](double log_temperature) {
     const double loss =
         held_out.mean([&](Index p) { return held_out.log_loss(p, std::exp(log_temperature)); });
@@ -104,13 +102,14 @@ inline double calibrate_temperature(const HeldOut& held_out) {
   return std::exp((low + high) / 2);
 }
 
-inline void calibrate(ModelParts& parts, const HeldOut& held_out) {
+ACCRETE_LAZY void calibrate(ModelParts& parts, const HeldOut& held_out) {
   if (parts.encoding.classifies()) {
     parts.temperature = calibrate_temperature(held_out);
     return;
   }
-  parts.intervals.clear();
-  for (const auto& cases : held_out.outputs) parts.intervals.push_back(calibrate_interval(cases));
+  parts.intervals = std::vector<IntervalRule>(static_cast<std::size_t>(held_out.outputs.size()));
+  for (Index m = 0; m < held_out.outputs.size(); ++m)
+    parts.intervals.data()[m] = calibrate_interval(held_out.outputs[m]);
 }
 
 }  // namespace accrete::detail

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "accrete/model/domain_meter.hpp"
 #include "accrete/net/signals.hpp"
@@ -15,9 +14,10 @@ struct RoundedParts {
   explicit RoundedParts(ModelParts exact)
       : parts(std::move(exact)),
         laplace(rounded(parts.laplace)),
-        shapes(rounded(parts.domain.shapes)) {
+        shapes(rounded(parts.domain.shapes)),
+        weights(std::ssize(parts.members)) {
     for (const Network& member : parts.members) {
-      weights.push_back(cast<T>(member.weights));
+      weights.add(cast<T>(member.weights));
       cost += member.weights.size();
     }
   }
@@ -31,7 +31,7 @@ struct RoundedParts {
   ModelParts parts;
   Buffer<T> laplace;
   Buffer<T> shapes;
-  std::vector<VectorOf<T>> weights;
+  List<VectorOf<T>> weights;
   Index cost = 0;  ///< of one row, in multiply-adds
 };
 
@@ -44,18 +44,20 @@ class Committee {
 
   Committee(const RoundedParts<T>& model, Index capacity)
       : model_(&model),
-        size_(std::ssize(model.weights)),
+        size_(model.weights.size()),
         outputs_(parts().encoding.outputs()),
         inputs_(std::ssize(parts().encoding.inputs)),
         exact_(inputs_ + parts().encoding.features(), capacity),
         memory_((size_ + 2) * outputs_ + 1 + model.laplace.rows(), capacity),
-        statuses_(static_cast<std::size_t>(capacity)),
+        statuses_(List<Status>::of(capacity)),
+        blocks_(size_),
+        block_of_(size_),
         meter_(parts().domain, model.shapes.view(), capacity) {
     const Architecture* previous = nullptr;
     for (const Network& member : parts().members) {
       if (previous == nullptr || member.architecture != *previous)
-        blocks_.emplace_back(member.architecture, 0, capacity);
-      block_of_.push_back(blocks_.size() - 1);
+        blocks_.add(member.architecture, 0, capacity);
+      block_of_.add(blocks_.size() - 1);
       previous = &member.architecture;
     }
   }
@@ -68,7 +70,7 @@ class Committee {
     count_ = x.cols;
     for (Index i = 0; i < inputs_ && x.step == 1; ++i) convert(x[i], count_, raw()[i]);
     if (x.step != 1) copy(x, raw());
-    encode(parts().encoding, raw(), features(), statuses_.data());
+    encode(parts().encoding, raw(), features(), statuses_.begin());
   }
 
   /// The mean of the members; for classes, the probabilities.
@@ -80,8 +82,8 @@ class Committee {
     map(mean(), [] { return 0; });
     const Pack<T> share = 1 / static_cast<double>(size_);
     for (Index k = 0; k < size_; ++k) {
-      Signals<T>& block = blocks_[block_of_[static_cast<std::size_t>(k)]];
-      const T* weights = model_->weights[static_cast<std::size_t>(k)].data();
+      Signals<T>& block = blocks_[block_of_[k]];
+      const T* weights = model_->weights[k].data();
       block.forward(weights);
       map(
           member_outputs(k), [](Pack<T> y) { return y; }, block.outputs());
@@ -108,7 +110,7 @@ class Committee {
     if (!parts().encoding.classifies()) find_spread();
     meter_.measure(features());
     for (Index p = 0; p < count_; ++p) {
-      Status& own = statuses_[static_cast<std::size_t>(p)];
+      Status& own = statuses_[p];
       if (own.ok() && distance(p) > 1) own = {Trust::far_from_data};
     }
   }
@@ -124,7 +126,7 @@ class Committee {
   Panel<T> probabilities() { return spread(); }
   DomainMeter<T>& meter() { return meter_; }
 
-  Status status(Index p) const { return statuses_[static_cast<std::size_t>(p)]; }
+  Status status(Index p) const { return statuses_[p]; }
   T distance(Index p) { return meter_.distances()(0, p); }
   Uncertainty uncertainty(Index m, Index p) {
     return {mean()(m, p), spread()(m, p), leverage()(0, p)};
@@ -193,9 +195,9 @@ class Committee {
   Index count_ = 0;
   Buffer<double> exact_;
   Buffer<T> memory_;
-  std::vector<Status> statuses_;
-  std::vector<Signals<T>> blocks_;  ///< one for each run of members of the same architecture
-  std::vector<std::size_t> block_of_;
+  List<Status> statuses_;
+  List<Signals<T>> blocks_;  ///< one for each run of members of the same architecture
+  List<Index> block_of_;
   DomainMeter<T> meter_;
 };
 

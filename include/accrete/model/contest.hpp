@@ -1,8 +1,6 @@
 #pragma once
 
-#include <memory>
 #include <optional>
-#include <vector>
 
 #include "accrete/model/trial.hpp"
 
@@ -11,9 +9,9 @@ namespace accrete::detail {
 /// The rules by which recipes are tried and compared, within a plan's means.
 class Contest {
  public:
-  using Entry = std::unique_ptr<Trial>;
+  using Entry = Owned<Trial>;
 
-  Contest(Workshop& workshop, Plan& plan, const FitOptions& options)
+  ACCRETE_LAZY Contest(Workshop& workshop, Plan& plan, const FitOptions& options)
       : workshop_(&workshop),
         plan_(&plan),
         options_(&options),
@@ -23,25 +21,27 @@ class Contest {
   Index rows() const { return rows_; }
   bool few_rows() const { return rows_ < 2000; }
   bool classes() const { return options_->classes; }
-  double loss(const Trial& trial) const { return mean_loss(trial.held_out, classes()); }
+  ACCRETE_LAZY double loss(const Trial& trial) const {
+    return mean_loss(trial.held_out, classes());
+  }
   /// What a recipe costs, as a share of what a member may.
   double expense(const Recipe& recipe) const { return recipe.work(rows_) / plan_->allowance(); }
 
-  Architecture architecture(std::vector<Index> hidden, const ActivationTable& activation) const {
+  Architecture architecture(std::initializer_list<Index> hidden,
+                            const ActivationTable& activation) const {
     const Encoding& encoding = workshop_->data().encodings().warped;
-    return {encoding.features(), {std::move(hidden)}, encoding.outputs(), activation};
+    return {encoding.features(), {hidden}, encoding.outputs(), activation};
   }
 
   /// Trains a recipe on the first fold, for as many of the `wanted` steps as the plan allows.
   /// Returns nothing if that is below the `least` that would be of use.
-  Entry enter(Recipe recipe, Index least, Index wanted) {
+  ACCRETE_LAZY Entry enter(Recipe recipe, Index least, Index wanted) {
     recipe.steps =
         std::min(wanted, static_cast<Index>(plan_->allowance() / recipe.step_work(rows_)));
     if (recipe.steps < std::min(least, wanted) ||
         recipe.architecture.size() > plan_->most_weights || !workshop_->supervisor().proceed())
       return {};
-    auto trial =
-        std::make_unique<Trial>(Trial{std::move(recipe), derive_seed(options_->seed, -++entries_)});
+    auto trial = Owned(new Trial(recipe, derive_seed(options_->seed, -++entries_), plan_->folds));
     trial->extend_to(1, *workshop_);
     if (options_->trace != nullptr) {
       options_->trace->candidates.push_back({trial->recipe.describe(),
@@ -53,7 +53,7 @@ class Contest {
 
   /// Takes both to more folds until the difference is clear. `handicap` is a share of the holder's
   /// loss that the challenger is forgiven.
-  Gain compare(Trial& challenger, Trial& holder, double handicap = 0) {
+  ACCRETE_LAZY Gain compare(Trial& challenger, Trial& holder, double handicap = 0) {
     const bool cheap = expense(challenger.recipe) < 0.25 && !classes();
     // With few rows, a large error or two would decide a comparison of squares.
     const double power = few_rows() && !classes() ? 0.5 : 1;

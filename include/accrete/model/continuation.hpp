@@ -10,7 +10,7 @@
 namespace accrete::detail {
 
 /// The earlier encoding, which the networks depend on, with its ranges widened to the new rows.
-inline Encoding widened(Encoding earlier, const Encoding& fresh, const FitOptions& options) {
+ACCRETE_LAZY Encoding widened(Encoding earlier, const Encoding& fresh, const FitOptions& options) {
   const auto check_name = [](const std::string& old, const std::string& name, bool given) {
     require(!given || old == name, "the model to start from has '", old, "' where the data have '",
             name, "'");
@@ -44,8 +44,8 @@ inline Encoding widened(Encoding earlier, const Encoding& fresh, const FitOption
 
 /// The earlier model may have seen the rows that are held out now, which would flatter the new
 /// one. So it claims no lower error and no narrower intervals than the earlier one did.
-inline void claim_no_more_than(const ModelParts& earlier, ModelParts& parts,
-                               const HeldOut& held_out) {
+ACCRETE_LAZY void claim_no_more_than(const ModelParts& earlier, ModelParts& parts,
+                                     const HeldOut& held_out) {
   for (std::size_t m = 0; m < earlier.summary.error.size(); ++m) {
     parts.summary.error[m] = std::max(parts.summary.error[m], earlier.summary.error[m]);
   }

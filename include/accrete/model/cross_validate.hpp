@@ -33,7 +33,7 @@ CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
   Encoding encoding;
   if (options.classes)
     encoding.classes = detail::find_classes(
-        *detail::rows_where(Rows(Rows(), &raw),
+        *detail::rows_where(std::shared_ptr<const RowSource>(Rows(), &raw),
                             [&](Index p) { return !is_nan(targets.view()(p, 0)); }),
         options);
 

@@ -10,7 +10,8 @@ namespace accrete::detail {
 class EncodedRows final : public RowSource {
  public:
   /// `weight_scale` keeps the row weights within the range of float.
-  EncodedRows(Rows raw, Encoding encoding, double weight_scale, std::vector<double> class_weights)
+  ACCRETE_LAZY EncodedRows(Rows raw, Encoding encoding, double weight_scale,
+                           std::vector<double> class_weights)
       : RowSource(raw->rows(), encoding.features(), encoding.outputs(), raw->team()),
         raw_(std::move(raw)),
         encoding_(std::move(encoding)),

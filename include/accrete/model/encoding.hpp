@@ -77,7 +77,7 @@ struct Encoding {
   Index outputs() const { return classifies() ? std::ssize(classes) : std::ssize(targets); }
 
   /// A model whose inputs are all constant still has one feature, which is 0.
-  Index features() const {
+  ACCRETE_OUTLINE Index features() const {
     Index count = 0;
     for (const InputColumn& column : inputs) count += column.features();
     return std::max<Index>(count, 1);
@@ -85,7 +85,7 @@ struct Encoding {
 
   /// The index of a class, or −1. Labels are compared in the precision of the one given.
   template <Real T>
-  Index class_of(T value) const {
+  ACCRETE_OUTLINE Index class_of(T value) const {
     const auto below = [](const ClassLabel& label, T v) { return static_cast<T>(label.value) < v; };
     const auto found = std::lower_bound(classes.begin(), classes.end(), value, below);
     return found != classes.end() && !is_nan(value) && static_cast<T>(found->value) == value
@@ -165,8 +165,8 @@ void check_range(const InputColumn& column, Panel<double> raw, Notice notice) {
 
 /// Turns a block of raw inputs, a pattern per column, into features. Given `statuses`, it also
 /// notes for each pattern the worst thing that it met, and the first input that has it.
-inline void encode(const Encoding& encoding, Panel<double> raw, Panel<double> features,
-                   Status* statuses = nullptr) noexcept {
+ACCRETE_LAZY void encode(const Encoding& encoding, Panel<double> raw, Panel<double> features,
+                         Status* statuses = nullptr) noexcept {
   if (statuses != nullptr) std::fill_n(statuses, raw.cols, Status{});
   Index input = 0;
   Index feature = 0;

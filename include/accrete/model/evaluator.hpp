@@ -2,7 +2,6 @@
 
 #include <memory>
 #include <utility>
-#include <vector>
 
 #include "accrete/model/committee.hpp"
 
@@ -37,7 +36,7 @@ class Evaluator {
         inputs_(std::ssize(encoding().inputs)),
         outputs_(encoding().outputs()),
         committee_(*model_, outputs_),
-        slopes_(std::ssize(model_->weights) * encoding().features(), outputs_),
+        slopes_(model_->weights.size() * encoding().features(), outputs_),
         feature_gradient_(encoding().features()),
         multipliers_(outputs_) {
     for (Index m = 0; m < std::ssize(model_->parts.intervals); ++m)
@@ -97,7 +96,7 @@ class Evaluator {
   void to_user_units(const Scalar* x) {
     std::fill_n(feature_gradient_.data(), feature_gradient_.size(), 0.0);
     committee_.meter().add_gradient(feature_gradient_.data());
-    const Index members = std::ssize(model_->weights);
+    const Index members = model_->weights.size();
     Index feature = 0;
     for (Index i = 0; i < inputs_; ++i) {
       const InputColumn& column = encoding().inputs[static_cast<std::size_t>(i)];

@@ -10,7 +10,7 @@ namespace accrete {
 namespace detail {
 
 /// For each target the RMSE in its own units; for classes the error rate.
-inline std::vector<double> held_out_errors(const Candidate& candidate) {
+ACCRETE_LAZY std::vector<double> held_out_errors(const Candidate& candidate) {
   const HeldOut& held_out = candidate.held_out;
   if (candidate.encoding->classifies()) {
     return {
@@ -26,7 +26,8 @@ inline std::vector<double> held_out_errors(const Candidate& candidate) {
   return errors;
 }
 
-inline void record_held_out(FitTrace& trace, const ModelParts& parts, const HeldOut& held_out) {
+ACCRETE_LAZY void record_held_out(FitTrace& trace, const ModelParts& parts,
+                                  const HeldOut& held_out) {
   const Encoding& encoding = parts.encoding;
   trace.actual.resize(held_out.rows(), std::ssize(encoding.targets));
   trace.predicted.resize(held_out.rows(), trace.actual.cols());
@@ -51,8 +52,8 @@ inline void record_held_out(FitTrace& trace, const ModelParts& parts, const Held
 }
 
 /// The simplest of the mean, the linear model and the networks that is not clearly beaten.
-inline const Candidate& choose(const Baselines& baselines, const CommitteeBuilder& committee,
-                               bool in_time) {
+ACCRETE_LAZY const Candidate& choose(const Baselines& baselines, const CommitteeBuilder& committee,
+                                     bool in_time) {
   const bool classes = baselines.linear.encoding->classifies();
   const bool linear =
       Gain(baselines.linear.held_out, baselines.constant.held_out, classes).exceeds(2);
@@ -64,7 +65,7 @@ inline const Candidate& choose(const Baselines& baselines, const CommitteeBuilde
   return gain.exceeds(!linear ? 2 : classes ? 1 : 0) ? committee.candidate : simple;
 }
 
-inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
+ACCRETE_LAZY ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
   Supervisor supervisor(options, raw->team());
   FitData data(raw, options);
   const Index linear_size =
@@ -119,7 +120,7 @@ Model<Scalar> fit_columns(typename StoredRows<Scalar>::Columns columns,
   team.together([&] { detail::require_none_or(columns.rows, weights.size(), "weights"); });
   if (!weights.empty()) columns.weights = {weights.data()};
   return Model<Scalar>(detail::fit_parts(
-      std::make_shared<StoredRows<Scalar>>(std::move(columns), std::move(team)), options));
+      make_rows<StoredRows<Scalar>>(std::move(columns), std::move(team)), options));
 }
 
 /// Fits a model to inputs and targets, a pattern per row. Scaling, size, regularisation and trainer

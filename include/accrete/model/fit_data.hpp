@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "accrete/model/continuation.hpp"
@@ -18,7 +17,8 @@ class FitData {
   /// Stands for "no fold": all the usable rows.
   static constexpr Index everything = -1;
 
-  FitData(Rows raw, const FitOptions& options) : raw_(std::move(raw)), options_(&options) {
+  ACCRETE_LAZY FitData(Rows raw, const FitOptions& options)
+      : raw_(std::move(raw)), options_(&options) {
     const double heaviest = largest_weight(*raw_);
     weight_scale_ = ratio(1, heaviest);
     raw_->team().together([&] {
@@ -29,13 +29,15 @@ class FitData {
     wild_rows_ = options.classes ? 0 : drop_wild_targets(*raw_, *sample_, usable_);
     if (wild_rows_ > 0) usable = sample_usable_rows();
     encodings_ = learn_encodings(*usable, *sample_, options);
-    if (options.start != nullptr)
-      encodings_.plain = encodings_.warped =
-          widened(options.start->encoding, encodings_.plain, options);
+    if (options.start != nullptr) {
+      encodings_.plain = widened(options.start->encoding, encodings_.plain, options);
+      encodings_.warped = Encoding(encodings_.plain);
+    }
     require_none_or(std::ssize(encodings_.plain.classes), options.class_weights.size(),
                     "class_weights");
     find_whitening();
-    folds_.emplace(*raw_, usable_, options, raw_->team().any(!options.order.empty()) ? 5 : 8);
+    folds_ =
+        Owned(new Folds(*raw_, usable_, options, raw_->team().any(!options.order.empty()) ? 5 : 8));
   }
 
   Index rows() const { return rows_; }
@@ -47,7 +49,7 @@ class FitData {
   bool classifies() const { return options_->classes; }
 
   /// A fair sample of at most `count` encoded rows, the same in every process.
-  Rows sample(const Encoding& encoding, Index count) const {
+  ACCRETE_LAZY Rows sample(const Encoding& encoding, Index count) const {
     return cached<double>(encoded(head(sample_, count), encoding));
   }
 
@@ -55,8 +57,8 @@ class FitData {
   bool correlated() const { return whitening_.input_mix.size() > 0; }
 
   /// The rows that a fold trains on, at most `most` of them.
-  TrainingSet training_set(Index fold, const Encoding& encoding, Index most,
-                           Precision precision) const {
+  ACCRETE_LAZY TrainingSet training_set(Index fold, const Encoding& encoding, Index most,
+                                        Precision precision) const {
     const Rows rows = encoded(spread(raw_rows(fold), most), encoding);
     TrainingSet set{
         .plain = precision == Precision::single ? cached<float>(rows) : cached<double>(rows),
@@ -70,14 +72,15 @@ class FitData {
   }
 
   /// The raw rows that a fold holds out, or a sample of them, the same in every process.
-  Rows held_out_rows(Index fold) const {
+  ACCRETE_LAZY Rows held_out_rows(Index fold) const {
     return replicate(*spread(
         rows_where(raw_, [&](Index row) { return folds_->holds_out(fold, row); }), sample_rows()));
   }
 
   /// Adds what some networks predict for held-out rows. `trained_on` is what they have seen.
-  void predict(HeldOut& held_out, const Encoding& encoding, std::vector<Network> members,
-               const Rows& raw, const Rows& trained_on) const {
+  ACCRETE_LAZY void predict(HeldOut& held_out, const Encoding& encoding,
+                            std::vector<Network> members, const Rows& raw,
+                            const Rows& trained_on) const {
     const Index first = held_out.rows();
     held_out.add(bare_model(encoding, std::move(members), trained_on), *raw);
     for (Index p = first; p < held_out.rows(); ++p) {
@@ -89,8 +92,8 @@ class FitData {
   }
 
   /// A model that is not yet calibrated and has no domain.
-  static ModelParts bare_model(const Encoding& encoding, std::vector<Network> members,
-                               const Rows& trained_on) {
+  ACCRETE_LAZY static ModelParts bare_model(const Encoding& encoding, std::vector<Network> members,
+                                            const Rows& trained_on) {
     ModelParts parts{encoding, std::move(members)};
     if (!encoding.classifies()) {
       const Index basis = parts.members[0].architecture.output().fan_in();
@@ -106,19 +109,17 @@ class FitData {
                              options_->effort == Effort::quick ? 4096 : 16384);
   }
 
-  Rows raw_rows(Index fold) const {
+  ACCRETE_LAZY Rows raw_rows(Index fold) const {
     return rows_where(raw_, [&](Index row) {
-      return fold == everything ? usable_[static_cast<std::size_t>(row)]
-                                : folds_->trains_on(fold, row);
+      return fold == everything ? usable_[row] : folds_->trains_on(fold, row);
     });
   }
 
-  Rows encoded(Rows raw, const Encoding& encoding) const {
-    return std::make_shared<EncodedRows>(std::move(raw), encoding, weight_scale_,
-                                         options_->class_weights);
+  ACCRETE_LAZY Rows encoded(Rows raw, const Encoding& encoding) const {
+    return make_rows<EncodedRows>(std::move(raw), encoding, weight_scale_, options_->class_weights);
   }
 
-  Rows sample_usable_rows() {
+  ACCRETE_LAZY Rows sample_usable_rows() {
     Rows usable = raw_rows(everything);
     rows_ = usable->all_rows();
     require(
@@ -129,7 +130,7 @@ class FitData {
     return usable;
   }
 
-  void find_whitening() {
+  ACCRETE_LAZY void find_whitening() {
     const Encoding& encoding = encodings_.warped;
     if (encoding.features() > 128 || rows_ < 60 * encoding.features()) return;
     const Rows rows = sample(encoding, 4096);
@@ -146,22 +147,29 @@ class FitData {
 
   Rows raw_;
   const FitOptions* options_;
-  std::vector<bool> usable_;
+  List<bool> usable_;
   Index rows_ = 0;
   Index wild_rows_ = 0;
   Rows sample_;
   Encodings encodings_;
   double weight_scale_ = 1;
-  std::optional<Folds> folds_;
+  Owned<Folds> folds_;
   AffineMap whitening_;
 };
+
+/// A committee of one.
+ACCRETE_LAZY std::vector<Network> alone(Network network) {
+  std::vector<Network> members;
+  members.push_back(std::move(network));
+  return members;
+}
 
 /// One row's part in the error that candidates are compared by.
 inline double row_loss(const HeldOut& held_out, Index p, bool classes) {
   return classes ? held_out.log_loss(p, 1) : held_out.squared_error(p);
 }
 
-inline double mean_loss(const HeldOut& held_out, bool classes) {
+ACCRETE_LAZY double mean_loss(const HeldOut& held_out, bool classes) {
   return held_out.mean([&](Index p) { return row_loss(held_out, p, classes); });
 }
 

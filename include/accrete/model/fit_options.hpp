@@ -15,7 +15,7 @@ struct PerRow {
   std::vector<double> values = {};
 
   PerRow() = default;
-  PerRow(std::initializer_list<double> list) : values(list) {}
+  ACCRETE_LAZY PerRow(std::initializer_list<double> list) : values(list) {}
   template <class Numbers>
   requires requires(const Numbers& numbers) { static_cast<double>(numbers[numbers.size()]); }
   PerRow(const Numbers& numbers) {
@@ -132,7 +132,8 @@ inline void check(const FitOptions& options, const RowSource& raw) {
   }
 }
 
-inline std::string column_name(const std::vector<std::string>& names, Index index, char letter) {
+ACCRETE_LAZY std::string column_name(const std::vector<std::string>& names, Index index,
+                                     char letter) {
   return names.empty() ? concat(letter, index + 1) : names[static_cast<std::size_t>(index)];
 }
 

@@ -10,10 +10,9 @@
 
 namespace accrete::detail {
 
-inline std::vector<double> sorted_distinct(std::vector<double> values) {
+ACCRETE_LAZY std::vector<double> sorted_distinct(std::vector<double> values) {
   std::sort(values.begin(), values.end());
-  values.erase(std::unique(values.begin(), values.end()), values.end());
-  return values;
+  return {values.data(), std::unique(values.data(), values.data() + values.size())};
 }
 
 inline std::size_t rank_in(const std::vector<double>& sorted, double value) {
@@ -26,12 +25,12 @@ inline std::size_t rank_in(const std::vector<double>& sorted, double value) {
 class Folds {
  public:
   /// Makes up to `wanted` blocks, none of them empty, of the rows that are `usable`.
-  Folds(const RowSource& raw, const std::vector<bool>& usable, const FitOptions& options,
-        Index wanted)
+  ACCRETE_LAZY Folds(const RowSource& raw, const List<bool>& usable, const FitOptions& options,
+                     Index wanted)
       : team_(raw.team()),
         in_time_(team_.any(!options.order.empty())),
         grouped_(team_.any(!options.groups.empty())),
-        blocks_(usable.size(), unused) {
+        blocks_(List<std::uint8_t>::of(raw.rows(), unused)) {
     team_.together([&] {
       require(raw.rows() == 0 ||
                   (in_time_ != options.order.empty() && grouped_ != options.groups.empty()),
@@ -40,13 +39,12 @@ class Folds {
     std::vector<double> keys;
     const bool keyed = in_time_ || grouped_;
     for (Index row = 0; row < raw.rows() && keyed; ++row) {
-      if (usable[static_cast<std::size_t>(row)])
-        keys.push_back(grouped_ ? options.groups[row] : options.order[row]);
+      if (usable[row]) keys.push_back(grouped_ ? options.groups[row] : options.order[row]);
     }
     if (in_time_ && grouped_) in_time_ = replace_groups_by_times(keys, usable, options);
     const std::vector<double> marks =
         in_time_ ? time_marks(keys, wanted) : sorted_distinct(team_.gather(sorted_distinct(keys)));
-    const Team::Place place = team_.place(std::count(usable.begin(), usable.end(), true));
+    const Team::Place place = team_.place(std::accumulate(usable.begin(), usable.end(), Index{0}));
     const Index items = keyed ? std::ssize(marks) : place.total;
     require(items >= 2, grouped_ ? "validation needs at least two groups"
                                  : "validation needs at least two distinct times or rows");
@@ -66,7 +64,7 @@ class Folds {
       return deck.data()[item % count_];
     };
     Index seen = 0;
-    for (std::size_t row = 0; row < usable.size(); ++row) {
+    for (Index row = 0; row < usable.size(); ++row) {
       if (!usable[row]) continue;
       const Index item =
           keyed ? static_cast<Index>(rank_in(marks, keys[static_cast<std::size_t>(seen)]))
@@ -89,10 +87,11 @@ class Folds {
  private:
   static constexpr std::uint8_t unused = 255;
 
-  Index block(Index row) const { return blocks_[static_cast<std::size_t>(row)]; }
+  Index block(Index row) const { return blocks_[row]; }
 
   /// The last time of each block.
-  std::vector<double> time_marks(const std::vector<double>& times, Index wanted) const {
+  ACCRETE_LAZY std::vector<double> time_marks(const std::vector<double>& times,
+                                              Index wanted) const {
     const auto stride =
         static_cast<std::size_t>(team_.place(std::ssize(times)).total / 100'000 + 1);
     std::vector<double> sample;
@@ -112,14 +111,14 @@ class Folds {
 
   /// A group's time is that of its latest row. If all end together, time does not order them, and
   /// this returns false.
-  bool replace_groups_by_times(std::vector<double>& keys, const std::vector<bool>& usable,
-                               const FitOptions& options) const {
+  ACCRETE_LAZY bool replace_groups_by_times(std::vector<double>& keys, const List<bool>& usable,
+                                            const FitOptions& options) const {
     const std::vector<double> groups = sorted_distinct(team_.gather(sorted_distinct(keys)));
     std::vector<double> latest(groups.size(), -huge);
-    for (std::size_t row = 0; row < usable.size(); ++row) {
+    for (Index row = 0; row < usable.size(); ++row) {
       if (!usable[row]) continue;
-      double& time = latest[rank_in(groups, options.groups.values[row])];
-      time = std::max(time, options.order.values[row]);
+      double& time = latest[rank_in(groups, options.groups[row])];
+      time = std::max(time, options.order[row]);
     }
     const std::vector<double> everyones = team_.gather(latest);
     for (std::size_t i = 0; i < everyones.size(); ++i)
@@ -133,7 +132,7 @@ class Folds {
   bool in_time_;
   bool grouped_;
   Index count_ = 0;
-  std::vector<std::uint8_t> blocks_;
+  List<std::uint8_t> blocks_;
 };
 
 }  // namespace accrete::detail

@@ -17,7 +17,7 @@ struct Spread {
   double skewness = 0;
   double kurtosis = 0;
 
-  static Spread of(const std::vector<double>& sorted) {
+  ACCRETE_OUTLINE static Spread of(const std::vector<double>& sorted) {
     if (sorted.empty() || sorted.front() == sorted.back())
       return {sorted.empty() ? 0 : sorted.front()};
     const double middle = quantile(sorted, 0.5);
@@ -47,7 +47,7 @@ struct Extremes {
     keep(lowest, x);
     keep(highest, -x);
   }
-  void merge(const Team& team) {
+  ACCRETE_LAZY void merge(const Team& team) {
     for (std::vector<double>* side : {&lowest, &highest}) {
       const std::vector<double> all = team.gather(std::exchange(*side, {}));
       for (const double x : all) keep(*side, x);
@@ -61,17 +61,19 @@ struct Extremes {
  private:
   static void keep(std::vector<double>& side, double x) {
     if (side.size() == kept && x >= side.back()) return;
-    side.insert(std::upper_bound(side.begin(), side.end(), x), x);
-    if (side.size() > kept) side.pop_back();
+    if (side.size() < kept) side.push_back(x);
+    std::size_t place = side.size() - 1;
+    for (; place > 0 && x < side[place - 1]; --place) side[place] = side[place - 1];
+    side[place] = x;
   }
 };
 
 /// Learns how to encode one input, from a sample's quantiles and then a look at every row.
 class InputSurvey {
  public:
-  InputSurvey(InputColumn column, std::vector<double> sorted_sample)
+  ACCRETE_LAZY InputSurvey(InputColumn column, std::vector<double> sorted_sample)
       : column_(std::move(column)), sample_(std::move(sorted_sample)) {
-    column_.shares.resize(column_.levels.size());
+    column_.shares = std::vector<double>(column_.levels.size());
     if (sample_.size() < 10 || column_.is_category()) return;
     const std::size_t trimmed = std::max<std::size_t>(1, sample_.size() / 100);
     const std::vector<double> bulk(sample_.begin() + static_cast<Index>(trimmed),
@@ -85,7 +87,7 @@ class InputSurvey {
     fence_high_ = unwarp(warp(bulk.back()) + reach);
   }
 
-  void see(Panel<const double> values) {
+  ACCRETE_LAZY void see(Panel<const double> values) {
     for (Index p = 0; p < values.cols; ++p) {
       const double x = values(0, p);
       if (is_nan(x)) {
@@ -98,13 +100,13 @@ class InputSurvey {
     }
   }
 
-  void merge(const Team& team) {
+  ACCRETE_LAZY void merge(const Team& team) {
     extremes_.merge(team);
     team.sum(column_.shares.data(), std::ssize(column_.shares));
     column_.flags_missing = team.any(column_.flags_missing);
   }
 
-  InputColumn column(bool may_warp) const {
+  ACCRETE_LAZY InputColumn column(bool may_warp) const {
     InputColumn c = column_;
     if (c.is_category()) {
       const double total = std::accumulate(c.shares.begin(), c.shares.end(), 0.0);
@@ -144,7 +146,7 @@ class InputSurvey {
   }
 
   /// asinh is a logarithm that is defined everywhere. It is used where it tames a long tail.
-  void choose_warp(const std::vector<double>& bulk) {
+  ACCRETE_LAZY void choose_warp(const std::vector<double>& bulk) {
     const Spread plain = Spread::of(bulk);
     const bool one_sided = bulk.front() >= 0 || bulk.back() <= 0;
     if (one_sided ? std::abs(plain.skewness) < 1 : plain.kurtosis < 8) return;
@@ -163,10 +165,11 @@ class InputSurvey {
       warp_width_ = 0;
   }
 
-  void scale(InputColumn& c, double least, double most, bool warped) const {
-    std::vector<double> values{least};
-    for (const double x : sample_) values.push_back(std::clamp(x, least, most));
-    values.push_back(most);
+  ACCRETE_LAZY void scale(InputColumn& c, double least, double most, bool warped) const {
+    std::vector<double> values(sample_.size() + 2, least);
+    for (std::size_t k = 0; k < sample_.size(); ++k)
+      values[k + 1] = std::clamp(sample_[k], least, most);
+    values.back() = most;
     for (double& x : values) x = warped ? warp(x) : x;
     const Spread spread = Spread::of(values);
     c.warped = warped;

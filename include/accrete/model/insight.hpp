@@ -28,7 +28,7 @@ inline Matrix laplace_factor(const Network& network, const Rows& sample, Index r
 
 /// Each input's share of the mean square change in the outputs when it alone takes its value from
 /// another row: Sobol's total effect. `sample` is at most one block.
-inline std::vector<double> find_relevance(const ModelParts& parts, const Rows& sample) {
+ACCRETE_LAZY std::vector<double> find_relevance(const ModelParts& parts, const Rows& sample) {
   std::vector<double> shares(parts.encoding.inputs.size());
   const std::size_t members = std::min<std::size_t>(parts.members.size(), 3);
   for (std::size_t k = 0; k < members; ++k) {
@@ -64,24 +64,30 @@ struct NumericInputs {
   std::vector<Index> features;
 
   /// Keeps at most `most` of them, the most relevant.
-  NumericInputs(const Encoding& encoding, const std::vector<double>& relevance, std::size_t most) {
-    std::vector<std::pair<double, Index>> ranked;
-    std::vector<Index> first_feature{0};
+  ACCRETE_LAZY NumericInputs(const Encoding& encoding, const std::vector<double>& relevance,
+                             Index most) {
+    std::vector<double> relevances;
+    Index feature = 0;
     for (std::size_t i = 0; i < encoding.inputs.size(); ++i) {
-      if (encoding.inputs[i].has_number())
-        ranked.emplace_back(-relevance[i], static_cast<Index>(i));
-      first_feature.push_back(first_feature.back() + encoding.inputs[i].features());
+      if (encoding.inputs[i].has_number()) {
+        inputs.push_back(static_cast<Index>(i));
+        features.push_back(feature);
+        relevances.push_back(relevance[i]);
+      }
+      feature += encoding.inputs[i].features();
     }
-    if (ranked.size() > most) std::sort(ranked.begin(), ranked.end());
-    for (std::size_t k = 0; k < std::min(most, ranked.size()); ++k) {
-      inputs.push_back(ranked[k].second);
-      features.push_back(first_feature.data()[inputs.back()]);
+    if (std::ssize(inputs) <= most) return;
+    const std::vector<Index> kept = largest(relevances, most);
+    for (std::vector<Index>* list : {&inputs, &features}) {
+      std::vector<Index> shorter = kept;
+      for (Index& entry : shorter) entry = list->data()[entry];
+      list->swap(shorter);
     }
   }
 };
 
 /// For each of the features, 1/(1 − R²) of its linear fit from the others.
-inline Vector variance_inflation(const Rows& sample, const std::vector<Index>& features) {
+ACCRETE_LAZY Vector variance_inflation(const Rows& sample, const std::vector<Index>& features) {
   const Moments moments = input_moments(sample, Order::covariances, 1);
   const Index count = std::ssize(features);
   Matrix correlation = zeros(count, count);
@@ -98,8 +104,8 @@ inline Vector variance_inflation(const Rows& sample, const std::vector<Index>& f
 
 /// Adds the relevances, the domain and the dependent inputs, from fair samples of the rows in the
 /// model's encoding and in a plain one: dependence is a matter of the user's numbers.
-inline void study_inputs(ModelParts& parts, const Rows& sample, const Encoding& plain,
-                         const Rows& plain_sample) {
+ACCRETE_LAZY void study_inputs(ModelParts& parts, const Rows& sample, const Encoding& plain,
+                               const Rows& plain_sample) {
   parts.summary.relevance =
       find_relevance(parts, head(sample, sample->inputs() > 500 ? 32 : block_rows));
   const Buffer<double> fields = read_all<double>(*sample);

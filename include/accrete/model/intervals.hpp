@@ -37,7 +37,7 @@ struct IntervalRule {
     return {k, (value - knots[k]) / (knots[k + 1] - knots[k])};
   }
 
-  double deviation(Uncertainty at) const noexcept {
+  ACCRETE_OUTLINE double deviation(Uncertainty at) const noexcept {
     const auto [k, share] = locate(at.value);
     const double level = noise[k] + share * (noise[std::min(k + 1, noise.size() - 1)] - noise[k]);
     return std::sqrt(level + spread_weight * at.spread + leverage_weight * at.leverage);
@@ -48,7 +48,7 @@ struct IntervalRule {
   }
 
   /// Beyond the last quantile the tail is taken to be exponential.
-  double multiplier(double level) const {
+  ACCRETE_OUTLINE double multiplier(double level) const {
     detail::require(is_finite(level) && level > 0 && level < 1,
                     "an interval's level must lie between 0 and 1, not ", level);
     const auto count = static_cast<double>(quantiles.size());
@@ -69,14 +69,14 @@ struct HeldOutCase {
 namespace detail {
 
 /// The value below which a share of the sorted values lie.
-inline double quantile(const std::vector<double>& sorted, double share) {
+ACCRETE_OUTLINE inline double quantile(const std::vector<double>& sorted, double share) {
   return sorted[static_cast<std::size_t>(
       std::lround(share * static_cast<double>(sorted.size() - 1)))];
 }
 
 /// One multiplicative step towards the most likely coefficients, which keeps them positive.
 /// The residuals are taken as Student's t, so that a few large ones do not set the shape.
-inline void refine_variances(IntervalRule& rule, const std::vector<HeldOutCase>& cases) {
+ACCRETE_LAZY void refine_variances(IntervalRule& rule, const std::vector<HeldOutCase>& cases) {
   constexpr double freedom = 4;
   const std::size_t knots = rule.knots.size();
   std::vector<double> seen(knots + 2);
@@ -111,12 +111,12 @@ inline void refine_variances(IntervalRule& rule, const std::vector<HeldOutCase>&
 }  // namespace detail
 
 /// Fits the deviation's shape to held-out residuals, then takes their quantiles.
-inline IntervalRule calibrate_interval(const std::vector<HeldOutCase>& cases) {
-  std::vector<double> values;
+ACCRETE_LAZY IntervalRule calibrate_interval(const std::vector<HeldOutCase>& cases) {
+  std::vector<double> values(cases.size());
   double energy = 1e-30;
-  for (const HeldOutCase& held_out : cases) {
-    values.push_back(held_out.uncertainty.value);
-    energy += held_out.residual * held_out.residual / static_cast<double>(cases.size());
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    values[i] = cases[i].uncertainty.value;
+    energy += cases[i].residual * cases[i].residual / static_cast<double>(cases.size());
   }
   std::sort(values.begin(), values.end());
   IntervalRule rule{.knots = {}, .spread_weight = 0.5, .leverage_weight = energy};
@@ -126,14 +126,14 @@ inline IntervalRule calibrate_interval(const std::vector<HeldOutCase>& cases) {
         values, (static_cast<double>(k) + 0.3) / (static_cast<double>(knots) - 0.4));
     if (k == 0 || knot > rule.knots.back() + 1e-3) rule.knots.push_back(knot);
   }
-  rule.noise.assign(rule.knots.size(), energy / 2);
+  rule.noise = std::vector<double>(rule.knots.size(), energy / 2);
   for (int round = 0; round < 25; ++round) detail::refine_variances(rule, cases);
 
   for (std::size_t i = 0; i < cases.size(); ++i)
     values[i] = std::abs(cases[i].residual) / rule.deviation(cases[i].uncertainty);
   std::sort(values.begin(), values.end());
   const std::size_t count = std::min<std::size_t>(values.size(), 199);
-  rule.quantiles.resize(count);
+  rule.quantiles = std::vector<double>(count);
   for (std::size_t k = 0; k < count; ++k)
     rule.quantiles[k] = values[((k + 1) * (values.size() + 1) + count) / (count + 1) - 1];
   return rule;

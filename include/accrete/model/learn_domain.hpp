@@ -12,29 +12,32 @@ namespace accrete::detail {
 /// Covers points, a column each, with ellipsoids: a Gaussian mixture with hard assignments.
 class EllipsoidCover {
  public:
-  explicit EllipsoidCover(Panel<const double> points) : points_(points), width_(points.rows) {
+  ACCRETE_LAZY explicit EllipsoidCover(Panel<const double> points)
+      : points_(points), width_(points.rows) {
     const auto count = static_cast<double>(points.cols);
     // With few points for their dimension, a covariance's thin directions are accidents.
     floor_ = 1e-4 + std::pow(static_cast<double>(width_) / count, 2) / 4;
     scatter(first_indices(points.cols), overall_);
   }
 
-  Matrix shapes(Index ellipsoids, Random& random) const {
-    std::vector<std::vector<Index>> clusters = seed_clusters(ellipsoids, random);
+  ACCRETE_LAZY Matrix shapes(Index ellipsoids, Random& random) const {
+    Clusters clusters = seed_clusters(ellipsoids, random);
     for (int round = 0;; ++round) {
-      std::erase_if(clusters, [](const std::vector<Index>& cluster) { return cluster.empty(); });
-      Matrix result(std::ssize(clusters) * width_, width_ + 1);
-      Vector sizes(std::ssize(clusters));
+      Matrix result(clusters.size() * width_, width_ + 1);
+      Vector sizes(clusters.size());
       for (Index k = 0; k < sizes.size(); ++k)
-        sizes[k] = fit(clusters.data()[k], panel(result).slice(k * width_, width_));
+        sizes[k] = fit(clusters[k], panel(result).slice(k * width_, width_));
       if (round == 10 || clusters.size() == 1) return result;
       clusters = assign(result, sizes);
     }
   }
 
  private:
+  /// The members of each. None is empty.
+  using Clusters = List<std::vector<Index>>;
+
   /// The members' mean, and the sums of their squares about it.
-  Vector scatter(const std::vector<Index>& members, Matrix& sums) const {
+  ACCRETE_LAZY Vector scatter(const std::vector<Index>& members, Matrix& sums) const {
     Buffer<double> centred(std::ssize(members), width_);
     Vector mean = zeros(width_);
     const Panel<double> rows = centred.view();
@@ -48,7 +51,7 @@ class EllipsoidCover {
   }
 
   /// Writes one ellipsoid, and returns the logarithm of its volume squared.
-  double fit(const std::vector<Index>& members, Panel<double> shape) const {
+  ACCRETE_LAZY double fit(const std::vector<Index>& members, Panel<double> shape) const {
     Matrix covariance;
     const Vector mean = scatter(members, covariance);
     // Shrunk a little towards the shape of the whole, for the sake of clusters of a point or two
@@ -67,10 +70,10 @@ class EllipsoidCover {
     return log_volume;
   }
 
-  std::vector<std::vector<Index>> assign(const Matrix& shapes, const Vector& log_volumes) const {
+  ACCRETE_LAZY Clusters assign(const Matrix& shapes, const Vector& log_volumes) const {
     const Domain domain{first_indices(width_), shapes};
     DomainMeter<double> meter(domain, panel(shapes), block_rows);
-    std::vector<std::vector<Index>> clusters(static_cast<std::size_t>(log_volumes.size()));
+    Clusters clusters = Clusters::of(log_volumes.size());
     for (Index first = 0; first < points_.cols; first += block_rows) {
       meter.measure(points_.columns(first, std::min(block_rows, points_.cols - first)));
       const Panel<double> d = meter.energies();
@@ -78,14 +81,18 @@ class EllipsoidCover {
         Index best = 0;
         for (Index k = 1; k < d.rows; ++k)
           best = d(k, p) + log_volumes[k] < d(best, p) + log_volumes[best] ? k : best;
-        clusters.data()[best].push_back(first + p);
+        clusters[best].push_back(first + p);
       }
     }
-    return clusters;
+    Clusters occupied(clusters.size());
+    for (std::vector<Index>& cluster : clusters) {
+      if (!cluster.empty()) occupied.add(std::move(cluster));
+    }
+    return occupied;
   }
 
   /// Each point joins the nearest of a few that are drawn at random.
-  std::vector<std::vector<Index>> seed_clusters(Index count, Random& random) const {
+  ACCRETE_LAZY Clusters seed_clusters(Index count, Random& random) const {
     Matrix spheres = zeros(count * width_, width_ + 1);
     for (Index k = 0; k < count; ++k) {
       const Index centre = random.below(points_.cols);
@@ -105,7 +112,7 @@ class EllipsoidCover {
 
 /// Learns the domain from a fair sample of features, a pattern per column. The ellipsoids are
 /// fitted to two thirds of it, and the rest set a threshold that one ordinary row in 300 passes.
-inline Domain learn_domain(Panel<const double> sample, std::vector<Index> features) {
+ACCRETE_LAZY Domain learn_domain(Panel<const double> sample, std::vector<Index> features) {
   if (features.empty() || sample.cols < 3) return {};
   Domain domain{std::move(features)};
   const Index width = std::ssize(domain.features);
@@ -119,11 +126,10 @@ inline Domain learn_domain(Panel<const double> sample, std::vector<Index> featur
   domain.shapes = EllipsoidCover(panel(points)).shapes(ellipsoids, random);
 
   DomainMeter<double> meter(domain, panel(domain.shapes), block_rows);
-  std::vector<double> distances;
+  std::vector<double> distances(static_cast<std::size_t>(sample.cols - fitted));
   for (Index first = fitted; first < sample.cols; first += block_rows) {
     meter.measure(sample.columns(first, std::min(block_rows, sample.cols - first)));
-    distances.insert(distances.end(), meter.distances().data,
-                     meter.distances().data + meter.distances().cols);
+    convert(meter.distances().data, meter.distances().cols, distances.data() + first - fitted);
   }
   std::sort(distances.begin(), distances.end());
   const double margin = 1.1 + 30 / static_cast<double>(distances.size());

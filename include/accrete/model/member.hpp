@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <string>
 
 #include "accrete/init/make_mlp.hpp"
@@ -31,12 +30,13 @@ class Member {
   Member(Recipe how, std::uint64_t seed) : recipe(std::move(how)), seed_(seed) {}
 
   /// Carries on from a trained network.
-  Member(Recipe how, std::uint64_t seed, const Network& start) : Member(std::move(how), seed) {
-    descent_.emplace(start);
+  ACCRETE_LAZY Member(Recipe how, std::uint64_t seed, const Network& start)
+      : Member(std::move(how), seed) {
+    descent_ = Owned(new EvidenceDescent(start));
   }
 
   /// Takes a share of the recipe's steps. Later calls refine the result, on other rows perhaps.
-  void train(const TrainingSet& set, double share, FunctionRef<bool()> proceed) {
+  ACCRETE_LAZY void train(const TrainingSet& set, double share, FunctionRef<bool()> proceed) {
     const auto monitor = [&](double loss) {
       history.push_back(loss);
       return proceed();
@@ -46,7 +46,7 @@ class Member {
       rows = cached<float>(head(rows, Recipe::most_batch_rows));
     whitening_ = recipe.decorrelate ? set.whitening : nullptr;
     const bool first = !descent_;
-    if (first) descent_.emplace(start(rows));
+    if (first) descent_ = Owned(new EvidenceDescent(start(rows)));
     const auto steps = static_cast<Index>(std::ceil(share * static_cast<double>(recipe.steps)));
     Problem problem{.architecture = recipe.architecture,
                     .rows = rows,
@@ -58,13 +58,13 @@ class Member {
 
     const double values = problem.divisor(static_cast<double>(rows->all_rows()));
     problem.penalty = Penalty(recipe.architecture, {.all = recipe.decay / values});
-    Objective objective(std::move(problem));
+    Objective objective(problem);
     recipe.method == Recipe::Method::adam ? run_adam(objective, steps, first, monitor)
                                           : run_to_minimum(objective, steps, monitor);
   }
 
   /// From the encoding's features to the outputs.
-  Network network() const {
+  ACCRETE_LAZY Network network() const {
     return whitening_ != nullptr ? fold(descent_->network, *whitening_) : descent_->network;
   }
 
@@ -74,7 +74,7 @@ class Member {
 
  private:
   /// Net control, with the thresholds scattered so that the units do not all bend at the centre.
-  Network start(const Rows& rows) const {
+  ACCRETE_LAZY Network start(const Rows& rows) const {
     Network network = make_network(
         recipe.architecture, head(rows, 512),
         NetControl{.mean = 0, .deviation = recipe.steepness, .seed = seed_, .threads = 1});
@@ -87,7 +87,7 @@ class Member {
     return network;
   }
 
-  void run_adam(Objective& objective, Index steps, bool first, Monitor monitor) {
+  ACCRETE_LAZY void run_adam(Objective& objective, Index steps, bool first, Monitor monitor) {
     const Adam settings{.rate = recipe.rate() * (first ? 1 : 0.5),
                         .batch = Recipe::batch,
                         .seed = derive_seed(seed_, first ? 2 : 3)};
@@ -98,7 +98,7 @@ class Member {
     }
   }
 
-  void run_to_minimum(Objective& objective, Index steps, Monitor monitor) {
+  ACCRETE_LAZY void run_to_minimum(Objective& objective, Index steps, Monitor monitor) {
     QuasiNewton descent(objective,
                         inverse_hessian_for(recipe.architecture.size(), Precision::single));
     Point point{descent_->network.weights};
@@ -111,7 +111,7 @@ class Member {
   }
 
   std::uint64_t seed_;
-  std::optional<EvidenceDescent> descent_;  ///< holds the network, whatever the method
+  Owned<EvidenceDescent> descent_;  ///< holds the network, whatever the method
   const AffineMap* whitening_ = nullptr;
 };
 

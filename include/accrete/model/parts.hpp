@@ -58,14 +58,17 @@ struct ModelParts {
 
 namespace detail {
 
-inline bool all_finite(const double* values, Index count) {
-  return std::all_of(values, values + count, is_finite);
-}
+using accrete::all_finite;
+
 inline bool all_finite(const std::vector<double>& values) {
   return all_finite(values.data(), std::ssize(values));
 }
 
-inline void check(const Encoding& encoding) {
+inline bool all_finite(std::initializer_list<double> values) {
+  return all_finite(values.begin(), static_cast<Index>(values.size()));
+}
+
+ACCRETE_LAZY void check(const Encoding& encoding) {
   require(!encoding.inputs.empty() && !encoding.targets.empty(),
           "a model needs inputs and targets");
   for (const InputColumn& c : encoding.inputs) {
@@ -87,7 +90,7 @@ inline void check(const Encoding& encoding) {
   }
 }
 
-inline void check(const IntervalRule& rule) {
+ACCRETE_LAZY void check(const IntervalRule& rule) {
   const auto not_negative = [](const std::vector<double>& values) {
     return !values.empty() && all_finite(values) &&
            *std::min_element(values.begin(), values.end()) >= 0;
@@ -96,19 +99,20 @@ inline void check(const IntervalRule& rule) {
               std::adjacent_find(rule.knots.begin(), rule.knots.end(), std::greater_equal<>()) ==
                   rule.knots.end() &&
               not_negative(rule.noise) && not_negative(rule.quantiles) &&
-              not_negative({rule.spread_weight, rule.leverage_weight}),
+              all_finite({rule.spread_weight, rule.leverage_weight}) &&
+              std::min(rule.spread_weight, rule.leverage_weight) >= 0,
           "an interval rule is not sound");
 }
 
 /// Throws unless the parts fit together, so that evaluation needs no checks.
-inline void check(const ModelParts& parts) {
+ACCRETE_LAZY void check(const ModelParts& parts) {
   check(parts.encoding);
   const Index features = parts.encoding.features();
   require(!parts.members.empty(), "a model needs at least one network");
   for (const auto& [architecture, weights] : parts.members) {
     require(architecture.inputs() == features &&
                 architecture.outputs() == parts.encoding.outputs() &&
-                weights.size() == architecture.size() && accrete::all_finite(weights),
+                weights.size() == architecture.size() && all_finite(weights),
             "a network does not fit the model's encoding, or has weights that are not finite");
   }
   const bool regression = !parts.encoding.classifies();

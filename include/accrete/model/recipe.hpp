@@ -53,7 +53,7 @@ struct Recipe {
   }
 
   /// The cost of one step on this many rows. Evidence updates take nearly as long as the steps.
-  double step_work(Index rows) const {
+  ACCRETE_OUTLINE double step_work(Index rows) const {
     if (method == Method::adam) {
       return static_cast<double>(std::min(batch, rows)) * work::gradient(architecture) +
              1.5 * static_cast<double>(architecture.size()) + 500;
@@ -63,7 +63,7 @@ struct Recipe {
   }
   double work(Index rows) const { return static_cast<double>(steps) * step_work(rows); }
 
-  std::string describe() const {
+  ACCRETE_LAZY std::string describe() const {
     const std::string training =
         method == Method::evidence
             ? ", Bayesian regularisation"

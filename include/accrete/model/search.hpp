@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <utility>
-#include <vector>
 
 #include "accrete/model/contest.hpp"
 
@@ -15,14 +14,14 @@ class Search {
  public:
   using Entry = Contest::Entry;
 
-  Search(Workshop& workshop, Plan& plan, const FitOptions& options)
+  ACCRETE_LAZY Search(Workshop& workshop, Plan& plan, const FitOptions& options)
       : contest_(workshop, plan, options),
         workshop_(&workshop),
         plan_(&plan),
         quick_(options.effort == Effort::quick) {}
 
   /// The winner, and the runner-up if it is close enough to make a good partner.
-  std::vector<Entry> run() && {
+  ACCRETE_LAZY List<Entry> run() && {
     if (!contest_.classes()) grow();
     if (ranking_.empty() || !(contest_.few_rows() || nearly_exact())) {
       const bool decorrelate = !ranking_.empty() && ranking_[0]->recipe.decorrelate;
@@ -36,7 +35,7 @@ class Search {
     const bool partner = ranking_.size() > 1 &&
                          Gain(winner.held_out, ranking_[1]->held_out, contest_.classes()).mean <
                              0.12 * contest_.loss(winner);
-    ranking_.resize(partner ? 2 : 1);
+    ranking_.truncate(partner ? 2 : 1);
     // Where the networks are cheap, more of them is the best use of the work.
     if (!quick_ && !contest_.classes() && contest_.expense(winner.recipe) < 0.67)
       plan_->enlarge(
@@ -46,10 +45,10 @@ class Search {
 
  private:
   /// The error that is left depends more on training than on noise.
-  bool nearly_exact() const { return contest_.loss(*ranking_[0]) < 3e-4; }
+  ACCRETE_LAZY bool nearly_exact() const { return contest_.loss(*ranking_[0]) < 3e-4; }
 
-  Entry bayesian(std::vector<Index> hidden, bool decorrelate) {
-    Recipe recipe{.architecture = contest_.architecture(std::move(hidden), activation_table<Tanh>),
+  ACCRETE_LAZY Entry bayesian(std::initializer_list<Index> hidden, bool decorrelate) {
+    Recipe recipe{.architecture = contest_.architecture(hidden, activation_table<Tanh>),
                   .decorrelate = decorrelate};
     const Architecture& net = recipe.architecture;
     const Index size = net.size();
@@ -60,7 +59,7 @@ class Search {
   }
 
   /// The widest two layers that the plan can train.
-  Entry wide(const ActivationTable& activation, double decay, bool decorrelate) {
+  ACCRETE_LAZY Entry wide(const ActivationTable& activation, double decay, bool decorrelate) {
     const Index rows = contest_.rows();
     const Index epoch = ceil_div(rows, Recipe::batch);
     const bool gentle = activation.high != huge && (contest_.classes() || contest_.few_rows());
@@ -80,27 +79,27 @@ class Search {
     return {};
   }
 
-  void rank(Entry entry) {
+  ACCRETE_LAZY void rank(Entry entry) {
     if (!entry) return;
-    const auto beaten = [&](const Entry& other) {
-      return contest_.compare(*entry, *other).exceeds(0);
-    };
-    const auto place = std::find_if(ranking_.begin(), ranking_.end(), beaten);
-    ranking_.insert(place, std::move(entry));
+    Index place = 0;
+    while (place < ranking_.size() && !contest_.compare(*entry, *ranking_[place]).exceeds(0))
+      ++place;
+    for (; place < ranking_.size(); ++place) std::swap(entry, ranking_[place]);
+    ranking_.add(std::move(entry));
   }
 
   /// Leaves the best size, and after it the first larger one that did not beat it.
-  void grow() {
+  ACCRETE_LAZY void grow() {
     for (Index units = 4; units > 0 && ranking_.empty(); units /= 2) rank(bayesian({units}, false));
     if (ranking_.empty()) return;
-    const std::vector<std::vector<Index>> ladder{{8, 6}, {14, 10}, {22, 16}, {32, 24}, {48, 32}};
+    const std::initializer_list<Index> ladder[]{{8, 6}, {14, 10}, {22, 16}, {32, 24}, {48, 32}};
     bool decorrelate = false;
-    for (const std::vector<Index>& hidden : ladder) {
+    for (const std::initializer_list<Index>& hidden : ladder) {
       if (nearly_exact() && !quick_ && !std::exchange(precise_, true))
         workshop_->supervisor().plan(plan_->work *= contest_.few_rows() ? 1.3 : 2.3);
       Entry next = bayesian(hidden, decorrelate);
       if (!next) return;
-      if (&hidden == &ladder.front() && workshop_->data().correlated()) {
+      if (&hidden == &ladder[0] && workshop_->data().correlated()) {
         Entry other = bayesian(hidden, true);
         decorrelate = other && contest_.compare(*other, *next, -0.05).exceeds(0);
         if (decorrelate) next = std::move(other);
@@ -110,14 +109,14 @@ class Search {
   }
 
   /// Returns whether a still larger size is worth trying.
-  bool advance(Entry next) {
+  ACCRETE_LAZY bool advance(Entry next) {
     // A committee cancels much of a deep network's variance, which favours the larger of two.
     const bool deep = ranking_[0]->recipe.architecture.depth() > 1;
     const Gain gain = contest_.compare(*next, *ranking_[0], deep ? 0.05 : 0);
     const bool second_failure = !gain.exceeds(0) && ranking_.size() == 2;
     if (second_failure) return false;
-    if (gain.exceeds(0)) ranking_.clear();
-    ranking_.push_back(std::move(next));
+    if (gain.exceeds(0)) ranking_.truncate(0);
+    ranking_.add(std::move(next));
     // The first deep network may fail by bad luck where a larger one would not.
     return gain.exceeds(deep ? 0 : -3);
   }
@@ -128,7 +127,8 @@ class Search {
   bool quick_;
   /// There is next to no noise, so more training keeps paying.
   bool precise_ = false;
-  std::vector<Entry> ranking_;
+  /// At most two sizes under Bayesian regularisation, and two wide networks.
+  List<Entry> ranking_ = List<Entry>(4);
 };
 
 }  // namespace accrete::detail

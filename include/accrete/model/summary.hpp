@@ -7,16 +7,6 @@
 
 namespace accrete::detail {
 
-/// The indices of the `most` largest values, largest first, and of equal ones the earlier.
-inline std::vector<Index> largest(const std::vector<double>& values, Index most) {
-  std::vector<Index> order = first_indices(std::ssize(values));
-  const double* v = values.data();
-  std::sort(order.begin(), order.end(),
-            [&](Index a, Index b) { return v[a] != v[b] ? v[a] > v[b] : a < b; });
-  order.resize(static_cast<std::size_t>(std::min(most, std::ssize(values))));
-  return order;
-}
-
 /// To three significant digits, which is all that an estimate deserves.
 inline double three_digits(double value) {
   if (!is_finite(value) || std::abs(value) < 1e-300) return value;
@@ -24,7 +14,7 @@ inline double three_digits(double value) {
   return std::round(value / unit) * unit;
 }
 
-inline std::string summarise(const ModelParts& parts) {
+ACCRETE_LAZY std::string summarise(const ModelParts& parts) {
   const FitSummary& fit = parts.summary;
   const Encoding& encoding = parts.encoding;
   std::string text = concat("Model: ", fit.choice, "\nRows: ", fit.rows);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <atomic>
-#include <thread>
 
 #include "accrete/core/parallel.hpp"
 #include "accrete/core/stopwatch.hpp"
@@ -19,8 +18,8 @@ class Supervisor {
   bool stopped() const { return stopped_; }
 
   /// Any thread may ask; only the caller's own calls back.
-  bool proceed() {
-    const bool own_thread = std::this_thread::get_id() == caller_;
+  ACCRETE_LAZY bool proceed() {
+    const bool own_thread = this_thread() == caller_;
     if (!own_thread && clock_.seconds() >= options_->max_seconds) stopped_ = true;
     if (stopped_ || !own_thread) return !stopped_;
     const FitProgress progress{std::min(1.0, ratio(static_cast<double>(done_), planned_)),
@@ -38,16 +37,22 @@ class Supervisor {
   }
 
   /// Tasks run side by side, except in a team, whose processes must keep in step.
-  void run(Index tasks, FunctionRef<void(Index)> task) const {
+  ACCRETE_LAZY void run(Index tasks, FunctionRef<void(Index)> task) const {
     parallel_for(tasks, team_.size() > 1 ? 1 : thread_count(options_->threads, tasks),
                  [&](Index index, int) { task(index); });
   }
 
  private:
+  /// An address that differs between threads.
+  static const void* this_thread() {
+    static thread_local const char mark = 0;
+    return &mark;
+  }
+
   const FitOptions* options_;
   Team team_;
   Stopwatch clock_;
-  std::thread::id caller_ = std::this_thread::get_id();
+  const void* caller_ = this_thread();
   double planned_ = 0;
   std::atomic<std::int64_t> done_ = 0;
   std::atomic<bool> stopped_ = false;

@@ -13,7 +13,7 @@ struct Fences {
   double low = -huge;
   double high = huge;
 
-  explicit Fences(const std::vector<double>& sorted) {
+  ACCRETE_LAZY explicit Fences(const std::vector<double>& sorted) {
     if (sorted.size() < 20) return;
     const std::size_t trimmed = std::max<std::size_t>(2, sorted.size() / 200);
     const double least = sorted[trimmed];
@@ -27,17 +27,17 @@ struct Fences {
 };
 
 /// Marks the rows with a target beyond its fences as not usable. Returns the team's count of them.
-inline Index drop_wild_targets(const RowSource& raw, const RowSource& sample,
-                               std::vector<bool>& usable) {
+ACCRETE_LAZY Index drop_wild_targets(const RowSource& raw, const RowSource& sample,
+                                     List<bool>& usable) {
   const Buffer<double> fields = read_all<double>(sample);
-  std::vector<Fences> fences;
-  for (Index m = 0; m < raw.outputs(); ++m) fences.emplace_back(sorted_field(fields, m));
+  List<Fences> fences(raw.outputs());
+  for (Index m = 0; m < raw.outputs(); ++m) fences.add(sorted_field(fields, m));
   double dropped = 0;
   for_each_block(raw, [&](Index first, Panel<double> block) {
     for (Index m = 0; m < raw.outputs(); ++m) {
-      const auto [low, high] = fences.data()[m];
+      const auto [low, high] = fences[m];
       for (Index p = 0; p < block.cols; ++p) {
-        auto row = usable[static_cast<std::size_t>(first + p)];
+        bool& row = usable[first + p];
         if (!row || (block(m, p) >= low && block(m, p) <= high)) continue;
         row = false;
         ++dropped;

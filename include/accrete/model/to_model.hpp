@@ -38,8 +38,8 @@ Model<Scalar> to_model(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data
     units.target_centre[m] = -target.centre / target.scale;
     units.target_scale[m] = target.scale;
   }
-  const Rows sample = cached<double>(
-      std::make_shared<detail::EncodedRows>(raw, encoding, 1, std::vector<double>()));
+  const Rows sample =
+      cached<double>(make_rows<detail::EncodedRows>(raw, encoding, 1, std::vector<double>()));
   ModelParts parts = detail::FitData::bare_model(encoding, {fold(net.network(), units)}, sample);
   parts.summary = {.rows = data.source()->all_rows(),
                    .choice = "one network, " + describe(net.architecture())};

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <vector>
 
 #include "accrete/model/plan.hpp"
@@ -17,7 +16,8 @@ struct Gain {
   double baseline = 0;
 
   /// Over the rows that both have, those of the first folds, with each row's loss to some power.
-  Gain(const HeldOut& challenger, const HeldOut& holder, bool classes, double power = 1) {
+  ACCRETE_LAZY Gain(const HeldOut& challenger, const HeldOut& holder, bool classes,
+                    double power = 1) {
     const HeldOut& shorter = challenger.rows() < holder.rows() ? challenger : holder;
     const auto loss = [&](const HeldOut& of, Index p) {
       return std::pow(row_loss(of, p, classes), power);
@@ -43,59 +43,66 @@ class Workshop {
     Rows held_out;
   };
 
-  Workshop(const FitData& data, Supervisor& supervisor) : data_(&data), supervisor_(&supervisor) {}
+  Workshop(const FitData& data, Supervisor& supervisor)
+      : data_(&data), supervisor_(&supervisor), folds_(List<Fold>::of(data.folds().count())) {}
 
   const FitData& data() const { return *data_; }
   Supervisor& supervisor() const { return *supervisor_; }
 
-  const Fold& fold(Index index) {
-    // Large folds are not kept, so that memory does not grow with their number.
-    if (index >= std::ssize(folds_)) folds_.resize(static_cast<std::size_t>(index) + 1);
-    Fold& wanted = folds_[static_cast<std::size_t>(index)];
+  ACCRETE_LAZY const Fold& fold(Index index) {
+    Fold& wanted = folds_[index];
     if (wanted.held_out) return wanted;
-    if (data_->rows() * data_->encodings().warped.features() > 1'000'000)
-      std::fill(folds_.begin(), folds_.end(), Fold{});
+    // Large folds are not kept, so that memory does not grow with their number.
+    if (data_->rows() * data_->encodings().warped.features() > 1'000'000) free_folds();
     return wanted = {training_set(index), data_->held_out_rows(index)};
   }
 
   /// Frees the folds.
-  TrainingSet all_rows() {
-    folds_.clear();
+  ACCRETE_LAZY TrainingSet all_rows() {
+    free_folds();
     return training_set(FitData::everything);
   }
 
-  void train(Member& member, const TrainingSet& set, double share) const {
+  ACCRETE_LAZY void train(Member& member, const TrainingSet& set, double share) const {
     member.train(set, share, [&] { return supervisor_->proceed(); });
     supervisor_->count(share * member.recipe.work(set.plain->all_rows()));
   }
 
-  void predict(HeldOut& held_out, std::vector<Network> networks, const Fold& rows) const {
+  ACCRETE_LAZY void predict(HeldOut& held_out, std::vector<Network> networks,
+                            const Fold& rows) const {
     data_->predict(held_out, data_->encodings().warped, std::move(networks), rows.held_out,
                    rows.training.plain);
   }
 
  private:
-  TrainingSet training_set(Index index) const {
+  void free_folds() {
+    for (Fold& each : folds_) each = {};
+  }
+
+  ACCRETE_LAZY TrainingSet training_set(Index index) const {
     return data_->training_set(index, data_->encodings().warped, data_->rows(), Precision::single);
   }
 
   const FitData* data_;
   Supervisor* supervisor_;
-  std::deque<Fold> folds_;
+  List<Fold> folds_;
 };
 
 /// A recipe under test: a member for each of the first folds, and what they predict.
 struct Trial {
+  ACCRETE_LAZY Trial(const Recipe& how, std::uint64_t first_seed, Index most_folds)
+      : recipe(how), seed(first_seed), members(most_folds) {}
+
   Recipe recipe;
   std::uint64_t seed = 0;
-  std::deque<Member> members = {};
+  List<Member> members;
   HeldOut held_out = {};
 
-  void extend_to(Index folds, Workshop& workshop) {
-    for (Index f = std::ssize(members); f < folds; ++f) {
+  ACCRETE_LAZY void extend_to(Index folds, Workshop& workshop) {
+    for (Index f = members.size(); f < folds; ++f) {
       const Workshop::Fold& fold = workshop.fold(f);
-      workshop.train(members.emplace_back(recipe, derive_seed(seed, f)), fold.training, 1);
-      workshop.predict(held_out, {members.back().network()}, fold);
+      workshop.train(members.add(recipe, derive_seed(seed, f)), fold.training, 1);
+      workshop.predict(held_out, alone(members.back().network()), fold);
     }
   }
 };

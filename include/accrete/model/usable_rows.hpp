@@ -8,9 +8,9 @@ namespace accrete::detail {
 
 /// Which of this process's rows can be trained on: those with all their targets, some input and
 /// more than the least weight. Throws for values that cannot be meant.
-inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions& options,
-                                          double least_weight) {
-  std::vector<bool> usable(static_cast<std::size_t>(raw.rows()), true);
+ACCRETE_LAZY List<bool> find_usable_rows(const RowSource& raw, const FitOptions& options,
+                                         double least_weight) {
+  auto usable = List<bool>::of(raw.rows(), true);
   const Index weight = raw.outputs();
   for_each_block(raw, [&](Index first, Panel<double> block) {
     std::array<Index, block_rows> absent{};
@@ -23,13 +23,13 @@ inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions
              "' is infinite at row ", first + p, ": correct it, or mark it missing with NaN");
       }
       if (f < weight || ++absent[static_cast<std::size_t>(p)] == raw.inputs())
-        usable[static_cast<std::size_t>(first + p)] = false;
+        usable[first + p] = false;
     });
     for (Index p = 0; p < block.cols; ++p) {
       const Index row = first + p;
       require(block(weight, p) >= 0, "the weight of row ", row, " is negative");
-      if (block(weight, p) <= least_weight) usable[static_cast<std::size_t>(row)] = false;
-      if (!usable[static_cast<std::size_t>(row)]) continue;
+      if (block(weight, p) <= least_weight) usable[row] = false;
+      if (!usable[row]) continue;
       require(options.groups.empty() || is_finite(options.groups[row]), "row ", row,
               " has no group");
       require(options.order.empty() || is_finite(options.order[row]), "row ", row,
@@ -46,7 +46,7 @@ inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions
 }
 
 /// Over the whole team, and leaving out those that are not finite.
-inline double largest_weight(const RowSource& raw) {
+ACCRETE_LAZY double largest_weight(const RowSource& raw) {
   double largest = 0;
   for_each_block(raw, [&](Index, Panel<double> block) {
     const double own = *std::max_element(block[raw.outputs()], block[raw.outputs()] + block.cols);
@@ -57,21 +57,18 @@ inline double largest_weight(const RowSource& raw) {
 }
 
 /// The rows for which `keep` holds; all of them without a list.
-inline Rows rows_where(const Rows& parent, FunctionRef<bool(Index)> keep) {
+ACCRETE_LAZY Rows rows_where(const Rows& parent, FunctionRef<bool(Index)> keep) {
   Index count = 0;
   for (Index row = 0; row < parent->rows(); ++row) count += keep(row);
   if (!parent->team().any(count < parent->rows())) return parent;
   // Half the size of a list of indices, which matters at ten million rows
   require(parent->rows() <= std::numeric_limits<std::uint32_t>::max(),
           "fit takes at most 4e9 rows in one process");
-  std::vector<std::uint32_t> list;
-  list.reserve(static_cast<std::size_t>(count));
+  List<std::uint32_t> list(count);
   for (Index row = 0; row < parent->rows(); ++row) {
-    if (keep(row)) list.push_back(static_cast<std::uint32_t>(row));
+    if (keep(row)) list.add(static_cast<std::uint32_t>(row));
   }
-  return pick_rows(parent, count, [rows = std::move(list)](Index i) {
-    return Index{rows[static_cast<std::size_t>(i)]};
-  });
+  return pick_rows(parent, count, [rows = std::move(list)](Index i) { return Index{rows[i]}; });
 }
 
 }  // namespace accrete::detail

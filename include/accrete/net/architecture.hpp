@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "accrete/core/error.hpp"
+#include "accrete/core/list.hpp"
 #include "accrete/core/sums.hpp"
 #include "accrete/net/activation_table.hpp"
 
@@ -59,7 +60,7 @@ class Architecture {
   static constexpr Index most_weights = 50'000'000;
 
   Architecture(Index inputs, Topology topology, Index outputs, const ActivationTable& activation)
-      : topology_(std::move(topology)), activation_(&activation) {
+      : topology_(std::move(topology)), activation_(&activation), layers_(depth() + 1) {
     const auto check_width = [](const char* what, Index units) {
       detail::require(units >= 1 && units <= most_units, what, " must be from 1 to ", most_units,
                       ", not ", units);
@@ -71,17 +72,22 @@ class Architecture {
     Index below = 0;
     for (const Index units : topology_.hidden) {
       check_width("each size in hidden", units);
-      layers_.push_back({size_, units, below == 0 ? inputs : 0, below});
-      size_ += layers_.back().size();
+      size_ += layers_.add(Layer{size_, units, below == 0 ? inputs : 0, below}).size();
       below = units;
     }
-    layers_.push_back({size_, outputs, below == 0 || topology_.bypass ? inputs : 0, below});
-    size_ += layers_.back().size();
+    size_ += layers_.add(Layer{size_, outputs, below == 0 || topology_.bypass ? inputs : 0, below})
+                 .size();
     detail::require(size_ <= most_weights, "a network has at most ", most_weights, " weights, not ",
                     size_);
   }
 
-  Index inputs() const { return layers_.front().from_inputs; }
+  ACCRETE_OUTLINE Architecture(const Architecture&) = default;
+  ACCRETE_OUTLINE Architecture(Architecture&&) = default;
+  ACCRETE_OUTLINE Architecture& operator=(const Architecture&) = default;
+  ACCRETE_OUTLINE Architecture& operator=(Architecture&&) = default;
+  ACCRETE_OUTLINE ~Architecture() = default;
+
+  Index inputs() const { return layers_[0].from_inputs; }
   Index outputs() const { return output().units; }
   /// The number of hidden layers.
   Index depth() const { return std::ssize(topology_.hidden); }
@@ -91,9 +97,9 @@ class Architecture {
   const ActivationTable& activation() const { return *activation_; }
 
   /// Hidden layers from the inputs up; layer `depth()` is the output layer.
-  const Layer& layer(Index index) const { return layers_[static_cast<std::size_t>(index)]; }
+  const Layer& layer(Index index) const { return layers_[index]; }
   const Layer& output() const { return layers_.back(); }
-  const std::vector<Layer>& layers() const { return layers_; }
+  const detail::List<Layer>& layers() const { return layers_; }
 
   bool operator==(const Architecture& other) const {
     return inputs() == other.inputs() && outputs() == other.outputs() &&
@@ -104,22 +110,21 @@ class Architecture {
     return {inputs(), std::move(topology), outputs(), activation()};
   }
 
-  std::vector<Shape> shapes() const {
-    std::vector<Shape> result;
-    result.reserve(layers_.size());
-    for (const Layer& each : layers_) result.push_back({each.units, each.fan_in()});
+  detail::List<Shape> shapes() const {
+    detail::List<Shape> result(layers_.size());
+    for (const Layer& each : layers_) result.add(Shape{each.units, each.fan_in()});
     return result;
   }
 
  private:
   Topology topology_;
   const ActivationTable* activation_;
-  std::vector<Layer> layers_;
+  detail::List<Layer> layers_;
   Index size_ = 0;
 };
 
 /// "16-12 tanh units", or "linear".
-inline std::string describe(const Architecture& architecture) {
+ACCRETE_LAZY std::string describe(const Architecture& architecture) {
   std::string sizes;
   for (const Index units : architecture.topology().hidden)
     sizes += detail::concat(sizes.empty() ? "" : "-", units);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "accrete/core/parallel.hpp"
 #include "accrete/net/signals.hpp"
 
@@ -14,14 +12,12 @@ void deal_blocks(Index rows, Index cost, int threads, const Make& make, const Vi
   const Index task_rows = block_rows * ceil_div(Index{1} << 21, block_rows * cost);
   const Index tasks = ceil_div(rows, task_rows);
   threads = thread_count(threads, tasks);
-  std::vector<decltype(make())> workers;
-  workers.reserve(static_cast<std::size_t>(threads));
-  for (int t = 0; t < threads; ++t) workers.push_back(make());
+  List<decltype(make())> workers(threads);
+  for (int t = 0; t < threads; ++t) workers.add(make());
   parallel_for(tasks, threads, [&](Index task, int thread) {
     const Index end = std::min(rows, (task + 1) * task_rows);
     for (Index first = task * task_rows; first < end; first += block_rows) {
-      visit(workers[static_cast<std::size_t>(thread)],
-            Selection{first, std::min(block_rows, end - first)});
+      visit(workers[thread], Selection{first, std::min(block_rows, end - first)});
     }
   });
 }

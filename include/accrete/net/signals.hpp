@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "accrete/data/rows.hpp"
 #include "accrete/net/architecture.hpp"
 
@@ -17,35 +15,36 @@ class Signals {
  public:
   /// `spare` rows are for the caller's own intermediate results.
   explicit Signals(const Architecture& architecture, Index spare = 0, Index capacity = block_rows)
-      : layers_(architecture.layers()), kernels_(architecture.activation().template in<T>()) {
-    const Index depth = architecture.depth();
-    places_.resize(layers_.size());
-    Index row = first_input() + architecture.inputs();
-    std::vector<Index> constants{row++};
-    for (Index l = depth - 1; l >= 0; --l) {
-      place(l).values = row;
-      row += layer(l).units;
-      constants.push_back(row++);
+      : stages_(architecture.depth() + 1), kernels_(architecture.activation().template in<T>()) {
+    for (const Layer& each : architecture.layers()) stages_.add(Stage{each});
+    Index row = first_input() + architecture.inputs() + 1;
+    for (Index l = depth() - 1; l >= 0; --l) {
+      stages_[l].values = row;
+      row += layer(l).units + 1;
     }
-    place(depth).values = row;
-    row += layer(depth).units;
-    for (Index l = 0; l <= depth; ++l) {
-      place(l).basis = layer(l).from_inputs > 0 ? first_input() : place(l - 1).values;
-      place(l).deltas = row;
+    stages_[depth()].values = row;
+    row += output_count();
+    for (Index l = 0; l <= depth(); ++l) {
+      stages_[l].basis = layer(l).from_inputs > 0 ? first_input() : stages_[l - 1].values;
+      stages_[l].deltas = row;
       row += layer(l).units;
     }
     first_spare_ = row;
     memory_ = Buffer<T>(row + spare, capacity);
-    for (const Index constant : constants) map(memory_.view().row(constant), [] { return 1; });
+    for (Index l = 0; l <= depth(); ++l) {
+      const Index constant = l == 0 ? first_input() + architecture.inputs()
+                                    : stages_[l - 1].values + layer(l - 1).units;
+      map(memory_.view().row(constant), [] { return 1; });
+    }
   }
 
   /// Makes room to `load` from a source.
   void prepare(const RowSource& source) { scratch_ = {source.scratch_rows(), block_rows}; }
 
   /// Reads patterns from the prepared source, which may have no targets.
-  void load(const RowSource& source, Selection selection) {
+  ACCRETE_OUTLINE void load(const RowSource& source, Selection selection) {
     count_ = selection.count;
-    const Panel<T> block = rows(layers_.back().units - source.outputs(), source.fields());
+    const Panel<T> block = rows(output_count() - source.outputs(), source.fields());
     source.read(selection, block, scratch_.view());
     fill(block.columns(count_, detail::padded<T>(count_) - count_), 0);
   }
@@ -54,22 +53,22 @@ class Signals {
   void resize(Index count) { count_ = count; }
 
   Index count() const { return count_; }
-  Index depth() const { return std::ssize(layers_) - 1; }
-  Panel<T> targets() { return rows(0, layers_.back().units); }
-  Panel<T> weight() { return rows(layers_.back().units, 1); }
+  Index depth() const { return stages_.size() - 1; }
+  Panel<T> targets() { return rows(0, output_count()); }
+  Panel<T> weight() { return rows(output_count(), 1); }
   Panel<T> inputs() { return rows(first_input(), layer(0).from_inputs); }
   Panel<T> ones() { return rows(first_input() + layer(0).from_inputs, 1); }
-  double total_weight() { return sum_of_products<T>(weight(), ones()); }
+  ACCRETE_OUTLINE double total_weight() { return sum_of_products<T>(weight(), ones()); }
   /// What a layer's weights multiply.
-  Panel<T> basis(Index l) { return rows(place(l).basis, layer(l).fan_in()); }
-  Panel<T> values(Index l) { return rows(place(l).values, layer(l).units); }
+  Panel<T> basis(Index l) { return rows(stages_[l].basis, layer(l).fan_in()); }
+  Panel<T> values(Index l) { return rows(stages_[l].values, layer(l).units); }
   Panel<T> outputs() { return values(depth()); }
   /// Derivatives that belong to a layer's net functions.
-  Panel<T> deltas(Index l) { return rows(place(l).deltas, layer(l).units); }
+  Panel<T> deltas(Index l) { return rows(stages_[l].deltas, layer(l).units); }
   Panel<T> spare(Index first, Index count) { return rows(first_spare_ + first, count); }
 
   /// h = f(W·a) for the first `layers` layers; the output layer is linear.
-  void forward(const T* weights, Index layers) {
+  ACCRETE_OUTLINE void forward(const T* weights, Index layers) {
     for (Index l = 0; l < layers; ++l) {
       multiply(values(l), layer(l).of(weights), basis(l));
       if (l < depth()) kernels_.activate(values(l));
@@ -78,7 +77,7 @@ class Signals {
   void forward(const T* weights) { forward(weights, depth() + 1); }
 
   /// δ = f′∘(Vᵀδ_above), from the output layer's deltas down.
-  void backward(const T* weights) {
+  ACCRETE_OUTLINE void backward(const T* weights) {
     for (Index l = depth() - 1; l >= 0; --l) {
       multiply(deltas(l), layer(l + 1).unit_part(weights).transposed(), deltas(l + 1));
       apply_slope(deltas(l), l);
@@ -109,7 +108,7 @@ class Signals {
 
   /// Sets the output layer's deltas to pick out one output.
   void seed_output(Index output) {
-    for (Index m = 0; m < layers_.back().units; ++m) {
+    for (Index m = 0; m < output_count(); ++m) {
       map(deltas(depth()).row(m), [&] { return m == output ? 1 : 0; });
     }
   }
@@ -117,26 +116,27 @@ class Signals {
   /// Sets the output layer's deltas so that pattern m picks out output m.
   void seed_diagonal() {
     map(deltas(depth()), [] { return 0; });
-    for (Index m = 0; m < layers_.back().units; ++m) deltas(depth())(m, m) = 1;
+    for (Index m = 0; m < output_count(); ++m) deltas(depth())(m, m) = 1;
   }
 
  private:
-  struct Place {
+  /// A layer, and the first rows of its panels.
+  struct Stage {
+    Layer layer;
     Index basis = 0;
     Index values = 0;
     Index deltas = 0;
   };
 
-  const Layer& layer(Index l) const { return layers_[static_cast<std::size_t>(l)]; }
-  Place& place(Index l) { return places_[static_cast<std::size_t>(l)]; }
-  Index first_input() const { return layers_.back().units + 1; }
+  const Layer& layer(Index l) const { return stages_[l].layer; }
+  Index output_count() const { return layer(depth()).units; }
+  Index first_input() const { return output_count() + 1; }
   Panel<T> rows(Index first, Index count) {
     return memory_.view().slice(first, count).columns(0, count_);
   }
 
-  std::vector<Layer> layers_;
+  detail::List<Stage> stages_;
   ActivationTable::Kernels<T> kernels_;
-  std::vector<Place> places_;
   Index first_spare_ = 0;
   Index count_ = 0;
   Buffer<T> memory_;

@@ -60,7 +60,7 @@ class BasisSums {
  private:
   Index size() const { return output_.fan_in(); }
 
-  Matrix scaled(std::size_t index, double factor) const {
+  Matrix scaled(Index index, double factor) const {
     const Panel<const double> sums = pass_.matrix(index);
     Matrix result = zeros(sums.rows, sums.cols);
     add_scaled(result.data(), factor, sums.data, result.size());

@@ -13,11 +13,11 @@ namespace accrete {
 class Evidence {
  public:
   /// The problem is borrowed, and its penalty must follow the decays that `update` is given.
-  explicit Evidence(const Problem& problem) : problem_(&problem), model_(problem) {}
+  ACCRETE_LAZY explicit Evidence(const Problem& problem) : problem_(&problem), model_(problem) {}
 
   /// Re-estimates every group's decay from a point near a minimum, with this MSE there. The
   /// curvature comes from the first `rows` rows of this process.
-  void update(const Vector& weights, double mse, Index rows, WeightDecay& decay) {
+  ACCRETE_LAZY void update(const Vector& weights, double mse, Index rows, WeightDecay& decay) {
     const Architecture& net = problem_->architecture;
     model_.update(weights, rows);
     const Vector variances = inverse_diagonal(weights);
@@ -27,15 +27,15 @@ class Evidence {
       double determined = 0;
       double energy = 0;
     };
-    std::vector<Group> groups;
-    for (double& value : decay.inputs) groups.push_back({&value});
-    for (double& value : decay.layers) groups.push_back({&value});
-    groups.push_back({&*decay.bypass});
+    detail::List<Group> groups(net.inputs() + net.depth() + 1);
+    for (double& value : decay.inputs) groups.add(Group{&value});
+    for (double& value : decay.layers) groups.add(Group{&value});
+    groups.add(Group{&*decay.bypass});
     determined_ = 0;
     for (Index l = 0; l <= net.depth(); ++l) {
       const Layer& layer = net.layer(l);
       const auto add = [&](Index group_index, Index column) {
-        Group& group = groups[static_cast<std::size_t>(group_index)];
+        Group& group = groups[group_index];
         for (Index j = 0; j < layer.units; ++j) {
           const double share =
               std::clamp(1 - *group.decay * layer.of(variances.data())(j, column), 0.0, 1.0);
@@ -44,8 +44,7 @@ class Evidence {
           determined_ += share;
         }
       };
-      for (Index i = 0; i < layer.from_inputs; ++i)
-        add(l < net.depth() ? i : std::ssize(groups) - 1, i);
+      for (Index i = 0; i < layer.from_inputs; ++i) add(l < net.depth() ? i : groups.size() - 1, i);
       for (Index j = 0; j < layer.from_units; ++j)
         add(net.inputs() + l - 1, layer.first_unit_column() + j);
       for (Index j = 0; j < layer.units; ++j) {
@@ -81,7 +80,7 @@ class Evidence {
  private:
   /// The diagonal of A⁻¹: that of S⁻¹ for the hidden weights, and for the weights of output m
   /// that of R⁻¹ + Z_m·S⁻¹·Z_mᵀ, with Z_m = R⁻¹·B_mᵀ.
-  Vector inverse_diagonal(const Vector& weights) {
+  ACCRETE_LAZY Vector inverse_diagonal(const Vector& weights) {
     const Architecture& net = problem_->architecture;
     const Layer& output = net.output();
     const Index n = model_.size();

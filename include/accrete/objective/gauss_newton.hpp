@@ -32,14 +32,14 @@ class GaussNewton {
     return (net.depth() == 1 ? 0.3 : 0.4) * hidden * hidden + (seeds * hidden + basis) * basis;
   }
 
-  explicit GaussNewton(const Problem& problem)
+  ACCRETE_LAZY explicit GaussNewton(const Problem& problem)
       : problem_(&problem),
         sums_(problem),
         reduced_(size(), size()),
         cross_(detail::GaussNewtonSums::seeds(net()) * basis_size(), size()) {}
 
   /// Builds the model at `weights` from the first `rows` rows of this process.
-  void update(const Vector& weights, Index rows) {
+  ACCRETE_LAZY void update(const Vector& weights, Index rows) {
     sums_.accumulate(weights, rows);
     const double scale = factor_basis();
     read_hidden(scale);
@@ -70,7 +70,7 @@ class GaussNewton {
   Index basis_size() const { return net().output().fan_in(); }
 
   /// Returns the factor that turns sums into means.
-  double factor_basis() {
+  ACCRETE_LAZY double factor_basis() {
     Matrix gram(basis_size(), basis_size());
     for (Index b = 0; b < basis_size(); ++b)
       sums_.between(net().depth(), net().depth()).read(b, 0, 0, 1, &gram(b, 0));
@@ -83,7 +83,7 @@ class GaussNewton {
     return scale;
   }
 
-  void read_hidden(double scale) {
+  ACCRETE_LAZY void read_hidden(double scale) {
     reduced_.clear();
     for (Index l = 0; l < net().depth(); ++l) {
       const Layer& layer = net().layer(l);
@@ -117,7 +117,7 @@ class GaussNewton {
   }
 
   /// Multiplies the block of units (j, k) by (VᵀV)_jk.
-  void couple_outputs(const Vector& weights) {
+  ACCRETE_LAZY void couple_outputs(const Vector& weights) {
     const Layer& layer = net().layer(0);
     const Panel<const double> v = net().output().unit_part(weights.data());
     const Matrix coupling = product(v.transposed(), v);

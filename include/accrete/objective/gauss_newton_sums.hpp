@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "accrete/core/parallel.hpp"
 #include "accrete/objective/pair_products.hpp"
 #include "accrete/objective/problem.hpp"
@@ -18,39 +16,38 @@ class GaussNewtonSums {
  public:
   static Index seeds(const Architecture& net) { return net.depth() == 1 ? 1 : net.outputs(); }
 
-  explicit GaussNewtonSums(const Problem& problem)
-      : problem_(&problem), seeds_(seeds(problem.architecture)) {
+  ACCRETE_LAZY explicit GaussNewtonSums(const Problem& problem)
+      : problem_(&problem),
+        seeds_(seeds(problem.architecture)),
+        first_delta_(problem.architecture.depth()),
+        blocks_(Pairs{problem.architecture.depth() + 1, 0, true}.size()) {
     const Architecture& net = problem.architecture;
     const Index basis = net.output().fan_in();
     Index spare = 1;
     for (Index l = 0; l < net.depth(); ++l) {
       const Layer& layer = net.layer(l);
-      first_delta_.push_back(spare);
+      first_delta_.add(spare);
       spare += seeds_ * layer.units;
       for (Index k = l; k < net.depth(); ++k) {
         const Layer& other = net.layer(k);
-        blocks_.emplace_back(Pairs{layer.units, other.units, k == l, seeds_},
-                             Pairs{layer.fan_in(), other.fan_in(), k == l});
+        blocks_.add(Pairs{layer.units, other.units, k == l, seeds_},
+                    Pairs{layer.fan_in(), other.fan_in(), k == l});
       }
-      blocks_.emplace_back(Pairs{seeds_ * layer.units, 1}, Pairs{basis, layer.fan_in()});
+      blocks_.add(Pairs{seeds_ * layer.units, 1}, Pairs{basis, layer.fan_in()});
     }
-    blocks_.emplace_back(Pairs{basis, 1}, Pairs{1, basis});
+    blocks_.add(Pairs{basis, 1}, Pairs{1, basis});
 
     const Index work = net.output().offset * net.output().offset * problem.rows->rows();
     const int threads = thread_count(problem.threads, work >> 22);
-    workers_.reserve(static_cast<std::size_t>(threads));
-    for (int t = 0; t < threads; ++t) {
-      workers_.push_back({Signals<double>(net, spare), {}});
-      workers_.back().block.prepare(*problem.rows);
-    }
+    workers_ = List<Worker>::of(threads, problem, spare);
   }
 
   /// Sums over the first `rows` rows of this process.
-  void accumulate(const Vector& weights, Index rows) {
+  ACCRETE_LAZY void accumulate(const Vector& weights, Index rows) {
     for (PairProducts& block : blocks_) block.sums().clear();
-    const Index parts = std::ssize(workers_);
+    const Index parts = workers_.size();
     parallel_for(parts, static_cast<int>(parts), [&](Index part, int) {
-      Worker& worker = workers_[static_cast<std::size_t>(part)];
+      Worker& worker = workers_[part];
       for (Index first = 0; first < rows; first += block_rows) {
         worker.block.load(*problem_->rows, {first, std::min(block_rows, rows - first)});
         find_deltas(worker.block, weights);
@@ -68,21 +65,25 @@ class GaussNewtonSums {
   /// basis function, input). With l the output layer too, it is the Gram matrix: (b, 0), (0, c).
   const PairProducts& between(Index l, Index k) const {
     const Index layers = problem_->architecture.depth() + 1;
-    return blocks_[static_cast<std::size_t>(l * layers - l * (l - 1) / 2 + k - l)];
+    return blocks_[l * layers - l * (l - 1) / 2 + k - l];
   }
 
  private:
   struct alignas(64) Worker {
+    ACCRETE_LAZY Worker(const Problem& problem, Index spare) : block(problem.architecture, spare) {
+      block.prepare(*problem.rows);
+    }
+
     Signals<double> block;
     PairProducts::Scratch scratch;
   };
 
   /// The deltas of layer l, seed after seed, each times √w.
-  Panel<double> deltas(Signals<double>& block, Index l) const {
-    return block.spare(first_delta_[static_cast<std::size_t>(l)], seeds_ * block.values(l).rows);
+  ACCRETE_LAZY Panel<double> deltas(Signals<double>& block, Index l) const {
+    return block.spare(first_delta_[l], seeds_ * block.values(l).rows);
   }
 
-  void find_deltas(Signals<double>& block, const Vector& weights) const {
+  ACCRETE_LAZY void find_deltas(Signals<double>& block, const Vector& weights) const {
     const Index depth = block.depth();
     const Panel<double> root = block.spare(0, 1);
     map(
@@ -102,12 +103,12 @@ class GaussNewtonSums {
     }
   }
 
-  void add_block(Worker& worker, Index part) {
+  ACCRETE_LAZY void add_block(Worker& worker, Index part) {
     Signals<double>& block = worker.block;
     const Index depth = block.depth();
-    auto products = blocks_.begin();
+    PairProducts* products = blocks_.begin();
     const auto add = [&](PairOperands left, PairOperands right) {
-      (products++)->add(left, right, worker.scratch, part, std::ssize(workers_));
+      (products++)->add(left, right, worker.scratch, part, workers_.size());
     };
     for (Index l = 0; l < depth; ++l) {
       for (Index k = l; k < depth; ++k) {
@@ -120,9 +121,9 @@ class GaussNewtonSums {
 
   const Problem* problem_;
   Index seeds_;
-  std::vector<Index> first_delta_;
-  std::vector<PairProducts> blocks_;
-  std::vector<Worker> workers_;
+  List<Index> first_delta_;
+  List<PairProducts> blocks_;
+  List<Worker> workers_;
 };
 
 }  // namespace accrete::detail

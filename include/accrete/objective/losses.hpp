@@ -20,7 +20,7 @@ struct SquaredError {
   static constexpr bool quadratic = true;
 
   template <Real T>
-  static double evaluate(Signals<T>& block) {
+  ACCRETE_OUTLINE static double evaluate(Signals<T>& block) {
     const Panel<T> residuals = block.outputs();
     const Panel<T> deltas = block.deltas(block.depth());
     map(
@@ -38,8 +38,9 @@ struct SquaredError {
 
 /// Replaces each column of scores by exp(y)/Σexp(y). Calls `visit(column, log Σexp(y))` for each
 /// pack of columns while they still hold the scores.
-template <Real T, class Visit>
-void softmax(Panel<T> y, Visit visit) {
+template <Real T>
+ACCRETE_OUTLINE void softmax(Panel<T> y,
+                             std::type_identity_t<FunctionRef<void(Index, const Pack<T>&)>> visit) {
   using P = Pack<T>;
   for (Index c = 0; c < y.cols; c += P::lanes) {
     P top = P::load(y[0] + c);
@@ -58,7 +59,7 @@ void softmax(Panel<T> y, Visit visit) {
 
 template <Real T>
 void softmax(Panel<T> y) {
-  softmax(y, [](Index, Pack<T>) {});
+  softmax(y, [](Index, const Pack<T>&) {});
 }
 
 /// ℓ = −Σ t·log softmax(y), for targets that sum to 1. It leaves probabilities in the outputs.
@@ -72,7 +73,7 @@ struct CrossEntropy {
     const Panel<T> t = block.targets();
     const Panel<T> w = block.weight();
     P sum = 0;
-    softmax(y, [&](Index c, P normaliser) {
+    softmax(y, [&](Index c, const P& normaliser) {
       P loss = 0;
       for (Index m = 0; m < y.rows; ++m)
         loss = mad(P::load(t[m] + c), normaliser - P::load(y[m] + c), loss);

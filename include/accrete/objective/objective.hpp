@@ -1,21 +1,34 @@
 #pragma once
 
-#include <optional>
-
+#include "accrete/data/stored_rows.hpp"
 #include "accrete/objective/pass.hpp"
 
 namespace accrete {
 namespace detail {
 
 /// The fused pass: each block goes forward, through the loss and backward while it is in cache.
-template <Real T>
 class GradientPass {
  public:
-  explicit GradientPass(const Problem& problem)
+  virtual ~GradientPass() = default;
+  /// Returns the mean loss over a range of rows and, if asked, writes its gradient.
+  virtual double run(const Problem& problem, const Vector& weights, Vector* gradient,
+                     Selection range) = 0;
+  /// The sum of the row weights in the latest run.
+  virtual double total_weight() const = 0;
+};
+
+template <Real T>
+class GradientPassIn final : public GradientPass {
+ public:
+  static Owned<GradientPass> make(const Problem& problem) {
+    return Owned<GradientPass>(new GradientPassIn(problem));
+  }
+
+  explicit GradientPassIn(const Problem& problem)
       : pass_(problem, {problem.architecture.shapes(), 2}), weights_(problem.architecture.size()) {}
 
-  /// Returns the mean loss over a range of rows and, if asked, writes its gradient.
-  double run(const Problem& problem, const Vector& weights, Vector* gradient, Selection range) {
+  double run(const Problem& problem, const Vector& weights, Vector* gradient,
+             Selection range) override {
     convert(weights.data(), weights.size(), weights_.data());
     pass_.reduce(range, [&](Signals<T>& block, Sums<T>& sums) {
       block.forward(weights_.data());
@@ -24,7 +37,7 @@ class GradientPass {
       if (gradient == nullptr) return;
       block.backward(weights_.data());
       for (Index l = 0; l <= block.depth(); ++l) {
-        sums.add(static_cast<std::size_t>(l), block.deltas(l), block.basis(l));
+        sums.add(l, block.deltas(l), block.basis(l));
       }
     });
     const double divisor = problem.divisor(total_weight());
@@ -36,7 +49,7 @@ class GradientPass {
     return ratio(pass_.scalar(0), divisor);
   }
 
-  double total_weight() const { return pass_.scalar(1); }
+  double total_weight() const override { return pass_.scalar(1); }
 
  private:
   Pass<T> pass_;
@@ -45,20 +58,38 @@ class GradientPass {
 
 }  // namespace detail
 
+/// A precision with its type erased. A program compiles only the precisions whose tables it names.
+struct PrecisionTable {
+  Precision precision;
+  detail::Owned<detail::GradientPass> (*new_pass)(const Problem&);
+  Rows (*cached)(Rows);
+};
+
+template <Real T>
+inline constexpr PrecisionTable precision_table{precision_of<T>, detail::GradientPassIn<T>::make,
+                                                cached<T>};
+
+template <Real Single = float>
+const PrecisionTable& find_precision(Precision precision) {
+  return precision == Precision::single ? precision_table<Single> : precision_table<double>;
+}
+
 /// The cost of a problem as a function of the flat weights: all that most trainers need.
 class Objective {
  public:
-  explicit Objective(Problem problem)
-      : problem_(std::move(problem)), range_{0, problem_.rows->rows()} {
-    detail::check_match(problem_.architecture, *problem_.rows, "data");
-    if (problem_.precision == Precision::single) {
-      single_.emplace(problem_);
-    } else {
-      full_.emplace(problem_);
-    }
+  ACCRETE_LAZY explicit Objective(const Problem& problem)
+      : Objective(problem, find_precision(problem.precision)) {}
+
+  /// In this precision, whichever the problem names.
+  ACCRETE_OUTLINE Objective(const Problem& problem, const PrecisionTable& precision)
+      : problem_(problem), range_{0, problem.rows->rows()}, precision_(&precision) {
+    detail::check_match(problem.architecture, *problem.rows, "data");
+    problem_.precision = precision.precision;
+    pass_ = precision.new_pass(problem_);
   }
 
   const Problem& problem() const { return problem_; }
+  const PrecisionTable& precision() const { return *precision_; }
   const Architecture& architecture() const { return problem_.architecture; }
 
   double cost(const Vector& weights) { return evaluate(weights, nullptr); }
@@ -72,12 +103,11 @@ class Objective {
   void use_all_rows() { range_ = {0, problem_.rows->rows()}; }
 
   /// The sum of the row weights in the latest evaluation.
-  double total_weight() const { return single_ ? single_->total_weight() : full_->total_weight(); }
+  double total_weight() const { return pass_->total_weight(); }
 
  private:
-  double evaluate(const Vector& weights, Vector* gradient) {
-    const double loss = single_ ? single_->run(problem_, weights, gradient, range_)
-                                : full_->run(problem_, weights, gradient, range_);
+  ACCRETE_OUTLINE double evaluate(const Vector& weights, Vector* gradient) {
+    const double loss = pass_->run(problem_, weights, gradient, range_);
     const double penalty = problem_.penalty.evaluate(weights, gradient);
     if (gradient != nullptr) std::fill_n(gradient->data(), problem_.frozen, 0.0);
     return loss + penalty;
@@ -85,8 +115,8 @@ class Objective {
 
   Problem problem_;
   Selection range_;
-  std::optional<detail::GradientPass<float>> single_;
-  std::optional<detail::GradientPass<double>> full_;
+  const PrecisionTable* precision_;
+  detail::Owned<detail::GradientPass> pass_;
 };
 
 }  // namespace accrete

@@ -25,15 +25,15 @@ class OutputSolver {
     factor();
 
     const Index size = output_.fan_in();
-    const Index constant = output_.threshold_column();
     Matrix pulls = sums_.correlations();
     add_scaled(pulls.data(), -0.5, penalty_slope.data() + output_.offset, pulls.size());
-    Matrix changes = pulls;
+    Matrix changes = zeros(output_.units, size);
+    Vector ordered = zeros(size);
     for (Index m = 0; m < output_.units; ++m) {
       double* change = panel(changes)[m];
-      std::rotate(change, change + constant, change + constant + 1);
-      factor_.solve(change);
-      std::rotate(change, change + 1, change + constant + 1);
+      for (Index b = 0; b < size; ++b) ordered[b] = panel(pulls)(m, function_at(b));
+      factor_.solve(ordered.data());
+      for (Index b = 0; b < size; ++b) change[function_at(b)] = ordered[b];
       cost -= dot(change, panel(pulls)[m], size);
       sums_.uncentre(change);
     }
@@ -43,15 +43,20 @@ class OutputSolver {
 
  private:
   /// The constant goes first, which centres the other functions and drops saturated units.
+  Index function_at(Index place) const {
+    return place == 0 ? output_.threshold_column() : place - (place <= output_.threshold_column());
+  }
+
   void factor() {
     Matrix gram = sums_.gram();
     const Panel<double> r = panel(gram);
     for (Index b = 0; b < r.rows; ++b) r(b, b) *= 1 + ridge_;
     problem_->penalty.add_curvature(problem_->architecture.depth(), r);
-    const Index constant = output_.threshold_column();
-    for (Index b = 0; b < r.rows; ++b) std::rotate(r[b], r[b] + constant, r[b] + constant + 1);
-    std::rotate(r[0], r[constant], r[constant + 1]);
-    factor_.compute(r, ridge_ > 0 ? 0 : dependence_tolerance);
+    Matrix ordered = zeros(r.rows, r.cols);
+    for (Index b = 0; b < r.rows; ++b) {
+      for (Index c = b; c < r.cols; ++c) panel(ordered)(b, c) = r(function_at(b), function_at(c));
+    }
+    factor_.compute(panel(ordered), ridge_ > 0 ? 0 : dependence_tolerance);
   }
 
   const Problem* problem_;

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "accrete/core/sums.hpp"
 
 namespace accrete::detail {
@@ -34,7 +32,7 @@ class PairProducts {
     Buffer<double> transposed{block_rows, lane_strip};
   };
 
-  PairProducts(Pairs left, Pairs right) : left_(left), right_(right) {
+  ACCRETE_LAZY PairProducts(Pairs left, Pairs right) : left_(left), right_(right) {
     // One side is transposed and padded to run along the lanes: take the cheaper.
     const auto cost = [](Pairs lanes, Pairs rows) {
       const Index strips = ceil_div(lanes.size(), lane_strip);
@@ -50,7 +48,8 @@ class PairProducts {
 
   /// Adds a block of patterns to one of `parts` shares of the entries. Threads take a share each,
   /// so there is one copy of the sums and each entry is added up in the same order.
-  void add(PairOperands left, PairOperands right, Scratch& scratch, Index part, Index parts) {
+  ACCRETE_LAZY void add(PairOperands left, PairOperands right, Scratch& scratch, Index part,
+                        Index parts) {
     const Side& lanes = left_on_lanes_ ? left_ : right_;
     const Side& rows = left_on_lanes_ ? right_ : left_;
     const Index strips = ceil_div(sums_.rows(), tile_rows);
@@ -86,19 +85,22 @@ class PairProducts {
  private:
   struct Side {
     Pairs pairs;
-    std::vector<std::pair<int, int>> members;
-    std::vector<Index> offset_table;
+    struct Members {
+      int first, second;
+    };
+    List<Members> members;
+    List<Index> offset_table;
 
-    explicit Side(Pairs set) : pairs(set) {
+    ACCRETE_LAZY explicit Side(Pairs set)
+        : pairs(set), members(set.size()), offset_table(List<Index>::of(set.firsts * set.seconds)) {
       for (int j = 0; j < pairs.firsts; ++j) {
-        for (int k = pairs.symmetric ? j : 0; k < pairs.seconds; ++k) members.emplace_back(j, k);
+        for (int k = pairs.symmetric ? j : 0; k < pairs.seconds; ++k) members.add(Members{j, k});
       }
     }
 
     /// Notes where the sums of each (j, k) start, when one pair lies `spacing` after the other.
     void locate(Index spacing) {
-      offset_table.resize(static_cast<std::size_t>(pairs.firsts * pairs.seconds));
-      const Panel<Index> table = panel(offset_table.data(), pairs.firsts, pairs.seconds);
+      const Panel<Index> table = panel(offset_table.begin(), pairs.firsts, pairs.seconds);
       Index offset = 0;
       for (const auto& [j, k] : members) {
         table(j, k) = offset;
@@ -107,13 +109,13 @@ class PairProducts {
       }
     }
 
-    const Index* offsets(Index j) const { return offset_table.data() + j * pairs.seconds; }
+    const Index* offsets(Index j) const { return offset_table.begin() + j * pairs.seconds; }
 
     /// Computes the pairs from number `first` on, one to a row of `out`.
-    void make(PairOperands from, Index first, Panel<double> out) const {
+    ACCRETE_LAZY void make(PairOperands from, Index first, Panel<double> out) const {
       using P = Pack<double>;
       for (Index r = 0; r < out.rows; ++r) {
-        const auto [j, k] = members[static_cast<std::size_t>(first + r)];
+        const auto [j, k] = members[first + r];
         map(
             out.row(r), [](P a, P b) { return a * b; }, from.a.row(j), from.b.row(k));
         for (Index m = 1; m < pairs.terms; ++m) {

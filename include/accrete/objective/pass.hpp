@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "accrete/core/parallel.hpp"
 #include "accrete/objective/problem.hpp"
 
@@ -23,11 +21,7 @@ class Pass {
     chunk_rows_ = block_rows * std::clamp<Index>((Index{1} << 22) / (block_rows * work), 4, 64);
     const int threads =
         detail::thread_count(problem.threads, detail::ceil_div(rows_->rows(), chunk_rows_));
-    workers_.reserve(static_cast<std::size_t>(threads));
-    for (int t = 0; t < threads; ++t) {
-      workers_.push_back({Signals<T>(problem.architecture, spare), Sums<T>(layout_)});
-      workers_.back().block.prepare(*rows_);
-    }
+    workers_ = detail::List<Worker>::of(threads, problem, layout_, spare);
   }
 
   /// Sums over every row of the team.
@@ -38,20 +32,18 @@ class Pass {
     std::fill_n(total_.data(), total_.size(), 0.0);
     const Index chunks = detail::ceil_div(range.count, chunk_rows_);
     const auto compute = [&](Index chunk, int thread) {
-      auto& [block, sums] = workers_[static_cast<std::size_t>(thread)];
+      auto& [block, sums] = workers_[thread];
       const Index end = range.first + std::min(range.count, (chunk + 1) * chunk_rows_);
       for (Index first = range.first + chunk * chunk_rows_; first < end; first += block_rows) {
         block.load(*rows_, {first, std::min(block_rows, end - first)});
         add(block, sums);
       }
     };
-    const auto commit = [&](Index, int thread) {
-      workers_[static_cast<std::size_t>(thread)].sums.move_into(total_.data());
-    };
+    const auto commit = [&](Index, int thread) { workers_[thread].sums.move_into(total_.data()); };
     // The total's last entry counts the processes that failed, so that all leave together.
     double& failures = total_[total_.size() - 1];
     try {
-      detail::ordered_for(chunks, static_cast<int>(std::min(std::ssize(workers_), chunks)), compute,
+      detail::ordered_for(chunks, static_cast<int>(std::min(workers_.size(), chunks)), compute,
                           commit);
     } catch (...) {
       for (Worker& worker : workers_) worker.sums.clear();
@@ -64,7 +56,7 @@ class Pass {
   }
 
   /// The results of the latest `reduce`. The matrices lie one after the other from `total()`.
-  Panel<const double> matrix(std::size_t index) const {
+  ACCRETE_OUTLINE Panel<const double> matrix(Index index) const {
     const Shape shape = layout_.matrices[index];
     return panel(total() + layout_.offset(index), shape.rows, shape.cols);
   }
@@ -73,6 +65,11 @@ class Pass {
 
  private:
   struct alignas(64) Worker {
+    Worker(const Problem& problem, const SumLayout& layout, Index spare)
+        : block(problem.architecture, spare), sums(layout) {
+      block.prepare(*problem.rows);
+    }
+
     Signals<T> block;
     Sums<T> sums;
   };
@@ -81,7 +78,7 @@ class Pass {
   SumLayout layout_;
   Vector total_;
   Index chunk_rows_ = 0;
-  std::vector<Worker> workers_;
+  detail::List<Worker> workers_;
 };
 
 }  // namespace accrete

@@ -25,7 +25,8 @@ class Penalty {
  public:
   Penalty() = default;
 
-  Penalty(const Architecture& architecture, const WeightDecay& decay) {
+  Penalty(const Architecture& architecture, const WeightDecay& decay)
+      : terms_(architecture.depth() + 1) {
     detail::require_none_or(architecture.inputs(), decay.inputs.size(), "decay.inputs");
     detail::require_none_or(architecture.depth(), decay.layers.size(), "decay.layers");
     bool any = false;
@@ -39,7 +40,7 @@ class Penalty {
     };
     for (Index l = 0; l <= architecture.depth(); ++l) {
       const Layer& layer = architecture.layer(l);
-      Vector diagonal = zeros(layer.fan_in());
+      Vector& diagonal = terms_.add(layer).diagonal;
       for (Index i = 0; i < layer.from_inputs; ++i) {
         diagonal[i] = checked(l < architecture.depth() ? pick(decay.inputs, i)
                                                        : decay.bypass.value_or(decay.all));
@@ -47,9 +48,8 @@ class Penalty {
       for (Index j = 0; j < layer.from_units; ++j) {
         diagonal[layer.first_unit_column() + j] = checked(pick(decay.layers, l - 1));
       }
-      terms_.push_back({layer, std::move(diagonal), {}});
     }
-    if (!any) terms_.clear();
+    if (!any) terms_.truncate(0);
   }
 
   /// Returns the penalty and, given a gradient, adds 2·w·Λ to it.
@@ -83,7 +83,7 @@ class Penalty {
   /// block += Λ, for one unit of layer l.
   void add_curvature(Index l, Panel<double> block) const {
     if (terms_.empty()) return;
-    const Term& term = terms_[static_cast<std::size_t>(l)];
+    const Term& term = terms_[l];
     for (Index i = 0; i < term.layer.fan_in(); ++i) {
       if (i < term.dense.rows()) {
         add_to(block[i], panel(term.dense)[i], term.dense.cols());
@@ -115,12 +115,14 @@ class Penalty {
 
  private:
   struct Term {
+    explicit Term(const Layer& place) : layer(place), diagonal(zeros(place.fan_in())) {}
+
     Layer layer;
     Vector diagonal;
     Matrix dense;  ///< if not empty, stands in for the inputs' part of the diagonal
   };
 
-  std::vector<Term> terms_;
+  detail::List<Term> terms_;
 };
 
 }  // namespace accrete

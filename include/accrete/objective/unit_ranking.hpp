@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "accrete/data/subsets.hpp"
 #include "accrete/objective/basis_sums.hpp"
 
 namespace accrete {
@@ -39,17 +40,18 @@ inline std::vector<Index> rank_units(const BasisSums& sums, const Layer& output,
   take(output.threshold_column());
   for (Index i = 0; i < output.from_inputs; ++i) take(i);
   for (Index j = 0; j < settled; ++j) take(output.first_unit_column() + j);
-  std::vector<Index> waiting;
-  for (Index j = settled; j < output.from_units; ++j) waiting.push_back(j);
-  std::vector<Index> order;
-  while (std::ssize(order) < count) {
-    const auto best = std::max_element(waiting.begin(), waiting.end(),
-                                       [&](Index a, Index b) { return gain(a) < gain(b); });
-    take(output.first_unit_column() + *best);
-    order.push_back(*best);
-    waiting.erase(best);
+  // The units that are still waiting follow those that have been taken, in their own order.
+  std::vector<Index> order = first_indices(output.from_units - settled);
+  Index* const units = order.data();
+  for (Index& unit : order) unit += settled;
+  for (Index taken = 0; taken < count; ++taken) {
+    Index best = taken;
+    for (Index k = taken + 1; k < std::ssize(order); ++k)
+      best = gain(units[k]) > gain(units[best]) ? k : best;
+    take(output.first_unit_column() + units[best]);
+    for (; best > taken; --best) std::swap(units[best], units[best - 1]);
   }
-  return order;
+  return {units, units + count};
 }
 
 }  // namespace accrete

@@ -25,7 +25,7 @@ struct InputWhitening {
     Moments moments =
         input_moments(rows, ridge < 1 ? Order::covariances : Order::variances, threads);
     InputWhitening result{
-        .mean = moments.mean,
+        .mean = std::move(moments.mean),
         .scale = zeros(n),
         .mean_weight = moments.total_weight / static_cast<double>(rows->all_rows())};
     for (Index i = 0; i < n; ++i) result.scale[i] = moments.inverse_deviation(i);
@@ -53,7 +53,7 @@ class Whitening {
       const Moments targets = target_moments(problem.rows, Order::variances, problem.threads);
       const double variance =
           dot(targets.variance, filled(outputs, 1)) / static_cast<double>(outputs);
-      target_mean_ = targets.mean;
+      add_scaled(target_mean_, 1, targets.mean);
       target_size_ = variance > 0 ? std::sqrt(variance) : 1;
     }
     rows_ = mapped(problem.rows, {.input_centre = inputs_.mean,

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "accrete/data/subsets.hpp"
 #include "accrete/objective/evidence.hpp"
 #include "accrete/objective/work.hpp"
@@ -20,7 +18,7 @@ class EvidenceDescent {
 
   /// Does the work of about `steps` steps on all the rows. A later call, with more rows perhaps,
   /// carries on with what this one has learnt.
-  void run(Problem problem, Index steps, Monitor monitor) {
+  ACCRETE_LAZY void run(Problem problem, Index steps, Monitor monitor) {
     const Architecture& net = network.architecture;
     const Rows all = problem.rows;
     const Index rows = all->all_rows();
@@ -42,7 +40,7 @@ class EvidenceDescent {
       Problem part = problem;
       if (from_scratch && 5 * left > 2 * steps) part.rows = head(all, 8 * net.size() + 512);
       const double saving = step_work / work::quasi_newton(net, part.rows->all_rows());
-      descend(std::move(part), static_cast<Index>(static_cast<double>(length) * saving));
+      descend(part, static_cast<Index>(static_cast<double>(length) * saving));
       if (!monitor(mse) || (left == 0 && determined > 0)) break;
       evidence.update(network.weights, mse, local_share(*all, curvature_rows), decay);
       determined = evidence.determined();
@@ -57,27 +55,31 @@ class EvidenceDescent {
   double noise_variance = 0;
 
  private:
-  void set_decays(double value) {
-    decay.inputs.assign(static_cast<std::size_t>(network.architecture.inputs()), value);
-    decay.layers.assign(static_cast<std::size_t>(network.architecture.depth()), value);
+  ACCRETE_LAZY void set_decays(double value) {
+    decay.inputs =
+        std::vector<double>(static_cast<std::size_t>(network.architecture.inputs()), value);
+    decay.layers =
+        std::vector<double>(static_cast<std::size_t>(network.architecture.depth()), value);
     decay.bypass = value;
   }
 
-  void descend(Problem problem, Index steps) {
+  ACCRETE_LAZY void descend(Problem& problem, Index steps) {
     const bool linear = network.architecture.depth() == 0;
     // Float's rounding would hold back a fit this close.
     if (precision_ == Precision::single && (linear || mse < (stalled_ ? 1e-3 : 1e-6))) {
       precision_ = Precision::full;
-      descent_.reset();
+      descent_ = {};
     }
     problem.precision = precision_;
-    Objective objective(std::move(problem));
+    Objective objective(problem);
     Point point{std::move(network.weights)};
     if (linear) {
       OutputSolver(objective.problem(), GaussNewton::ridge).solve(point.weights);
       point.cost = objective.cost(point.weights);
     } else {
-      if (!descent_) descent_.emplace(objective, dense_inverse(point.weights.size(), precision_));
+      if (!descent_)
+        descent_ =
+            Owned(new QuasiNewton(objective, dense_inverse(point.weights.size(), precision_)));
       descent_->resume(objective, point);
       stalled_ =
           !take_steps(*descent_, point, precision_ == Precision::full ? steps * 2 / 3 + 1 : steps);
@@ -86,7 +88,7 @@ class EvidenceDescent {
     network.weights = std::move(point.weights);
   }
 
-  std::optional<QuasiNewton> descent_;
+  Owned<QuasiNewton> descent_;
   bool stalled_ = false;
   Precision precision_ = Precision::single;
 };

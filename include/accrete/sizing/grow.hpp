@@ -30,7 +30,7 @@ class FamilyBuilder {
     options.max_iterations = iterations;
     options.frozen_units = std::max(options.frozen_units, frozen_units);
     Report report =
-        train_network(network, data_.source(), trainer_, std::move(options), precision_of<Scalar>);
+        train_network(network, data_.source(), trainer_, options, precision_table<Scalar>);
     cancelled_ |= report.stop == Stop::cancelled;
     return report;
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cmath>
-#include <memory>
 #include <optional>
 #include <utility>
 
@@ -15,30 +14,30 @@ namespace accrete {
 class TrainingLoop {
  public:
   TrainingLoop(const Network& start, const Rows& rows, const AnyTrainer& trainer,
-               TrainOptions options, Precision precision,
+               const TrainOptions& options, const PrecisionTable& precision,
                const LossTable& loss = loss_table<SquaredError>)
-      : options_(std::move(options)), point_{start.weights} {
+      : options_(options), point_{start.weights} {
     const Stopwatch clock;
     rows->team().together([&] { detail::check(options_); });
     detail::require(all_finite(start.weights), "the network's weights hold a NaN or an infinity");
     Problem problem{.architecture = start.architecture,
                     .rows = rows,
                     .loss = &loss,
-                    .precision = precision,
+
                     .threads = options_.threads};
     if (options_.validation.rows) {
       detail::check_match(start.architecture, *options_.validation.rows, "validation data");
       Problem held_out = problem;
       held_out.rows = options_.validation.rows;
-      validation_.emplace(std::move(held_out));
+      validation_ = detail::Owned(new Objective(held_out, precision));
     }
     problem.penalty = Penalty(start.architecture, options_.decay);
     problem.frozen = detail::frozen_weights(start.architecture, options_.frozen_units);
-    objective_ = std::make_unique<Objective>(std::move(problem));
+    objective_ = detail::Owned(new Objective(problem, precision));
     point_.cost = objective_->cost(point_.weights);
     detail::require(is_finite(point_.cost),
                     "the error overflows at the starting weights: scale the data down");
-    state_.emplace(trainer.start(*objective_));
+    state_ = trainer.start(*objective_);
     result_ = best_ = start_ = {point_, validate()};
     report_.initial_mse = loss_of(point_);
     report_.seconds = clock.seconds();
@@ -50,20 +49,20 @@ class TrainingLoop {
     const double before = report_.seconds;
     const auto observe = [&](double validation_loss) {
       report_.seconds = before + clock.seconds();
-      stop_ = review(validation_loss);
+      review(validation_loss);
     };
     if (!std::exchange(started_, true)) observe(best_.validation_loss);
-    for (; iterations > 0 && !stop_; --iterations) {
+    for (; iterations > 0 && !finished_; --iterations) {
       if (const std::optional<double> validation_loss = iterate()) observe(*validation_loss);
     }
     settle();
-    report_.stop = stop_.value_or(Stop::iteration_limit);
+
     report_.seconds = before + clock.seconds();
   }
 
   void run() { run(options_.iteration_limit()); }
 
-  bool finished() const { return stop_.has_value(); }
+  bool finished() const { return finished_; }
   const Report& report() const { return report_; }
   /// The best weights, and their cost on the problem as it was given.
   const Point& result() const { return result_.point; }
@@ -74,23 +73,28 @@ class TrainingLoop {
     double validation_loss = 0;
   };
 
-  double loss_of(const Point& point) const {
+  ACCRETE_OUTLINE double loss_of(const Point& point) const {
     return std::max(0.0, point.cost - objective_->problem().penalty.evaluate(point.weights));
   }
 
   double validate() { return validation_ ? validation_->cost(point_.weights) : 0; }
 
+  void stop(Stop reason) {
+    finished_ = true;
+    report_.stop = reason;
+  }
+
   /// One step. Returns the validation loss, or nothing if the run ends here.
   std::optional<double> iterate() {
     const double old_cost = point_.cost;
     Vector change = options_.step_tolerance > 0 ? point_.weights : Vector();
-    if (!state_->step(point_)) {
-      stop_ = Stop::converged;
+    if (!state_.step(point_)) {
+      stop(Stop::converged);
       return {};
     }
     ++report_.iterations;
     if (!is_finite(point_.cost) || !is_finite(dot(point_.weights, point_.weights))) {
-      stop_ = Stop::diverged;
+      stop(Stop::diverged);
       return {};
     }
     bool small_change = std::abs(point_.cost - old_cost) < options_.cost_tolerance * old_cost;
@@ -112,7 +116,7 @@ class TrainingLoop {
   }
 
   /// Records an iteration and decides whether to stop.
-  std::optional<Stop> review(double validation_loss) {
+  void review(double validation_loss) {
     Progress progress{report_.iterations, report_.seconds, loss_of(point_)};
     if (validation_) progress.validation_mse = validation_loss;
     if (options_.keep_history) report_.history.push_back(progress);
@@ -125,14 +129,13 @@ class TrainingLoop {
     double votes[] = {cancel ? 1.0 : 0.0, progress.seconds >= options_.max_seconds ? 1.0 : 0.0};
     team.sum(votes, 2);
 
-    if (votes[0] > 0) return Stop::cancelled;
-    if (progress.mse <= options_.target_mse) return Stop::target_reached;
+    if (votes[0] > 0) return stop(Stop::cancelled);
+    if (progress.mse <= options_.target_mse) return stop(Stop::target_reached);
     if (validation_ && report_.iterations - best_iteration_ >= options_.patience)
-      return Stop::validation;
-    if (small_changes_ >= options_.patience) return Stop::small_change;
-    if (report_.iterations >= options_.iteration_limit()) return Stop::iteration_limit;
-    if (votes[1] > 0) return Stop::time_limit;
-    return {};
+      return stop(Stop::validation);
+    if (small_changes_ >= options_.patience) return stop(Stop::small_change);
+    if (report_.iterations >= options_.iteration_limit()) return stop(Stop::iteration_limit);
+    if (votes[1] > 0) stop(Stop::time_limit);
   }
 
   /// A trainer may work in other coordinates or another precision, so the best point's cost is
@@ -148,9 +151,9 @@ class TrainingLoop {
   }
 
   TrainOptions options_;
-  std::unique_ptr<Objective> objective_;  ///< at a fixed address: the state points to it
-  std::optional<Objective> validation_;
-  std::optional<AnyState> state_;
+  detail::Owned<Objective> objective_;  ///< at a fixed address: the state points to it
+  detail::Owned<Objective> validation_;
+  AnyState state_;
   Point point_;
   Candidate start_;
   Candidate best_;
@@ -159,15 +162,15 @@ class TrainingLoop {
   Index settled_iteration_ = 0;
   Index small_changes_ = 0;
   bool started_ = false;
-  std::optional<Stop> stop_;
+  bool finished_ = false;
   Report report_;
 };
 
 /// Trains a network in place.
 inline Report train_network(Network& network, const Rows& rows, const AnyTrainer& trainer,
-                            TrainOptions options, Precision precision = Precision::full,
+                            const TrainOptions& options, const PrecisionTable& precision,
                             const LossTable& loss = loss_table<SquaredError>) {
-  TrainingLoop loop(network, rows, trainer, std::move(options), precision, loss);
+  TrainingLoop loop(network, rows, trainer, options, precision, loss);
   loop.run();
   network.weights = loop.result().weights;
   return loop.report();

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "accrete/train/whitened.hpp"
 
 namespace accrete::detail {
@@ -15,22 +13,21 @@ class Objectives {
   Index rows() const { return problem_.rows->all_rows(); }
 
   /// As many rows as the cache holds, in an order that makes any run of them a fair sample.
-  Objective& sample(Precision precision) {
-    std::optional<Objective>& objective =
-        precision == Precision::single ? single_sample_ : full_sample_;
+  ACCRETE_LAZY Objective& sample(Precision precision) {
+    Owned<Objective>& objective = precision == Precision::single ? single_sample_ : full_sample_;
     if (!objective) {
       Problem part = problem_;
       if (rows() > 2 * block_rows) part.rows = spread(part.rows, capacity(precision));
-      objective.emplace(with_cached_rows(std::move(part), precision));
+      objective = Owned(new Objective(with_cached_rows(std::move(part), precision)));
     }
     return *objective;
   }
 
   /// Every row.
-  Objective& all(Precision precision) {
+  ACCRETE_LAZY Objective& all(Precision precision) {
     if (rows() <= capacity(precision)) return sample(precision);
-    std::optional<Objective>& objective = precision == Precision::single ? single_ : full_;
-    if (!objective) objective.emplace(with_cached_rows(problem_, precision));
+    Owned<Objective>& objective = precision == Precision::single ? single_ : full_;
+    if (!objective) objective = Owned(new Objective(with_cached_rows(problem_, precision)));
     return *objective;
   }
 
@@ -41,7 +38,7 @@ class Objectives {
 
  private:
   Problem problem_;
-  std::optional<Objective> single_sample_, full_sample_, single_, full_;
+  Owned<Objective> single_sample_, full_sample_, single_, full_;
 };
 
 }  // namespace accrete::detail

@@ -54,7 +54,7 @@ inline void require_not_negative(double value, const char* name) {
   require(!is_nan(value) && value >= 0, name, " must be 0 or more, not ", value);
 }
 
-inline void check(const TrainOptions& options) {
+ACCRETE_OUTLINE inline void check(const TrainOptions& options) {
   require(options.iteration_limit() >= 0, "max_iterations must be 0 or more, not ",
           options.iteration_limit());
   require_not_negative(options.max_seconds, "max_seconds");

@@ -12,9 +12,10 @@ class Training {
  public:
   template <class T, class L = SquaredError>
   requires TrainerFor<T, L> Training(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data,
-                                     const T& trainer, TrainOptions options = {}, L /*loss*/ = {})
+                                     const T& trainer, const TrainOptions& options = {},
+                                     L /*loss*/ = {})
       : net_(&net),
-        loop_(net.network(), data.source(), trainer, std::move(options), precision_of<Scalar>,
+        loop_(net.network(), data.source(), trainer, options, precision_table<Scalar>,
               loss_table<L>) {}
 
   /// Takes up to `iterations` more iterations. The options' limits count over all calls.
@@ -35,8 +36,9 @@ class Training {
 /// network is as it was.
 template <Real Scalar, Activation Unit, class T, class L = SquaredError>
 requires TrainerFor<T, L> Report train(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data,
-                                       const T& trainer, TrainOptions options = {}, L loss = {}) {
-  return Training(net, data, trainer, std::move(options), loss).run();
+                                       const T& trainer, const TrainOptions& options = {},
+                                       L loss = {}) {
+  return Training(net, data, trainer, options, loss).run();
 }
 
 }  // namespace accrete

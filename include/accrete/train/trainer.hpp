@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <functional>
-#include <memory>
 
 #include "accrete/objective/objective.hpp"
 
@@ -36,10 +35,26 @@ concept TrainerFor = Trainer<T> && Loss<L> &&
 /// The state of any trainer.
 class AnyState {
  public:
+  /// No state yet.
+  AnyState() = default;
+
   template <class State>
   requires(!std::same_as<State, AnyState>) explicit AnyState(State state)
-      : state_(std::make_unique<Holder<State>>(std::move(state))) {}
+      : AnyState(from([&] { return std::move(state); })) {}
 
+  /// The state that `make` returns, built in place.
+  template <class Make>
+  static AnyState from(const Make& make) {
+    if constexpr (std::same_as<decltype(make()), AnyState>) {
+      return make();
+    } else {
+      AnyState result;
+      result.state_ = detail::Owned<Base>(new Holder<decltype(make())>(make));
+      return result;
+    }
+  }
+
+  explicit operator bool() const { return static_cast<bool>(state_); }
   bool step(Point& point) { return state_->step(point); }
 
  private:
@@ -50,12 +65,13 @@ class AnyState {
 
   template <class State>
   struct Holder final : Base {
-    explicit Holder(State held) : state(std::move(held)) {}
+    template <class Make>
+    explicit Holder(const Make& make) : state(make()) {}
     bool step(Point& point) override { return state.step(point); }
     State state;
   };
 
-  std::unique_ptr<Base> state_;
+  detail::Owned<Base> state_;
 };
 
 /// Any trainer, for choosing one at run time. It also keeps the loop from being compiled for each.
@@ -68,7 +84,7 @@ class AnyTrainer {
             detail::require(objective.problem().loss->quadratic,
                             "this trainer needs squared error");
           }
-          return AnyState(trainer.start(objective));
+          return AnyState::from([&] { return trainer.start(objective); });
         }) {}
 
   AnyState start(Objective& objective) const { return start_(objective); }

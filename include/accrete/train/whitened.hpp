@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <optional>
 
 #include "accrete/data/subsets.hpp"
@@ -10,10 +9,9 @@
 namespace accrete {
 
 /// Keeps a problem's rows in the given precision, if they are few enough.
-inline Problem with_cached_rows(Problem problem, Precision precision) {
+ACCRETE_LAZY Problem with_cached_rows(Problem problem, Precision precision) {
   problem.precision = precision;
-  problem.rows =
-      precision == Precision::single ? cached<float>(problem.rows) : cached<double>(problem.rows);
+  problem.rows = find_precision(precision).cached(problem.rows);
   return problem;
 }
 
@@ -29,11 +27,23 @@ class WhitenedState {
     bool spread_rows = false;
   };
 
+  using Start = FunctionRef<AnyState(Objective&)>;
+
   /// For a state that works on one objective.
-  WhitenedState(const Problem& problem, Settings settings, FunctionRef<AnyState(Objective&)> start)
-      : whitening_(problem, settings.ridge),
-        objective_(std::make_unique<Objective>(working_problem(settings))),
-        state_(start(*objective_)) {}
+  ACCRETE_LAZY WhitenedState(const Problem& problem, Settings settings, Start start)
+      : WhitenedState(problem, find_precision(settings.precision.value_or(problem.precision)), start, settings.ridge,
+                      settings.spread_rows ? +[](Rows rows) { const Index count = rows->all_rows(); return spread(std::move(rows), count); } : nullptr) {}
+
+  /// The same in a given precision, with the rows in their own order unless `reorder` gives
+  /// another.
+  WhitenedState(const Problem& problem, const PrecisionTable& precision, Start start,
+                double ridge = 0, Rows (*reorder)(Rows) = nullptr)
+      : whitening_(problem, ridge) {
+    Problem white = whitening_.problem();
+    white.rows = precision.cached(reorder != nullptr ? reorder(white.rows) : white.rows);
+    objective_ = detail::Owned(new Objective(white, precision));
+    state_ = start(*objective_);
+  }
 
   /// For a state that has been given `whitening.problem()`.
   WhitenedState(Whitening whitening, AnyState state)
@@ -55,15 +65,8 @@ class WhitenedState {
   }
 
  private:
-  Problem working_problem(Settings settings) const {
-    Problem problem = whitening_.problem();
-    if (settings.spread_rows) problem.rows = spread(problem.rows, problem.rows->all_rows());
-    const Precision precision = settings.precision.value_or(problem.precision);
-    return with_cached_rows(std::move(problem), precision);
-  }
-
   Whitening whitening_;
-  std::unique_ptr<Objective> objective_;
+  detail::Owned<Objective> objective_;
   AnyState state_;
   Vector origin_;
   Vector white_origin_;

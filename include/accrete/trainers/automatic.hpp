@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cmath>
-#include <memory>
 
 #include "accrete/train/train.hpp"
 #include "accrete/trainers/adam.hpp"
@@ -20,19 +19,19 @@ struct Automatic {
   std::uint64_t seed = 1;
 
   class State;
-  WhitenedState start(Objective& objective) const;
+  ACCRETE_LAZY WhitenedState start(Objective& objective) const;
 };
 
 class Automatic::State {
  public:
   /// The problem should be well scaled.
-  State(const Automatic& settings, Problem problem)
+  ACCRETE_LAZY State(const Automatic& settings, Problem problem)
       : settings_(settings),
-        objectives_(std::make_unique<detail::Objectives>(std::move(problem))),
+        objectives_(detail::Owned(new detail::Objectives(std::move(problem)))),
         descent_(*objectives_),
         hopper_(settings.seed) {}
 
-  bool step(Point& best) {
+  ACCRETE_LAZY bool step(Point& best) {
     if (finished_) return false;
     if (current_.weights.size() == 0) begin(best);
     bool stalled = false;
@@ -52,7 +51,7 @@ class Automatic::State {
   const Problem& problem() const { return objectives_->problem(); }
 
   /// Adam's large steps suit a network that has learnt nothing yet, and would wreck any other.
-  void begin(const Point& start) {
+  ACCRETE_LAZY void begin(const Point& start) {
     current_ = start;
     const double ignorance =
         problem().loss->quadratic ? 1 : std::log(problem().architecture.outputs());
@@ -64,7 +63,7 @@ class Automatic::State {
   }
 
   /// Complete runs of Adam, each with twice the batch, so that a good point is at hand early.
-  void open() {
+  ACCRETE_LAZY void open() {
     Index widest = 0;
     for (const Layer& layer : problem().architecture.layers())
       widest = std::max(widest, layer.fan_in());
@@ -85,7 +84,7 @@ class Automatic::State {
   }
 
   /// Sets off from a minimum in search of another. Returns false if there is no point in that.
-  bool escape() {
+  ACCRETE_LAZY bool escape() {
     if (!is_finite(current_.cost) && hopper_.record() == huge) return false;
     hopper_.arrive(is_finite(current_.cost) ? current_ : Point{}, detail::StagedDescent::tolerance);
     const bool exact = hopper_.record() < 1e-24;
@@ -102,7 +101,7 @@ class Automatic::State {
 
   Automatic settings_;
   /// At a fixed address: the descent points to it.
-  std::unique_ptr<detail::Objectives> objectives_;
+  detail::Owned<detail::Objectives> objectives_;
   detail::StagedDescent descent_;
   detail::Hopper hopper_;
   Point current_;
@@ -111,7 +110,8 @@ class Automatic::State {
   bool finished_ = false;
 };
 
-inline WhitenedState Automatic::start(Objective& objective) const {
+template <class>
+WhitenedState Automatic::start(Objective& objective) const {
   detail::require(escapes >= 0, "Automatic's escapes must be 0 or more, not ", escapes);
   Whitening whitening(objective.problem(), affordable_ridge(objective.problem()));
   AnyState state(State(*this, whitening.problem()));
@@ -119,8 +119,9 @@ inline WhitenedState Automatic::start(Objective& objective) const {
 }
 
 template <Real Scalar, Activation Unit>
-Report train(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data, TrainOptions options = {}) {
-  return train(net, data, Automatic{}, std::move(options));
+Report train(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data,
+             const TrainOptions& options = {}) {
+  return train(net, data, Automatic{}, options);
 }
 
 }  // namespace accrete

@@ -13,25 +13,24 @@ namespace accrete::detail {
 
 /// The units of the last hidden layer that are not frozen, the least useful first. Taking unit j
 /// out and solving for the outputs again raises the error by Σ_m V_mj²/(R⁻¹)_jj.
-inline std::vector<Index> units_by_usefulness(const Problem& problem, const Vector& weights) {
+ACCRETE_LAZY std::vector<Index> units_by_usefulness(const Problem& problem, const Vector& weights) {
   const Layer& output = problem.architecture.output();
   const Layer& hidden = problem.architecture.layer(problem.architecture.depth() - 1);
   BasisSums sums(problem);
   sums.accumulate(weights);
   const Matrix gram = sums.gram();
   const Vector inverse = Cholesky(panel(gram), 0, 1e-11).inverse_diagonal();
-  std::vector<std::pair<double, Index>> rises;
-  for (Index j = 0; j < hidden.units; ++j) {
-    if (hidden.offset + j * hidden.fan_in() < problem.frozen) continue;
+  const Index first =
+      std::clamp<Index>((problem.frozen - hidden.offset) / hidden.fan_in(), 0, hidden.units);
+  std::vector<double> falls;
+  for (Index j = first; j < hidden.units; ++j) {
     const Index b = output.first_unit_column() + j;
     double energy = 0;
     for (Index m = 0; m < output.units; ++m) energy += std::pow(output.of(weights.data())(m, b), 2);
-    rises.emplace_back(ratio(energy, inverse[b]), j);
+    falls.push_back(-ratio(energy, inverse[b]));
   }
-  std::sort(rises.begin(), rises.end());
-  std::vector<Index> units;
-  units.reserve(rises.size());
-  for (const auto& rise : rises) units.push_back(rise.second);
+  std::vector<Index> units = largest(falls, hidden.units);
+  for (Index& unit : units) unit += first;
   return units;
 }
 
@@ -52,8 +51,8 @@ struct Blends {
 
 /// The other units make up for one as well as they can, and its place goes to the best of a few
 /// fresh ones. The best of many would be the old unit again.
-inline Vector replace_unit(const Problem& problem, const Vector& weights, Index unit,
-                           Random& random) {
+ACCRETE_LAZY Vector replace_unit(const Problem& problem, const Vector& weights, Index unit,
+                                 Random& random) {
   Network network{problem.architecture, weights};
   const Layer& hidden = problem.architecture.layer(problem.architecture.depth() - 1);
   fill(hidden.of(network.weights.data()).row(unit), 0);
@@ -75,7 +74,7 @@ inline Vector replace_unit(const Problem& problem, const Vector& weights, Index 
 
 /// A unit that has become a step has no gradient left. This flattens every unit to a moderate
 /// slope, shakes it and solves for modest output weights.
-inline Vector soften_units(const Problem& problem, Vector weights, Random& random) {
+ACCRETE_LAZY Vector soften_units(const Problem& problem, Vector weights, Random& random) {
   const Architecture& net = problem.architecture;
   for (Index l = 0; l < net.depth(); ++l) {
     const Panel<double> w = net.layer(l).of(weights.data());
@@ -116,7 +115,7 @@ class Hopper {
   }
 
   /// The next start, or nothing if no unit may change. `sample` has some of the problem's rows.
-  Vector leave(const Problem& sample) {
+  ACCRETE_LAZY Vector leave(const Problem& sample) {
     const std::vector<Index> units = units_by_usefulness(sample, base_.weights);
     if (units.empty()) return {};
     // The larger changes would undo a very close fit.

@@ -33,7 +33,7 @@ class LayerDescent {
   using Residuals = FunctionRef<void(Signals<double>& block, Panel<double> q)>;
 
   /// `spare` rows of the blocks are left for the residual function.
-  LayerDescent(const Problem& problem, Index layer, LayerRule rule, Index spare)
+  ACCRETE_LAZY LayerDescent(const Problem& problem, Index layer, LayerRule rule, Index spare)
       : problem_(&problem),
         index_(layer),
         layer_(problem.architecture.layer(layer)),
@@ -48,7 +48,7 @@ class LayerDescent {
     require_fraction(rule.momentum, "a layer's momentum");
   }
 
-  void step(Vector& weights, Residuals residuals) {
+  ACCRETE_LAZY void step(Vector& weights, Residuals residuals) {
     const Matrix gradient = sum(residuals, nullptr, layer_.of(weights.data()));
     const Vector rates = find_rates(residuals, gradient);
     const Panel<double> w = layer_.of(weights.data());
@@ -66,7 +66,8 @@ class LayerDescent {
  private:
   /// Without directions, γ_j for each unit; with them, A_j·d_j. `decayed` is what the penalty
   /// acts on: the weights or the directions.
-  Matrix sum(Residuals residuals, const Matrix* directions, Panel<const double> decayed) {
+  ACCRETE_LAZY Matrix sum(Residuals residuals, const Matrix* directions,
+                          Panel<const double> decayed) {
     pass_.reduce([&](Signals<double>& block, Sums<double>& sums) {
       const Panel<double> q = block.spare(spare_, layer_.units);
       const Panel<double> deltas = block.deltas(index_);
@@ -90,7 +91,7 @@ class LayerDescent {
     return result;
   }
 
-  Matrix curve(Residuals residuals, const Matrix& directions) {
+  ACCRETE_LAZY Matrix curve(Residuals residuals, const Matrix& directions) {
     return sum(residuals, &directions, panel(directions));
   }
 
@@ -98,7 +99,7 @@ class LayerDescent {
     return dot(panel(a)[j], panel(b)[j], a.cols());
   }
 
-  Vector find_rates(Residuals residuals, const Matrix& gradient) {
+  ACCRETE_LAZY Vector find_rates(Residuals residuals, const Matrix& gradient) {
     Vector rates = filled(layer_.units, rule_.value);
     if (rule_.rate == LayerRule::Rate::optimal) {
       const Matrix curved = curve(residuals, gradient);
@@ -112,7 +113,7 @@ class LayerDescent {
   }
 
   /// Power iteration for all units at once, from last epoch's vectors and a nudge.
-  Vector largest_eigenvalues(Residuals residuals) {
+  ACCRETE_LAZY Vector largest_eigenvalues(Residuals residuals) {
     Random random(1);
     for (Index k = 0; k < eigenvectors_.size(); ++k)
       eigenvectors_.data()[k] += 0.02 * random.uniform();

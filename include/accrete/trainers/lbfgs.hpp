@@ -1,7 +1,5 @@
 #pragma once
 
-#include <deque>
-
 #include "accrete/train/whitened.hpp"
 #include "accrete/trainers/quasi_newton.hpp"
 
@@ -11,10 +9,10 @@ namespace detail {
 /// The inverse Hessian as the latest steps and changes of gradient (Nocedal's two loops).
 class RecentSteps final : public InverseHessian {
  public:
-  explicit RecentSteps(Index length) : length_(length) {}
+  explicit RecentSteps(Index length) : pairs_(List<Pair>::of(length)) {}
 
   void reset(double scale) override {
-    pairs_.clear();
+    steps_ = 0;
     scale_ = scale;
   }
 
@@ -26,21 +24,23 @@ class RecentSteps final : public InverseHessian {
     latest.curvature = dot(latest.step, latest.change);
     if (latest.curvature > 0) {
       scale_ = latest.curvature / dot(latest.change, latest.change);
-      if (std::ssize(pairs_) == length_) pairs_.pop_front();
-      pairs_.push_back(std::move(latest));
+      pair_of(steps_++) = std::move(latest);
     }
     direction = downhill(gradient);
   }
 
   Vector downhill(const Vector& gradient) override {
+    const Index oldest = std::max<Index>(steps_ - pairs_.size(), 0);
     Vector rest = gradient;
-    std::for_each(pairs_.rbegin(), pairs_.rend(), [&](Pair& pair) {
+    for (Index s = steps_ - 1; s >= oldest; --s) {
+      Pair& pair = pair_of(s);
       pair.share = dot(pair.step, rest) / pair.curvature;
       add_scaled(rest, -pair.share, pair.change);
-    });
+    }
     Vector direction = zeros(rest.size());
     add_scaled(direction, -scale_, rest);
-    for (const Pair& pair : pairs_) {
+    for (Index s = oldest; s < steps_; ++s) {
+      const Pair& pair = pair_of(s);
       add_scaled(direction, -pair.share - dot(pair.change, direction) / pair.curvature, pair.step);
     }
     return direction;
@@ -54,27 +54,32 @@ class RecentSteps final : public InverseHessian {
     double share = 0;
   };
 
-  Index length_;
-  std::deque<Pair> pairs_;
+  Pair& pair_of(Index step) { return pairs_[step % pairs_.size()]; }
+
+  List<Pair> pairs_;
+  Index steps_ = 0;
   double scale_ = 1;
 };
+
+ACCRETE_LAZY Owned<InverseHessian> recent_steps(Index length) {
+  return Owned<InverseHessian>(new RecentSteps(std::min<Index>(length, 10'000)));
+}
 
 }  // namespace detail
 
 /// Limited-memory BFGS on whitened inputs, for networks with many weights. The cost never rises.
 struct Lbfgs {
-  /// The number of steps that it remembers.
+  /// The number of steps that it remembers, up to 10,000.
   Index memory = 20;
   /// Of the passes; by default the network's.
   std::optional<Precision> precision = {};
 
-  WhitenedState start(Objective& objective) const {
+  ACCRETE_LAZY WhitenedState start(Objective& objective) const {
     detail::require(memory >= 1, "Lbfgs's memory must be 1 or more, not ", memory);
     return {objective.problem(),
             {.ridge = affordable_ridge(objective.problem()), .precision = precision},
             [&](Objective& white) {
-              return AnyState(
-                  detail::QuasiNewton(white, std::make_unique<detail::RecentSteps>(memory)));
+              return AnyState(detail::QuasiNewton(white, detail::recent_steps(memory)));
             }};
   }
 };

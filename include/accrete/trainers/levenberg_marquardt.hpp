@@ -19,20 +19,20 @@ struct LevenbergMarquardt {
   double memory_budget = 2e9;
 
   class State;
-  WhitenedState start(Objective& objective) const;
+  ACCRETE_LAZY WhitenedState start(Objective& objective) const;
 };
 
 class LevenbergMarquardt::State {
  public:
   /// The curvature comes from the first `curvature_rows` rows of this process.
-  State(double damping, Objective& objective, Index curvature_rows)
+  ACCRETE_LAZY State(double damping, Objective& objective, Index curvature_rows)
       : descent_(objective),
         solver_(objective.problem(), GaussNewton::ridge),
         model_(objective.problem()),
         curvature_rows_(curvature_rows),
         damping_(damping) {}
 
-  bool step(Point& point) {
+  ACCRETE_LAZY bool step(Point& point) {
     const bool solved = descent_.begin(point) && descent_.solve_outputs(point, solver_);
     const Index frozen = descent_.problem().frozen;
     const Index n = model_.size() - frozen;
@@ -75,11 +75,12 @@ class LevenbergMarquardt::State {
   double mean_curvature_ = 0;  ///< at the first step
 };
 
-inline WhitenedState LevenbergMarquardt::start(Objective& objective) const {
+template <class>
+WhitenedState LevenbergMarquardt::start(Objective& objective) const {
   detail::require_positive(damping, "LevenbergMarquardt's damping");
   detail::require_memory(GaussNewton::bytes(objective.architecture()), memory_budget,
                          "LevenbergMarquardt", "Lbfgs");
-  return {objective.problem(), {.precision = Precision::full}, [&](Objective& white) {
+  return {objective.problem(), precision_table<double>, [&](Objective& white) {
             return AnyState(State(damping, white, white.problem().rows->rows()));
           }};
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cmath>
-#include <memory>
 #include <utility>
 
 #include "accrete/trainers/line_search.hpp"
@@ -23,10 +22,10 @@ class InverseHessian {
 
 class QuasiNewton {
  public:
-  QuasiNewton(Objective& objective, std::unique_ptr<InverseHessian> inverse)
+  ACCRETE_LAZY QuasiNewton(Objective& objective, Owned<InverseHessian> inverse)
       : descent_(objective), inverse_(std::move(inverse)) {}
 
-  bool step(Point& point) {
+  ACCRETE_LAZY bool step(Point& point) {
     descent_.begin(point);
     if (direction_.size() != 0 && advance(point)) return true;
     // Steepest descent: at most a unit step, or as far as would halve a cost that fell straight.
@@ -37,7 +36,7 @@ class QuasiNewton {
   }
 
   /// Carries on from another point, or on another objective, with what it has learnt.
-  void resume(Objective& objective, Point& point) {
+  ACCRETE_LAZY void resume(Objective& objective, Point& point) {
     descent_ = Descent(objective);
     descent_.begin(point);
     if (direction_.size() != 0) direction_ = inverse_->downhill(descent_.gradient());
@@ -52,7 +51,7 @@ class QuasiNewton {
   }
 
   Descent descent_;
-  std::unique_ptr<InverseHessian> inverse_;
+  Owned<InverseHessian> inverse_;
   Vector direction_;
 };
 

@@ -1,10 +1,8 @@
 #pragma once
 
 #include <cmath>
-#include <deque>
-#include <memory>
-#include <optional>
 #include <utility>
+#include <vector>
 
 #include "accrete/objective/work.hpp"
 #include "accrete/train/objectives.hpp"
@@ -17,9 +15,9 @@ namespace accrete::detail {
 /// A dense inverse Hessian takes far fewer steps, as long as it stays in the cache.
 inline constexpr Index most_dense_weights = 2500;
 
-inline std::unique_ptr<InverseHessian> inverse_hessian_for(Index size, Precision precision) {
+ACCRETE_LAZY Owned<InverseHessian> inverse_hessian_for(Index size, Precision precision) {
   if (size <= most_dense_weights) return dense_inverse(size, precision);
-  return std::make_unique<RecentSteps>(20);
+  return recent_steps(20);
 }
 
 /// Runs down to one local minimum with the cheapest steps that still make progress: quasi-Newton
@@ -36,29 +34,29 @@ class StagedDescent {
 
   /// Starts again from `point`, forgetting the curvature. A close fit that has needed careful
   /// steps will need them again: its weights are large and nearly cancel.
-  void restart(Point& point) {
-    if (careful_ && costs_.back() > 1e-3) careful_.reset();
+  ACCRETE_LAZY void restart(Point& point) {
+    if (careful_ && costs_.back() > 1e-3) careful_ = {};
     point.cost =
         objectives_->all(careful_ ? Precision::full : Precision::single).cost(point.weights);
     if (careful_) return start_careful();
     costs_.clear();
-    cheap_.emplace(objectives_->sample(Precision::single),
-                   inverse_hessian_for(size_, Precision::single));
+    cheap_ = Owned(new QuasiNewton(objectives_->sample(Precision::single),
+                                   inverse_hessian_for(size_, Precision::single)));
     resume_ = true;
   }
 
   /// Takes a few steps, and leaves in `point` the cost over all rows. It also counts as stalled
   /// when it falls too slowly to catch up with a `rival` cost.
-  Outcome advance(Point& point, double rival) {
+  ACCRETE_LAZY Outcome advance(Point& point, double rival) {
     if (!careful_ && sampling()) {
       sample_steps(point);
       return Outcome::falling;
     }
-    const bool moved = careful_ ? take_steps(*careful_, point, careful_steps_) : cheap_steps(point);
+    const bool moved = careful_ ? take_steps(careful_, point, careful_steps_) : cheap_steps(point);
     const Index window =
         careful_ ? 2 + ceil_div(10, careful_steps_) : size_ / (4 * steps_per_call()) + 2;
     costs_.push_back(point.cost);
-    if (std::ssize(costs_) > window) costs_.pop_front();
+    if (std::ssize(costs_) > window) costs_.erase(costs_.begin());
     const double fall = std::log(ratio(costs_.front(), point.cost));
     const double gap = point.cost > rival ? std::log(point.cost / rival) : 0;
     if (moved && (std::ssize(costs_) < window || fall > std::max(tolerance, gap / 5)))
@@ -86,7 +84,7 @@ class StagedDescent {
   }
 
   /// The sample doubles once less than half of its gain carries over to all the rows.
-  void sample_steps(Point& point) {
+  ACCRETE_LAZY void sample_steps(Point& point) {
     Objective& sample = objectives_->sample(Precision::single);
     const double before = point.cost;
     sample.use_rows({0, local_share(*sample.problem().rows, sample_rows_)});
@@ -101,19 +99,19 @@ class StagedDescent {
     resume_ = true;
   }
 
-  bool cheap_steps(Point& point) {
+  ACCRETE_LAZY bool cheap_steps(Point& point) {
     if (std::exchange(resume_, false)) cheap_->resume(objectives_->all(Precision::single), point);
     return take_steps(*cheap_, point, steps_per_call());
   }
 
-  void start_careful() {
+  ACCRETE_LAZY void start_careful() {
     costs_.clear();
     const Architecture& net = objectives_->problem().architecture;
     Objective& objective = objectives_->all(Precision::full);
     // With more weights than values, solving for the outputs would only make them huge.
     const bool interpolates = size_ > objectives_->rows() * net.outputs();
     if (interpolates || !objectives_->problem().loss->quadratic || GaussNewton::bytes(net) > 64e6) {
-      careful_.emplace(QuasiNewton(objective, inverse_hessian_for(size_, Precision::full)));
+      careful_ = AnyState(QuasiNewton(objective, inverse_hessian_for(size_, Precision::full)));
       careful_steps_ = steps_per_call();
       return;
     }
@@ -121,7 +119,7 @@ class StagedDescent {
     const bool spread_out = objectives_->rows() <= objectives_->capacity(Precision::full);
     const Index rows = spread_out ? std::min(objectives_->rows(), std::max<Index>(8 * size_, 512))
                                   : objectives_->rows();
-    careful_.emplace(
+    careful_ = AnyState(
         LevenbergMarquardt::State(1e-6, objective, local_share(*objective.problem().rows, rows)));
     careful_steps_ =
         std::clamp<Index>(static_cast<Index>(5e5 / work::gauss_newton(net, rows)), 1, 5);
@@ -130,11 +128,11 @@ class StagedDescent {
   Objectives* objectives_;
   Index size_;
   Index sample_rows_;
-  std::optional<QuasiNewton> cheap_;
-  std::optional<AnyState> careful_;
+  Owned<QuasiNewton> cheap_;
+  AnyState careful_;
   Index careful_steps_ = 1;
   bool resume_ = true;
-  std::deque<double> costs_;
+  std::vector<double> costs_;
 };
 
 }  // namespace accrete::detail

@@ -1,0 +1,24 @@
+#pragma once
+
+// What the library asks of the compiler.
+
+#if defined(__GNUC__)
+/// Loops over a register tile must be unrolled for the tile to stay in registers at -O2.
+#define ACCRETE_UNROLL _Pragma("GCC unroll 16")
+#define ACCRETE_INLINE __attribute__((always_inline)) inline
+#define ACCRETE_FLATTEN __attribute__((flatten))
+/// For what is called from many places and gains nothing from being compiled into each.
+#define ACCRETE_OUTLINE __attribute__((noinline))
+#else
+#define ACCRETE_UNROLL
+#define ACCRETE_INLINE EIGEN_STRONG_INLINE
+#define ACCRETE_FLATTEN
+#define ACCRETE_OUTLINE
+#endif
+
+/// Stands in for `inline` on a function that not every program needs. A compiler instantiates every
+/// template that an inline function uses, even if nobody calls it; for a function that is itself a
+/// template, it waits for a call. So a function that calls a lazy one should be lazy too.
+#define ACCRETE_LAZY      \
+  template <class = void> \
+  ACCRETE_OUTLINE
