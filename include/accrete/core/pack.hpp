@@ -67,14 +67,18 @@ struct Pack {
     return of(Eigen::internal::plog(a.value));
   }
 
-  /// Transposes a square of `lanes` packs, from column `col` of the given rows to a matrix.
-  ACCRETE_FLATTEN static void transpose(const T* const* rows, Index col, T* to, Index stride) {
+  /// Transposes a square of `lanes` packs, from column `col` of the given rows to the first
+  /// `count` rows of a matrix.
+  ACCRETE_FLATTEN static void transpose(const T* const* rows, Index col, T* to, Index stride,
+                                        Index count) {
     Eigen::internal::PacketBlock<Register, lanes> square;
     ACCRETE_UNROLL
     for (Index i = 0; i < lanes; ++i) square.packet[i] = load(rows[i] + col).value;
     Eigen::internal::ptranspose(square);
     ACCRETE_UNROLL
-    for (Index i = 0; i < lanes; ++i) of(square.packet[i]).store(to + i * stride);
+    for (Index i = 0; i < lanes; ++i) {
+      if (i < count) of(square.packet[i]).store(to + i * stride);
+    }
   }
 
  private:

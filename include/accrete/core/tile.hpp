@@ -126,14 +126,15 @@ void add_lane_products(const Panel<T>& c, const Operand<T>& a, const Operand<T>&
   });
 }
 
-/// to = fromᵀ, in squares of whole packs: `to` needs room for the padding of `from` as rows.
+/// to = fromᵀ, in squares of whole packs: it reads the padding of one and writes that of the other.
 template <Real T>
 void transpose(Operand<T> from, Panel<T> to) {
   constexpr Index lanes = Pack<T>::lanes;
   for (Index r = 0; r < from.rows; r += lanes) {
     const T* rows[lanes];
     for (Index i = 0; i < lanes; ++i) rows[i] = from[std::min(r + i, from.rows - 1)];
-    for (Index c = 0; c < from.cols; c += lanes) Pack<T>::transpose(rows, c, to[c] + r, to.stride);
+    for (Index c = 0; c < from.cols; c += lanes)
+      Pack<T>::transpose(rows, c, to[c] + r, to.stride, from.cols - c);
   }
 }
 

@@ -39,8 +39,7 @@ class RowSource {
   /// The rows of block-wide scratch that `read` needs.
   virtual Index scratch_rows() const { return fields(); }
 
-  /// Fills `block` with at most `block_rows` patterns. May overwrite its padding with finite
-  /// values.
+  /// Fills `block` with at most `block_rows` patterns. May overwrite its padding.
   virtual void read(Selection selection, Panel<double> block, Panel<double> scratch) const = 0;
 
   /// Unless a source knows better, it computes in double and rounds last.

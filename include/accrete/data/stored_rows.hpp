@@ -74,21 +74,61 @@ class StoredRows final : public RowSource {
  private:
   template <Real To>
   void gather(Selection selection, Panel<To> block) const {
-    To* to = block.data;
-    for (const auto [from, stride] : fields_) {
-      if (from == nullptr) {
-        map(Panel<To>{to, 1, selection.count}, [] { return 1; });
-      } else if (stride == 1 && selection.list == nullptr) {
-        convert(from + selection.first, selection.count, to);
-      } else if (selection.list == nullptr) {
-        const T* next = from + selection.first * stride;
-        ACCRETE_UNROLL
-        for (Index i = 0; i < selection.count; ++i) to[i] = static_cast<To>(next[i * stride]);
-      } else {
-        for (Index i = 0; i < selection.count; ++i)
-          to[i] = static_cast<To>(from[selection.list[i] * stride]);
+    for (Index f = 0; f < fields();) {
+      const Index width = adjacent_fields(f);
+      Index done = 0;
+      if constexpr (std::same_as<T, To>) {
+        if (width > 2 && selection.count >= Pack<T>::lanes && selection.list == nullptr)
+          done = gather_squares(f, selection, block.slice(f, width));
       }
-      to += block.stride;
+      for (const Index end = f + width; f < end; ++f)
+        gather_field(fields_[f], selection, done, block[f]);
+    }
+  }
+
+  /// How many fields from `first` on lie side by side, as in a row-major table.
+  Index adjacent_fields(Index first) const {
+    Index f = first + 1;
+    while (f < fields() && fields_[f - 1].data != nullptr &&
+           fields_[f].data == fields_[f - 1].data + 1 && fields_[f].stride == fields_[first].stride)
+      ++f;
+    return f - first;
+  }
+
+  /// Transposes adjacent fields in whole packs, which read nothing but those fields' own numbers.
+  /// Returns how many patterns it could take that way.
+  Index gather_squares(Index first, Selection selection, Panel<T> to) const {
+    constexpr Index lanes = Pack<T>::lanes;
+    const auto [data, stride] = fields_[first];
+    Panel<const T> from{data + selection.first * stride, selection.count, to.rows, stride};
+    if (from.cols < lanes) {
+      // A pack runs on into the next rows, so they must follow without a gap.
+      if (stride != from.cols) return 0;
+      from.rows = std::clamp<Index>(rows() - selection.first - (lanes - 1) / stride, 0, from.rows);
+      transpose<T>(from, to);
+    } else {
+      const Index last = from.cols - lanes;
+      transpose<T>(from.columns(0, last), to);
+      transpose<T>(from.columns(last, lanes), to.slice(last, lanes));
+    }
+    return from.rows;
+  }
+
+  /// One field of the selection's patterns from `done` on.
+  template <Real To>
+  static void gather_field(Strided<T> field, Selection selection, Index done, To* to) {
+    const auto [from, stride] = field;
+    if (from == nullptr) {
+      map(Panel<To>{to, 1, selection.count}, [] { return 1; });
+    } else if (stride == 1 && selection.list == nullptr) {
+      convert(from + selection.first, selection.count, to);
+    } else if (selection.list == nullptr) {
+      const T* next = from + selection.first * stride;
+      ACCRETE_UNROLL
+      for (Index i = done; i < selection.count; ++i) to[i] = static_cast<To>(next[i * stride]);
+    } else {
+      for (Index i = 0; i < selection.count; ++i)
+        to[i] = static_cast<To>(from[selection.list[i] * stride]);
     }
   }
 

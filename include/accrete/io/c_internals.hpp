@@ -29,6 +29,29 @@ typedef struct {
 } $_rule;
 )";
 
+inline constexpr std::string_view c_packs = R"(
+/* Left alone, GCC unrolls these short loops before it tries to vectorise them. */
+#if defined(__GNUC__) && __GNUC__ >= 8
+#define @_EACH_LANE(k) _Pragma("GCC unroll 1") for (int k = 0; k < @_LANES; ++k)
+#else
+#define @_EACH_LANE(k) for (int k = 0; k < @_LANES; ++k)
+#endif
+
+/* A pack is all the lanes for Clang, which does not find the vectors itself; otherwise one lane. */
+#if defined(__clang__) && __clang_major__ >= 14 && (defined(__SSE2__) || defined(__ARM_NEON))
+typedef $_real $_pack __attribute__((ext_vector_type(@_LANES), aligned(sizeof($_real)), may_alias));
+#define @_EACH_PACK(k) for (int k = 0; k < @_LANES; k += @_LANES)
+#define @_CLAMP_PACK(x, least, most) \
+  __builtin_elementwise_min(__builtin_elementwise_max(x, ($_pack)(least)), ($_pack)(most))
+#else
+typedef $_real $_pack;
+#define @_EACH_PACK(k) @_EACH_LANE(k)
+#define @_CLAMP_PACK(x, least, most) $_clamp(x, least, most)
+#endif
+#define @_PACK_OF(from) (*(const $_pack *)(from))
+#define @_PACK_AT(to) (*($_pack *)(to))
+)";
+
 inline constexpr std::string_view c_encoding = R"(
 static inline $_real $_clamp($_real x, $_real least, $_real most) {
   x = x > least ? x : least;
@@ -80,26 +103,19 @@ static inline int $_no_input(const $_real *x) {
 )";
 
 inline constexpr std::string_view c_networks = R"(
-/* Left alone, compilers unroll these short loops before they try to vectorise them. */
-#if (defined(__GNUC__) && __GNUC__ >= 8) || (defined(__clang__) && __clang_major__ >= 14)
-#define @_EACH_LANE(k) _Pragma("GCC unroll 1") for (int k = 0; k < @_LANES; ++k)
-#else
-#define @_EACH_LANE(k) for (int k = 0; k < @_LANES; ++k)
-#endif
-
 static inline int $_padded(int count) { return (count + @_LANES - 1) / @_LANES * @_LANES; }
 
 /* sum += W * in, for one block of rows. Returns what follows W. */
 static inline const $_real *$_add_product(const $_real *w, const $_real *in, int count,
                                           $_real *sum) {
   for (int i = 0; i < count; ++i, w += @_LANES)
-    @_EACH_LANE(k) sum[k] += w[k] * in[i];
+    @_EACH_PACK(k) @_PACK_AT(sum + k) += @_PACK_OF(w + k) * in[i];
   return w;
 }
 
 /* sum = W * [in; 1] */
 static inline const $_real *$_affine(const $_real *w, const $_real *in, int count, $_real *sum) {
-  @_EACH_LANE(k) sum[k] = w[count * @_LANES + k];
+  @_EACH_PACK(k) @_PACK_AT(sum + k) = @_PACK_OF(w + count * @_LANES + k);
   return $_add_product(w, in, count, sum) + @_LANES;
 }
 
@@ -109,8 +125,9 @@ static inline void $_activate(const $_member *net, $_real *n) {
     return;
   }
   /* As one loop these would branch, and not vectorise. */
-  @_EACH_LANE(k) n[k] = $_clamp(net->inner * n[k], -@_TANH_LIMIT, @_TANH_LIMIT);
-  @_EACH_LANE(k) n[k] = net->outer * $_tanh(n[k]) + net->shift;
+  @_EACH_PACK(k)
+    @_PACK_AT(n + k) = @_CLAMP_PACK(net->inner * @_PACK_OF(n + k), -@_TANH_LIMIT, @_TANH_LIMIT);
+  @_EACH_PACK(k) $_tanh(n + k, net->outer, net->shift);
 }
 
 static inline $_real $_unit_slope(const $_member *net, $_real h) {
@@ -136,7 +153,7 @@ static inline $_top $_forward(const $_member *net, const $_real *features, $_rea
       $_real n[@_LANES];
       top.weights = $_affine(top.weights, top.units, width[l], n);
       $_activate(net, n);
-      @_EACH_LANE(k) hidden[j + k] = n[k];
+      @_EACH_PACK(k) @_PACK_AT(hidden + j + k) = @_PACK_OF(n + k);
     }
     top.units = hidden;
     hidden += top.count;
@@ -146,7 +163,7 @@ static inline $_top $_forward(const $_member *net, const $_real *features, $_rea
     $_real lanes[@_LANES] = {0}, sum = w[top.count];
     for (int i = 0; i < net->bypass; ++i) sum += w[top.count + 1 + i] * features[i];
     for (int j = 0; j < top.count; j += @_LANES)
-      @_EACH_LANE(k) lanes[k] += w[j + k] * top.units[j + k];
+      @_EACH_PACK(k) @_PACK_AT(lanes + k) += @_PACK_OF(w + j + k) * @_PACK_OF(top.units + j + k);
     outputs[m] = sum + (((lanes[0] + lanes[1]) + (lanes[2] + lanes[3])) +
                         ((lanes[4] + lanes[5]) + (lanes[6] + lanes[7])));
   }

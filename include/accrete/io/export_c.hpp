@@ -125,13 +125,15 @@ std::string c_mathematics() {
     text += concat("static inline $_real $_", function, "($_real x) { return ", function,
                    Fraction::single ? "f" : "", "(x); }\n");
   }
-  text +=
-      concat("\n/* A fraction p/q for tanh of a part of n, then doublings. */\n",
-             "static inline $_real $_tanh($_real n) {\n  const $_real square = n * n;\n",
-             "  $_real p = n * ", horner(1), ";\n  $_real q = ", horner(0), ";\n  $_real twice;\n");
+  text += concat(c_packs,
+                 "\n/* A pack's n becomes outer * tanh(n) + shift, by a fraction p/q for tanh of a "
+                 "part of n,\n   then doublings. */\n",
+                 "static inline void $_tanh($_real *at, $_real outer, $_real shift) {\n",
+                 "  const $_pack n = @_PACK_OF(at), square = n * n;\n", "  $_pack p = n * ",
+                 horner(1), ";\n  $_pack q = ", horner(0), ";\n  $_pack twice;\n");
   for (int k = 0; k < Fraction::doublings; ++k)
     text += "  twice = (p + p) * q;\n  q = p * p + q * q;\n  p = twice;\n";
-  return text + "  return p / q;\n}\n";
+  return text + "  @_PACK_AT(at) = outer * (p / q) + shift;\n}\n";
 }
 
 /// Tables and arrays are counted. The allowances for code and for saved registers cover GCC at -Os

@@ -9,15 +9,19 @@ namespace accrete::detail {
 /// worker from `make`. `cost` is that of one row, in multiply-adds.
 template <class Make, class Visit>
 void deal_blocks(Index rows, Index cost, int threads, const Make& make, const Visit& visit) {
-  const Index task_rows = block_rows * ceil_div(Index{1} << 21, block_rows * cost);
-  const Index tasks = ceil_div(rows, task_rows);
-  threads = thread_count(threads, tasks);
-  List<decltype(make())> workers(threads);
-  for (int t = 0; t < threads; ++t) workers.add(make());
-  parallel_for(tasks, threads, [&](Index task, int thread) {
+  // A thread is worth starting for about ten microseconds of work.
+  threads = thread_count(threads, std::min(ceil_div(rows, block_rows), rows * cost >> 18));
+  const Index task_rows =
+      block_rows * std::clamp<Index>(ceil_div(rows, threads * block_rows), 1,
+                                     ceil_div(Index{1} << 21, block_rows * cost));
+  using Worker = decltype(make());
+  auto workers = List<Owned<Worker>>::of(threads);
+  parallel_for(ceil_div(rows, task_rows), threads, [&](Index task, int thread) {
+    // Memory that one thread has cleared would reach another only slowly.
+    if (!workers[thread]) workers[thread] = Owned(new Worker(make()));
     const Index end = std::min(rows, (task + 1) * task_rows);
     for (Index first = task * task_rows; first < end; first += block_rows) {
-      visit(workers[thread], Selection{first, std::min(block_rows, end - first)});
+      visit(*workers[thread], Selection{first, std::min(block_rows, end - first)});
     }
   });
 }
@@ -27,7 +31,7 @@ template <Real T>
 void map_blocks(const Architecture& architecture, const RowSource& source, int threads,
                 FunctionRef<void(Index first, Signals<T>& block)> visit) {
   // For a small table, clearing the memory of a whole block would take as long as the work.
-  const Index piece = std::min(source.rows() > 4 * block_rows ? block_rows : 64, source.rows());
+  const Index piece = std::min(source.rows() > 2 * block_rows ? block_rows : 64, source.rows());
   const auto make = [&] {
     Signals<T> block(architecture, 0, piece);
     block.prepare(source);
