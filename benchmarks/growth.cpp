@@ -1,8 +1,9 @@
-// One growth run to 20 units against ten random starts of that size, all with default settings, and
-// OWO-HWO's rules for the learning factor against each other. Usage: growth DATA_FOLDER
+// A growth run to 20 units, as the median of five, against the best of ten random starts of that
+// size; and OWO-HWO's rules for the learning factor against each other. Usage: growth DATA_FOLDER
 
 #include <accrete/accrete.hpp>
 #include <accrete/io/table.hpp>
+#include <array>
 #include <cstdio>
 
 using namespace accrete;
@@ -37,22 +38,37 @@ Result ten_starts(const Dataset<double>& data, const AnyTrainer& trainer,
   return result;
 }
 
+Result five_growths(const Dataset<double>& data, const GrowOptions& options) {
+  const Stopwatch clock;
+  Result result;
+  for (std::uint64_t seed = 1; seed <= 5; ++seed)
+    result.errors.push_back(
+        grow(data, Automatic{}, options, NetControl{.seed = seed, .threads = 1}).best().mse);
+  result.seconds = clock.seconds();
+  return result;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
   detail::require(argc == 2, "usage: growth DATA_FOLDER\n");
   const std::pair<const char*, Index> sets[] = {{"fm", 1}, {"concrete", 1}, {"twod", 7}};
-  std::puts("| set | grown | s | best of ten starts | s |\n|---|---|---|---|---|");
+  std::puts(
+      "| set | iterations a size, last size, a start | grown | s | best of ten starts | s "
+      "|\n|---|---|---|---|---|---|");
   for (const auto& [name, targets] : sets) {
     const Dataset<double> data =
         read_set(std::filesystem::path(argv[1]) / (std::string(name) + ".csv"), targets);
-    GrowOptions growth{.max_hidden = 20};
-    growth.train.threads = 1;
-    const auto family = grow(data, Automatic{}, growth, NetControl{.threads = 1});
-    const Result starts = ten_starts(data, Automatic{}, {.threads = 1});
-    std::printf("| %s | %.3g | %.2f | %.3g | %.2f |\n", name, family.best().mse,
-                family.members.back().seconds,
-                *std::min_element(starts.errors.begin(), starts.errors.end()), starts.seconds);
+    for (const auto [each, last, start] :
+         {std::array{15, 1500, 250}, {60, 6000, 1000}, {250, 250, 1000}}) {
+      const Result grown = five_growths(data, {.max_hidden = 20,
+                                               .train = {.max_iterations = each, .threads = 1},
+                                               .last_iterations = last});
+      const Result starts = ten_starts(data, Automatic{}, {.max_iterations = start, .threads = 1});
+      std::printf("| %s | %d, %d, %d | %.3g | %.2f | %.3g | %.2f |\n", name, each, last, start,
+                  median(grown.errors), grown.seconds / 5,
+                  *std::min_element(starts.errors.begin(), starts.errors.end()), starts.seconds);
+    }
   }
 
   std::puts("\n| set | adaptive | taylor | per_unit |\n|---|---|---|---|");

@@ -3,6 +3,7 @@
 TEST_CASE("the reduced Gauss-Newton matrix matches one from an explicit Jacobian") {
   const Index rows = 150;
   const Index outputs = GENERATE(1, 3);
+  const double damping = GENERATE(0.0, 0.3);
   const TableOf<double> x = random_table(rows, 3, 1);
   const Vector row_weights = random_vector(rows, 2).cwiseAbs();
   const Dataset data{x, smooth_targets(x, outputs), row_weights};
@@ -22,13 +23,21 @@ TEST_CASE("the reduced Gauss-Newton matrix matches one from an explicit Jacobian
     Vector decay = zeros(full.rows());
     problem.penalty.evaluate(filled(full.rows(), 0.5), &decay);
     full.diagonal() += decay;
+    GaussNewton model(problem);
+    full.diagonal().tail(full.rows() - model.size()).array() += damping;
+    Vector pull = random_vector(full.rows(), 3);
+    Vector reduced_pull = pull;
+    double output_fall = 0;
 
     // Gaussian elimination of the output weights
-    GaussNewton model(problem);
     for (Index k = full.rows() - 1; k >= model.size(); --k) {
+      output_fall += reduced_pull[k] * reduced_pull[k] / full(k, k);
+      reduced_pull.head(k) -= reduced_pull[k] / full(k, k) * full.col(k).head(k);
       for (Index r = 0; r < k; ++r) full.row(r) -= full(r, k) / full(k, k) * full.row(k);
     }
-    model.update(net.weights(), rows);
+    model.update(net.weights(), rows, damping);
+    CHECK(model.eliminate_outputs(net.weights(), pull) == Approx(output_fall).epsilon(1e-6));
+    CHECK(largest_difference(pull.head(model.size()), reduced_pull.head(model.size())) < 1e-5);
     const Matrix error =
         to_matrix(model.reduced()) - full.topLeftCorner(model.size(), model.size());
     CHECK(Matrix(error.triangularView<Eigen::Upper>()).cwiseAbs().maxCoeff() < 1e-7);

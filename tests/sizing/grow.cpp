@@ -85,3 +85,16 @@ TEST_CASE("the search for net control avoids saturation") {
                                              {.means = {40, 0.5, -40}, .deviations = {1}});
   CHECK(best.mean == 0.5);
 }
+
+TEST_CASE("the last size can have iterations of its own") {
+  const auto data = smooth_data<double>(60, 3, 2);
+  GrowOptions options{
+      .max_hidden = GENERATE(1, 3), .train = {.max_iterations = 2}, .last_iterations = 7};
+  for (const auto& family : {grow(data, ConjugateGradient{}, options),
+                             train_sizes(data, ConjugateGradient{}, Starts::common, options)}) {
+    for (const auto& member : family)
+      CHECK(member.iterations == (member.hidden == options.max_hidden ? 7 : 2));
+  }
+  options.last_iterations = -1;
+  CHECK_THROWS_WITH(grow(data, ConjugateGradient{}, options), mentions("last_iterations"));
+}

@@ -109,7 +109,7 @@ ACCRETE_LAZY void calibrate(ModelParts& parts, const HeldOut& held_out) {
   }
   parts.intervals = std::vector<IntervalRule>(static_cast<std::size_t>(held_out.outputs.size()));
   for (Index m = 0; m < held_out.outputs.size(); ++m)
-    parts.intervals.data()[m] = calibrate_interval(held_out.outputs[m]);
+    parts.intervals.data()[m] = calibrate_interval(held_out.outputs[m], held_out.weights);
 }
 
 }  // namespace accrete::detail

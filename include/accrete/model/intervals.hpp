@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "accrete/core/algebra.hpp"
 #include "accrete/core/error.hpp"
+#include "accrete/data/subsets.hpp"
 
 namespace accrete {
 
@@ -74,20 +76,43 @@ ACCRETE_OUTLINE inline double quantile(const std::vector<double>& sorted, double
       std::lround(share * static_cast<double>(sorted.size() - 1)))];
 }
 
+/// Entry k is the least value that has a share (k + 1)/(count + 1) of the weight at or below it,
+/// counting one more row of typical weight above them all: the row that is to be predicted.
+ACCRETE_LAZY std::vector<double> conformal_quantiles(const std::vector<double>& values,
+                                                     const std::vector<double>& weights,
+                                                     std::size_t count) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  const double typical = dot(weights.data(), weights.data(), std::ssize(weights)) / total;
+  const double step = (1 - 1e-9) * (total + typical) / static_cast<double>(count + 1);
+  const std::vector<Index> falling = largest(values, std::ssize(values));
+  std::vector<double> quantiles(count);
+  std::size_t left = falling.size();
+  double below = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    while (left > 0 && below < static_cast<double>(k + 1) * step)
+      below += weights.data()[falling[--left]];
+    quantiles[k] = values.data()[falling[left]];
+  }
+  return quantiles;
+}
+
 /// One multiplicative step towards the most likely coefficients, which keeps them positive.
 /// The residuals are taken as Student's t, so that a few large ones do not set the shape.
-ACCRETE_LAZY void refine_variances(IntervalRule& rule, const std::vector<HeldOutCase>& cases) {
+ACCRETE_LAZY void refine_variances(IntervalRule& rule, const std::vector<HeldOutCase>& cases,
+                                   const std::vector<double>& weights) {
   constexpr double freedom = 4;
   const std::size_t knots = rule.knots.size();
   std::vector<double> seen(knots + 2);
   std::vector<double> expected(knots + 2);
+  const double* weight = weights.data();
   for (const auto& [at, residual] : cases) {
     const double variance = std::pow(rule.deviation(at), 2);
+    const double precision = *weight++ / variance;
     const double surprise =
         (freedom + 1) * residual * residual / (freedom * variance + residual * residual);
     const auto add = [&](std::size_t term, double amount) {
-      seen[term] += amount * surprise / variance;
-      expected[term] += amount / variance;
+      seen[term] += amount * surprise * precision;
+      expected[term] += amount * precision;
     };
     const auto [k, share] = rule.locate(at.value);
     add(k, 1 - share);
@@ -110,13 +135,16 @@ ACCRETE_LAZY void refine_variances(IntervalRule& rule, const std::vector<HeldOut
 
 }  // namespace detail
 
-/// Fits the deviation's shape to held-out residuals, then takes their quantiles.
-ACCRETE_LAZY IntervalRule calibrate_interval(const std::vector<HeldOutCase>& cases) {
+/// Fits the deviation's shape to held-out residuals, then takes their quantiles. Each case has a
+/// weight.
+ACCRETE_LAZY IntervalRule calibrate_interval(const std::vector<HeldOutCase>& cases,
+                                             const std::vector<double>& weights) {
   std::vector<double> values(cases.size());
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
   double energy = 1e-30;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     values[i] = cases[i].uncertainty.value;
-    energy += cases[i].residual * cases[i].residual / static_cast<double>(cases.size());
+    energy += cases[i].residual * cases[i].residual * weights[i] / total;
   }
   std::sort(values.begin(), values.end());
   IntervalRule rule{.knots = {}, .spread_weight = 0.5, .leverage_weight = energy};
@@ -127,15 +155,12 @@ ACCRETE_LAZY IntervalRule calibrate_interval(const std::vector<HeldOutCase>& cas
     if (k == 0 || knot > rule.knots.back() + 1e-3) rule.knots.push_back(knot);
   }
   rule.noise = std::vector<double>(rule.knots.size(), energy / 2);
-  for (int round = 0; round < 25; ++round) detail::refine_variances(rule, cases);
+  for (int round = 0; round < 25; ++round) detail::refine_variances(rule, cases, weights);
 
   for (std::size_t i = 0; i < cases.size(); ++i)
     values[i] = std::abs(cases[i].residual) / rule.deviation(cases[i].uncertainty);
-  std::sort(values.begin(), values.end());
-  const std::size_t count = std::min<std::size_t>(values.size(), 199);
-  rule.quantiles = std::vector<double>(count);
-  for (std::size_t k = 0; k < count; ++k)
-    rule.quantiles[k] = values[((k + 1) * (values.size() + 1) + count) / (count + 1) - 1];
+  rule.quantiles =
+      detail::conformal_quantiles(values, weights, std::min<std::size_t>(values.size(), 199));
   return rule;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "accrete/core/cholesky.hpp"
 #include "accrete/objective/gauss_newton_sums.hpp"
 
@@ -38,10 +40,11 @@ class GaussNewton {
         reduced_(size(), size()),
         cross_(detail::GaussNewtonSums::seeds(net()) * basis_size(), size()) {}
 
-  /// Builds the model at `weights` from the first `rows` rows of this process.
-  ACCRETE_LAZY void update(const Vector& weights, Index rows) {
+  /// Builds the model at `weights` from the first `rows` rows of this process, with
+  /// R + damping·I in place of R.
+  ACCRETE_LAZY void update(const Vector& weights, Index rows, double damping = 0) {
     sums_.accumulate(weights, rows);
-    const double scale = factor_basis();
+    const double scale = factor_basis(damping);
     read_hidden(scale);
     read_cross(scale);
     update_upper(reduced_.view(), cross_.view(), Update::subtract);
@@ -55,11 +58,33 @@ class GaussNewton {
     }
   }
 
+  /// For output weights that are not optimal: of p = −g/2, turns the hidden weights' part into
+  /// p − Σ_m B_m·R⁻¹·p_m. Returns Σ_m p_m·R⁻¹·p_m, what the output weights alone would gain.
+  ACCRETE_LAZY double eliminate_outputs(const Vector& weights, Vector& pull) const {
+    const Layer& output = net().output();
+    Buffer<double> solved = to_buffer(output.of(std::as_const(pull).data()).transposed());
+    basis_factor_.forward(solved.view());
+    const Panel<const double> z = std::as_const(solved).view().transposed();
+    if (net().depth() == 1) {
+      const Layer& layer = net().layer(0);
+      const Matrix mixed = product(output.unit_part(weights.data()).transposed(), z);
+      for (Index b = 0; b < z.cols; ++b) {
+        for (Index j = 0; j < layer.units; ++j)
+          add_scaled(layer.of(pull.data())[j], -mixed(j, b), layer.of(cross()[b])[j],
+                     layer.fan_in());
+      }
+    } else {
+      for (Index r = 0; r < cross().rows; ++r)
+        add_scaled(pull.data(), -z(r / z.cols, r % z.cols), cross()[r], size());
+    }
+    return sum_of_products<double>(solved.view(), solved.view());
+  }
+
   /// The number of hidden weights.
   Index size() const { return net().output().offset; }
   /// S, on and above the diagonal.
   Panel<const double> reduced() const { return reduced_.view(); }
-  /// The factor of R, penalty included.
+  /// The factor of R, penalty and damping included.
   const Cholesky& basis_factor() const { return basis_factor_; }
   /// B_mᵀ with that factor's transpose divided out, seed after seed. With one hidden layer there
   /// is one seed, and the columns of unit j are to be multiplied by V_mj.
@@ -70,14 +95,14 @@ class GaussNewton {
   Index basis_size() const { return net().output().fan_in(); }
 
   /// Returns the factor that turns sums into means.
-  ACCRETE_LAZY double factor_basis() {
+  ACCRETE_LAZY double factor_basis(double damping) {
     Matrix gram(basis_size(), basis_size());
     for (Index b = 0; b < basis_size(); ++b)
       sums_.between(net().depth(), net().depth()).read(b, 0, 0, 1, &gram(b, 0));
     const Index constant = net().output().threshold_column();
     const double scale = ratio(1, problem_->divisor(gram(constant, constant)));
     for (Index k = 0; k < gram.size(); ++k) gram.data()[k] *= scale;
-    for (Index b = 0; b < basis_size(); ++b) gram(b, b) *= 1 + ridge;
+    for (Index b = 0; b < basis_size(); ++b) gram(b, b) = gram(b, b) * (1 + ridge) + damping;
     problem_->penalty.add_curvature(net().depth(), panel(gram));
     basis_factor_.compute(panel(gram));
     return scale;

@@ -30,39 +30,46 @@ ACCRETE_OUTLINE inline void subtract_means(Panel<double> values, const double* m
 
 enum class Order { means, variances, covariances };
 
-/// The moments of `count` quantities that `measure` finds in each block. The second pass is
-/// centred by the first, so an offset costs no digits.
+/// The moments of `count` quantities that `measure` finds in each block. The sums are centred by
+/// the mean of the first block, so an offset costs no digits, and taken again if that was far off.
 inline Moments measure_moments(const Problem& problem, Index count, Order order,
                                FunctionRef<Panel<double>(Signals<double>&)> measure) {
   const Index square = order == Order::covariances ? count : 0;
   Pass<double> pass(problem, {{{1, count}, {square, square}}, count + 1}, count);
   Moments moments{.mean = zeros(count)};
   Vector shift = zeros(count);
-  for (const bool second : {false, true}) {
-    pass.reduce([&](Signals<double>& block, Sums<double>& sums) {
-      const Panel<double> values = measure(block);
-      if (second) {
-        const Panel<double> weighted = block.spare(0, count);
-        subtract_means(values, moments.mean.data());
-        multiply_elements(weighted, values, block.weight());
-        for (Index i = 0; i < count; ++i)
-          sums.scalar(i) += sum_of_products<double>(weighted.row(i), values.row(i));
-        if (square > 0) sums.add_upper(1, weighted, values);
-      }
-      sums.add(0, block.weight(), values);
-      sums.scalar(count) += block.total_weight();
-    });
-    for (Index i = 0; i < count; ++i) shift[i] = pass.matrix(0)(0, i) / pass.scalar(count);
-    add_scaled(moments.mean, 1, shift);
+  const auto add_block = [&](Signals<double>& block, Sums<double>& sums) {
+    const Panel<double> values = measure(block);
+    const Panel<double> weighted = block.spare(0, count);
+    subtract_means(values, moments.mean.data());
+    multiply_elements(weighted, values, block.weight());
+    for (Index i = 0; i < count; ++i)
+      sums.scalar(i) += sum_of_products<double>(weighted.row(i), values.row(i));
+    if (square > 0) sums.add_upper(1, weighted, values);
+    sums.add(0, block.weight(), values);
+    sums.scalar(count) += block.total_weight();
+  };
+  const Index rows = problem.rows->rows();
+  bool centred = false;
+  for (int round = 0; round < 3 && !centred; ++round) {
+    pass.reduce({0, round == 0 ? std::min(rows, block_rows) : rows}, add_block);
     moments.total_weight = pass.scalar(count);
-    if (order == Order::means) return moments;
+    centred = round > 0;
+    for (Index i = 0; i < count; ++i) {
+      shift[i] = ratio(pass.matrix(0)(0, i), moments.total_weight);
+      moments.mean[i] += shift[i];
+      centred &= shift[i] * shift[i] <= 0.5 * ratio(pass.scalar(i), moments.total_weight) ||
+                 std::abs(shift[i]) <= 1e-14 * std::abs(moments.mean[i]);
+    }
   }
+  if (order == Order::means) return moments;
+
   moments.variance = zeros(count);
   moments.covariance = zeros(square, square);
   for (Index i = 0; i < count; ++i) {
     const double energy = pass.scalar(i) / pass.scalar(count);
     detail::require(is_finite(energy), "the data are too large to square: scale them down");
-    // Of a constant, only the first pass's rounding error is left, the same in every row.
+    // Of a constant, only the mean's rounding error is left, the same in every row.
     const double variance = energy - shift[i] * shift[i];
     moments.variance[i] = variance > 1e-6 * energy ? variance : 0;
     for (Index k = i; k < square; ++k) {

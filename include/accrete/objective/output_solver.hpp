@@ -34,12 +34,15 @@ class OutputSolver {
       for (Index b = 0; b < size; ++b) ordered[b] = panel(pulls)(m, function_at(b));
       factor_.solve(ordered.data());
       for (Index b = 0; b < size; ++b) change[function_at(b)] = ordered[b];
-      cost -= dot(change, panel(pulls)[m], size);
+      cost -= dot(change, panel(pulls)[m], size) + damping_ * dot(change, change, size);
       sums_.uncentre(change);
     }
     add_to(weights.data() + output_.offset, changes.data(), changes.size());
     return cost;
   }
+
+  /// From now on each solution also minimises damping·‖ΔU‖².
+  void damp(double damping) { damping_ = damping; }
 
  private:
   /// The constant goes first, which centres the other functions and drops saturated units.
@@ -50,7 +53,7 @@ class OutputSolver {
   void factor() {
     Matrix gram = sums_.gram();
     const Panel<double> r = panel(gram);
-    for (Index b = 0; b < r.rows; ++b) r(b, b) *= 1 + ridge_;
+    for (Index b = 0; b < r.rows; ++b) r(b, b) = r(b, b) * (1 + ridge_) + damping_;
     problem_->penalty.add_curvature(problem_->architecture.depth(), r);
     Matrix ordered = zeros(r.rows, r.cols);
     for (Index b = 0; b < r.rows; ++b) {
@@ -62,6 +65,7 @@ class OutputSolver {
   const Problem* problem_;
   Layer output_;
   double ridge_;
+  double damping_ = 0;
   BasisSums sums_;
   Cholesky factor_;
 };

@@ -85,7 +85,7 @@ Family<Scalar, Unit> grow(const Dataset<Scalar>& data, const T& trainer,
       "the sizes of a growing network must increase");
   detail::FamilyBuilder<Scalar, Unit> builder(data, trainer, options);
   Network network = builder.fresh(sizes.front(), init);
-  const Report first = builder.train(network, options.train.iteration_limit());
+  const Report first = builder.train(network, detail::iterations_for(options, sizes.size() == 1));
   bool proceed = builder.record(network, first.initial_mse, first.mse, first.iterations);
 
   Random random(derive_seed(init.seed, 0));
@@ -102,7 +102,8 @@ Family<Scalar, Unit> grow(const Dataset<Scalar>& data, const T& trainer,
       iterations = builder.train(network, options.new_unit_iterations, lower_units + sizes[s - 1])
                        .iterations;
     }
-    const Report report = builder.train(network, options.train.iteration_limit());
+    const Report report =
+        builder.train(network, detail::iterations_for(options, s + 1 == sizes.size()));
     // A unit with no output weights can still change the error's last bits, so the old error is
     // carried forward unless training beats it.
     const bool better = report.mse < carried;
@@ -122,11 +123,13 @@ template <Activation Unit = Tanh, Real Scalar, Trainer T, Initialiser Init = Net
 Family<Scalar, Unit> train_sizes(const Dataset<Scalar>& data, const T& trainer, Starts starts,
                                  const GrowOptions& options = {}, const Init& init = {}) {
   detail::FamilyBuilder<Scalar, Unit> builder(data, trainer, options);
-  for (const Index size : detail::planned_sizes(options)) {
+  const std::vector<Index> sizes = detail::planned_sizes(options);
+  for (const Index& size : sizes) {
     Init start = init;
     if (starts == Starts::unrelated) start.seed = derive_seed(init.seed, size);
     Network network = builder.fresh(size, start);
-    const Report report = builder.train(network, options.train.iteration_limit());
+    const Report report =
+        builder.train(network, detail::iterations_for(options, &size == &sizes.back()));
     if (!builder.record(network, report.initial_mse, report.mse, report.iterations)) break;
   }
   return std::move(builder.family);

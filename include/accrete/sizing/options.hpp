@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "accrete/sizing/family.hpp"
@@ -33,9 +34,17 @@ struct GrowOptions {
   double target_mse = 0;
   /// Called after each size.
   std::function<Verdict(const SizeReport&)> callback = {};
+  /// Iterations for the last size, in place of `train`'s. If only that network is wanted, few
+  /// iterations at each size and many at the last give a lower error for the time.
+  std::optional<Index> last_iterations = {};
 };
 
 namespace detail {
+
+inline Index iterations_for(const GrowOptions& options, bool last_size) {
+  return last_size && options.last_iterations ? *options.last_iterations
+                                              : options.train.iteration_limit();
+}
 
 /// Checks the options and lists the sizes.
 inline std::vector<Index> planned_sizes(const GrowOptions& options) {
@@ -46,6 +55,8 @@ inline std::vector<Index> planned_sizes(const GrowOptions& options) {
   require(options.candidates >= 1, "candidates must be 1 or more, not ", options.candidates);
   require(options.new_unit_iterations >= 0, "new_unit_iterations must be 0 or more, not ",
           options.new_unit_iterations);
+  require(options.last_iterations.value_or(0) >= 0, "last_iterations must be 0 or more, not ",
+          options.last_iterations.value_or(0));
   if (!options.sizes.empty()) return options.sizes;
   require(options.step >= 1, "step must be 1 or more, not ", options.step);
   require(options.max_hidden >= 1 && options.max_hidden <= Architecture::most_units,

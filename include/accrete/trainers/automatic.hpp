@@ -49,6 +49,7 @@ class Automatic::State {
 
  private:
   const Problem& problem() const { return objectives_->problem(); }
+  bool dense() const { return problem().architecture.size() <= detail::most_dense_weights; }
 
   /// Adam's large steps suit a network that has learnt nothing yet, and would wreck any other.
   ACCRETE_LAZY void begin(const Point& start) {
@@ -58,7 +59,7 @@ class Automatic::State {
     if (start.cost < 0.9 * ignorance || objectives_->rows() < 2048)
       return descent_.restart(current_);
     // Without a dense matrix the quasi-Newton steps that follow have less to offer.
-    const Index epochs = problem().architecture.size() <= detail::most_dense_weights ? 35 : 500;
+    const Index epochs = dense() ? 35 : 500;
     opening_rows_ = std::min(epochs * objectives_->rows(), Index{15'000'000});
   }
 
@@ -68,14 +69,15 @@ class Automatic::State {
     for (const Layer& layer : problem().architecture.layers())
       widest = std::max(widest, layer.fan_in());
     const double boldness = std::sqrt(std::min(4.0, static_cast<double>(batch_) / 256 + 0.5));
-    const Adam adam{.rate = boldness * std::min(0.025, 0.25 / std::sqrt(widest)),
-                    .batch = batch_,
-                    .seed = derive_seed(settings_.seed, batch_)};
-    const Index steps = std::min<Index>(1400, opening_rows_ / batch_ + 1);
+    const Adam adam{
+        .rate = boldness * (dense() ? 0.0175 : 0.0125) * std::min(1.0, 10 / std::sqrt(widest)),
+        .batch = batch_,
+        .seed = derive_seed(settings_.seed, batch_)};
+    const Index steps = std::min<Index>(dense() ? 700 : 4000, opening_rows_ / batch_ + 1);
     Adam::State(adam, objectives_->sample(Precision::single)).run(current_.weights, steps, steps);
     opening_rows_ -= steps * batch_;
     batch_ *= 2;
-    if (opening_rows_ < 500 * batch_) {
+    if (opening_rows_ < 250 * batch_) {
       opening_rows_ = 0;
       descent_.restart(current_);
     } else {
@@ -106,7 +108,7 @@ class Automatic::State {
   detail::Hopper hopper_;
   Point current_;
   Index opening_rows_ = 0;  ///< that Adam has still to visit
-  Index batch_ = 128;
+  Index batch_ = 256;
   bool finished_ = false;
 };
 

@@ -38,7 +38,7 @@ class StagedDescent {
     if (careful_ && costs_.back() > 1e-3) careful_ = {};
     point.cost =
         objectives_->all(careful_ ? Precision::full : Precision::single).cost(point.weights);
-    if (careful_) return start_careful();
+    if (careful_) return start_careful(point.cost);
     costs_.clear();
     cheap_ = Owned(new QuasiNewton(objectives_->sample(Precision::single),
                                    inverse_hessian_for(size_, Precision::single)));
@@ -59,13 +59,13 @@ class StagedDescent {
     if (std::ssize(costs_) > window) costs_.erase(costs_.begin());
     const double fall = std::log(ratio(costs_.front(), point.cost));
     const double gap = point.cost > rival ? std::log(point.cost / rival) : 0;
-    if (moved && (std::ssize(costs_) < window || fall > std::max(tolerance, gap / 5)))
+    if (moved && (std::ssize(costs_) < window || fall > std::max(least_fall(point.cost), gap / 5)))
       return Outcome::falling;
 
-    const bool held_back_by_float = !careful_ && (!moved || point.cost < 1e-4);
+    const bool held_back_by_float = !careful_ && (!moved || point.cost < close_fit);
     if (!held_back_by_float || gap > 0.1 || objectives_->problem().precision == Precision::single)
       return Outcome::stalled;
-    start_careful();
+    start_careful(point.cost);
     return Outcome::falling;
   }
 
@@ -73,6 +73,23 @@ class StagedDescent {
   static constexpr double tolerance = 0.004;
 
  private:
+  /// Below this cost float's rounding begins to tell.
+  static constexpr double close_fit = 1e-4;
+
+  /// With more weights than values, quasi-Newton steps reach an exact fit sooner.
+  bool suits_levenberg_marquardt() const {
+    const Problem& problem = objectives_->problem();
+    return problem.loss->quadratic && problem.precision == Precision::full &&
+           size_ <= objectives_->rows() * problem.architecture.outputs() &&
+           GaussNewton::bytes(problem.architecture) <= 64e6;
+  }
+
+  /// In a close fit Levenberg-Marquardt finds better minima, so it takes over early.
+  double least_fall(double cost) const {
+    if (!suits_levenberg_marquardt()) return tolerance;
+    return careful_ ? 0.01 : cost < close_fit ? 0.15 : tolerance;
+  }
+
   bool sampling() const {
     return 2 * sample_rows_ <= objectives_->rows() &&
            sample_rows_ <= objectives_->capacity(Precision::single);
@@ -104,23 +121,25 @@ class StagedDescent {
     return take_steps(*cheap_, point, steps_per_call());
   }
 
-  ACCRETE_LAZY void start_careful() {
+  ACCRETE_LAZY void start_careful(double cost) {
     costs_.clear();
     const Architecture& net = objectives_->problem().architecture;
     Objective& objective = objectives_->all(Precision::full);
-    // With more weights than values, solving for the outputs would only make them huge.
-    const bool interpolates = size_ > objectives_->rows() * net.outputs();
-    if (interpolates || !objectives_->problem().loss->quadratic || GaussNewton::bytes(net) > 64e6) {
+    if (!suits_levenberg_marquardt()) {
       careful_ = AnyState(QuasiNewton(objective, inverse_hessian_for(size_, Precision::full)));
       careful_steps_ = steps_per_call();
       return;
     }
     // A sample of the rows gives the curvature well enough.
     const bool spread_out = objectives_->rows() <= objectives_->capacity(Precision::full);
-    const Index rows = spread_out ? std::min(objectives_->rows(), std::max<Index>(8 * size_, 512))
+    const Index rows = spread_out ? std::min(objectives_->rows(), std::max<Index>(32 * size_, 512))
                                   : objectives_->rows();
-    careful_ = AnyState(
-        LevenbergMarquardt::State(1e-6, objective, local_share(*objective.problem().rows, rows)));
+    // The fewer values there are to a weight, the more the output weights need holding back.
+    const double output_share =
+        static_cast<double>(size_) / static_cast<double>(objectives_->rows() * net.outputs());
+    careful_ =
+        AnyState(LevenbergMarquardt::State(1e-3 * std::min(cost, 1.0), output_share, objective,
+                                           local_share(*objective.problem().rows, rows)));
     careful_steps_ =
         std::clamp<Index>(static_cast<Index>(5e5 / work::gauss_newton(net, rows)), 1, 5);
   }
