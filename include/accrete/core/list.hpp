@@ -67,6 +67,7 @@ class List {
   bool empty() const { return size_ == 0; }
   T& operator[](Index index) { return items_[index]; }
   const T& operator[](Index index) const { return items_[index]; }
+  const T& front() const { return items_[0]; }
   T& back() { return items_[size_ - 1]; }
   const T& back() const { return items_[size_ - 1]; }
   T* begin() { return items_; }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "accrete/core/algebra.hpp"
 #include "accrete/core/list.hpp"
 
@@ -18,16 +20,16 @@ struct Shape {
 
 /// What a pass adds up: matrices of the form Σ_p a_p·b_pᵀ, then plain numbers.
 struct SumLayout {
-  detail::List<Shape> matrices = {};
+  std::vector<Shape> matrices = {};
   Index scalars = 0;
 
   /// Where a matrix starts in the flat total. The scalars follow the last one.
   Index offset(Index matrix) const {
     Index sum = 0;
-    for (Index m = 0; m < matrix; ++m) sum += matrices[m].size();
+    for (Index m = 0; m < matrix; ++m) sum += matrices.data()[m].size();
     return sum;
   }
-  Index size() const { return offset(matrices.size()) + scalars; }
+  Index size() const { return offset(std::ssize(matrices)) + scalars; }
 };
 
 /// One thread's running sums. Operands hold a pattern per column; the padding of one of each pair
@@ -37,7 +39,7 @@ class Sums {
  public:
   // The spare scalars keep those of two threads out of one cache line.
   explicit Sums(const SumLayout& layout)
-      : matrices_(layout.matrices.size()),
+      : matrices_(std::ssize(layout.matrices)),
         scalars_(1, layout.scalars + 8),
         scalar_count_(layout.scalars) {
     Index widest = 0;

@@ -39,8 +39,8 @@ class StoredRows final : public RowSource {
     Index rows = 0;
     std::vector<Strided<T>> inputs = {};
     std::vector<Strided<T>> targets = {};
-    Strided<T> weights = {};                ///< all 1 if absent
-    detail::Shared<const void> owner = {};  ///< keeps the memory alive, unless it is borrowed
+    Strided<T> weights = {};                 ///< all 1 if absent
+    std::shared_ptr<const void> owner = {};  ///< keeps the memory alive, unless it is borrowed
   };
 
   explicit StoredRows(Columns columns, Team team = {})

@@ -87,7 +87,7 @@ class Architecture {
   ACCRETE_OUTLINE Architecture& operator=(Architecture&&) = default;
   ACCRETE_OUTLINE ~Architecture() = default;
 
-  Index inputs() const { return layers_[0].from_inputs; }
+  Index inputs() const { return layers_.front().from_inputs; }
   Index outputs() const { return output().units; }
   /// The number of hidden layers.
   Index depth() const { return std::ssize(topology_.hidden); }
@@ -110,9 +110,10 @@ class Architecture {
     return {inputs(), std::move(topology), outputs(), activation()};
   }
 
-  detail::List<Shape> shapes() const {
-    detail::List<Shape> result(layers_.size());
-    for (const Layer& each : layers_) result.add(Shape{each.units, each.fan_in()});
+  std::vector<Shape> shapes() const {
+    std::vector<Shape> result(static_cast<std::size_t>(layers_.size()));
+    for (Index l = 0; l < layers_.size(); ++l)
+      result.data()[l] = {layer(l).units, layer(l).fan_in()};
     return result;
   }
 

@@ -60,14 +60,19 @@ class GradientPassIn final : public GradientPass {
 
 /// A precision with its type erased. A program compiles only the precisions whose tables it names.
 struct PrecisionTable {
+  template <Real T>
+  explicit constexpr PrecisionTable(std::type_identity<T>)
+      : precision(precision_of<T>),
+        new_pass(detail::GradientPassIn<T>::make),
+        cached(accrete::cached<T>) {}
+
   Precision precision;
   detail::Owned<detail::GradientPass> (*new_pass)(const Problem&);
   Rows (*cached)(Rows);
 };
 
 template <Real T>
-inline constexpr PrecisionTable precision_table{precision_of<T>, detail::GradientPassIn<T>::make,
-                                                cached<T>};
+inline constexpr PrecisionTable precision_table{std::type_identity<T>{}};
 
 template <Real Single = float>
 const PrecisionTable& find_precision(Precision precision) {
@@ -87,6 +92,13 @@ class Objective {
     problem_.precision = precision.precision;
     pass_ = precision.new_pass(problem_);
   }
+
+  Objective(const Objective& other) : Objective(other.problem_, *other.precision_) {
+    range_ = other.range_;
+  }
+  Objective(Objective&&) = default;
+  Objective& operator=(const Objective& other) { return *this = Objective(other); }
+  Objective& operator=(Objective&&) = default;
 
   const Problem& problem() const { return problem_; }
   const PrecisionTable& precision() const { return *precision_; }

@@ -57,7 +57,7 @@ class Pass {
 
   /// The results of the latest `reduce`. The matrices lie one after the other from `total()`.
   ACCRETE_OUTLINE Panel<const double> matrix(Index index) const {
-    const Shape shape = layout_.matrices[index];
+    const Shape shape = layout_.matrices.data()[index];
     return panel(total() + layout_.offset(index), shape.rows, shape.cols);
   }
   double scalar(Index index) const { return total_[total_.size() - 1 - layout_.scalars + index]; }

@@ -34,8 +34,8 @@ struct GrowOptions {
   double target_mse = 0;
   /// Called after each size.
   std::function<Verdict(const SizeReport&)> callback = {};
-  /// Iterations for the last size, in place of `train`'s. If only that network is wanted, few
-  /// iterations at each size and many at the last give a lower error for the time.
+  /// Iterations for the last planned size, if it is reached, in place of `train`'s. Where only that
+  /// network is wanted, few at each size and many at the last give a lower error for the time.
   std::optional<Index> last_iterations = {};
 };
 

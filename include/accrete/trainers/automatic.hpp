@@ -48,6 +48,8 @@ class Automatic::State {
   }
 
  private:
+  static constexpr Index short_run = 700;  ///< steps of Adam
+
   const Problem& problem() const { return objectives_->problem(); }
   bool dense() const { return problem().architecture.size() <= detail::most_dense_weights; }
 
@@ -65,24 +67,34 @@ class Automatic::State {
 
   /// Complete runs of Adam, each with twice the batch, so that a good point is at hand early.
   ACCRETE_LAZY void open() {
-    Index widest = 0;
-    for (const Layer& layer : problem().architecture.layers())
-      widest = std::max(widest, layer.fan_in());
-    const double boldness = std::sqrt(std::min(4.0, static_cast<double>(batch_) / 256 + 0.5));
-    const Adam adam{
-        .rate = boldness * (dense() ? 0.0175 : 0.0125) * std::min(1.0, 10 / std::sqrt(widest)),
-        .batch = batch_,
-        .seed = derive_seed(settings_.seed, batch_)};
-    const Index steps = std::min<Index>(dense() ? 700 : 4000, opening_rows_ / batch_ + 1);
-    Adam::State(adam, objectives_->sample(Precision::single)).run(current_.weights, steps, steps);
+    if (run_left_ == 0) start_run();
+    // A long run is taken in parts, each long beside the pass over all rows that follows it.
+    const Index steps = std::min(run_left_, std::max(short_run, 2 * objectives_->rows() / batch_));
+    adam_->run(current_.weights, steps, run_length_);
     opening_rows_ -= steps * batch_;
-    batch_ *= 2;
-    if (opening_rows_ < 250 * batch_) {
+    run_left_ -= steps;
+    if (run_left_ == 0) batch_ *= 2;
+    if (run_left_ == 0 && opening_rows_ < 250 * batch_) {
       opening_rows_ = 0;
+      adam_ = {};
       descent_.restart(current_);
     } else {
       current_.cost = objectives_->all(Precision::single).cost(current_.weights);
     }
+  }
+
+  ACCRETE_LAZY void start_run() {
+    Index widest = 0;
+    for (const Layer& layer : problem().architecture.layers())
+      widest = std::max(widest, layer.fan_in());
+    const double boldness = std::sqrt(std::min(4.0, static_cast<double>(batch_) / 256 + 0.5));
+    const Adam settings{
+        .rate = boldness * (dense() ? 0.0175 : 0.0125) * std::min(1.0, 10 / std::sqrt(widest)),
+        .batch = batch_,
+        .seed = derive_seed(settings_.seed, batch_)};
+    adam_ = detail::Owned(new Adam::State(settings, objectives_->sample(Precision::single)));
+    run_left_ = run_length_ =
+        std::min(dense() ? short_run : 4000, detail::ceil_div(opening_rows_, batch_));
   }
 
   /// Sets off from a minimum in search of another. Returns false if there is no point in that.
@@ -108,7 +120,10 @@ class Automatic::State {
   detail::Hopper hopper_;
   Point current_;
   Index opening_rows_ = 0;  ///< that Adam has still to visit
+  detail::Owned<Adam::State> adam_;
   Index batch_ = 256;
+  Index run_length_ = 0;
+  Index run_left_ = 0;
   bool finished_ = false;
 };
 

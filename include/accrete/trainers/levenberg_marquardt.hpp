@@ -41,7 +41,7 @@ class LevenbergMarquardt::State {
   ACCRETE_LAZY bool step(Point& point) {
     const Index frozen = descent_.problem().frozen;
     const Index n = model_.size() - frozen;
-    const double output_damping = n > 0 ? output_share_ * damping_ : 0;
+    const double output_damping = n > 0 ? std::min(output_share_ * damping_, 1.0) : 0;
     solver_.damp(output_damping);
     const bool solved = descent_.begin(point) && descent_.solve_outputs(point, solver_);
     if (n == 0) return solved;
