@@ -1,5 +1,4 @@
 #include "support/fixtures.hpp"
-#include "support/fixtures.hpp"
 
 TEST_CASE("intervals follow the row weights", "[long]") {
   // A third of the rows are ten times as noisy, and count for almost nothing.
