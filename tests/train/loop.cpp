@@ -7,8 +7,8 @@ static_assert(!TrainerFor<OwoHwo, CrossEntropy> && !TrainerFor<LayerByLayer, Cro
 TEST_CASE("the loop says why it stopped") {
   const auto data = smooth_data(100, 2, 1);
   auto net = make_mlp(data, {.hidden = {5}});
-  const auto run = [&](TrainOptions options) {
-    return train(net, data, ConjugateGradient{}, std::move(options));
+  const auto run = [&](const TrainOptions& options) {
+    return train(net, data, ConjugateGradient{}, options);
   };
 
   SECTION("iterations") {

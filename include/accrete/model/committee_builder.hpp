@@ -96,19 +96,19 @@ class CommitteeBuilder {
     const Index first = members_.size();
     // The search has already trained some. After a stop it may have cut them short, and only
     // the winner's first member is then worth keeping, for want of a better.
-    List<const Recipe*> wanted(plan_.members_per_fold);
+    List<Index> wanted(plan_.members_per_fold);
     for (Index k = first; k < first + plan_.members_per_fold; ++k) {
       Trial& trial = *trials_[k % trials_.size()];
       const bool sound = k == 0 || !workshop_.supervisor().stopped();
       if (sound && k - first < trials_.size() && folds < trial.members.size()) {
         members_.add(std::move(trial.members[folds]));
       } else {
-        wanted.add(&trial.recipe);
+        wanted.add(k % trials_.size());
       }
     }
     const Index trained = members_.size();
-    for (const Recipe* recipe : wanted)
-      members_.add(*recipe, derive_seed(options_->seed, members_.size()));
+    for (const Index t : wanted)
+      members_.add(trials_[t]->recipe, derive_seed(options_->seed, members_.size()));
     // A member that was cut short would only spoil the others.
     members_.truncate(trained + train_from(trained, fold.training, 1));
     if (members_.size() == first) return false;
