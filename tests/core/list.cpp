@@ -48,7 +48,7 @@ TEST_CASE("a list keeps its items' alignment") {
     CHECK(reinterpret_cast<std::uintptr_t>(&line) % 256 == 0);
 }
 
-TEST_CASE("an owned object ends when it is replaced") {
+TEMPLATE_TEST_CASE("an owned object ends when it is replaced, in a template too", "", int) {
   const Token token = std::make_shared<int>();
   Owned<Token> first(new Token(token));
   Owned<Token> second(new Token(token));

@@ -32,10 +32,12 @@ class List {
     other.items_ = nullptr;
     other.size_ = other.capacity_ = 0;
   }
-  List& operator=(List other) noexcept {
-    std::swap(items_, other.items_);
-    std::swap(size_, other.size_);
-    std::swap(capacity_, other.capacity_);
+  List& operator=(const List& other) { return *this = List(other); }
+  List& operator=(List&& other) noexcept {
+    List old(std::move(other));
+    std::swap(items_, old.items_);
+    std::swap(size_, old.size_);
+    std::swap(capacity_, old.capacity_);
     return *this;
   }
   ACCRETE_OUTLINE ~List() {

@@ -28,8 +28,10 @@ class Owned {
   Owned() = default;
   explicit Owned(T* pointer) : pointer_(pointer) {}
   Owned(Owned&& other) noexcept : pointer_(other.pointer_) { other.pointer_ = nullptr; }
-  Owned& operator=(Owned other) noexcept {
-    std::swap(pointer_, other.pointer_);
+  // Not by value: in a template, Clang 14 never destroys the parameter of `x = {}`.
+  Owned& operator=(Owned&& other) noexcept {
+    Owned old(std::move(other));
+    std::swap(pointer_, old.pointer_);
     return *this;
   }
   ACCRETE_OUTLINE ~Owned() { delete pointer_; }
