@@ -20,6 +20,6 @@ if(options OR definitions OR CMAKE_BUILD_TYPE OR TARGET test_model OR TARGET rac
   message(FATAL_ERROR "accrete has changed its parent project")
 endif()
 
-add_executable(consumer main.cpp)
+add_executable(consumer main.cpp snippets.cpp)
 target_link_libraries(consumer PRIVATE accrete::accrete)
 target_compile_options(consumer PRIVATE -Wall -Wextra -Wpedantic -Werror)
