@@ -32,7 +32,10 @@ class List {
     other.items_ = nullptr;
     other.size_ = other.capacity_ = 0;
   }
-  List& operator=(const List& other) { return *this = List(other); }
+  List& operator=(const List& other) {
+    if (this != &other) *this = List(other);
+    return *this;
+  }
   List& operator=(List&& other) noexcept {
     List old(std::move(other));
     std::swap(items_, old.items_);
