@@ -1,5 +1,7 @@
 // Values from independent implementations of the same specification.
 
+#include <span>
+
 #include "support/fixtures.hpp"
 
 namespace {
@@ -17,8 +19,9 @@ LiProblem xor_problem(double range, double off = 0) {
   return {problems::exclusive_or(off), range, 0.45, 0.80, 0.60};
 }
 
-/// A method by its letters: O and H fix a layer's rate, o and h give it momentum, 2 makes that
-/// two-term, s is spectral, g and c are the gradient and current-slope variants, b is backprop.
+/// A method by its letters: O and H fix a layer's rate, P divides that by the rows, o and h give it
+/// momentum, 2 makes that two-term, s is spectral, g and c are the gradient and current-slope
+/// variants, b is backprop.
 AnyTrainer li_method(std::string_view letters, const LiProblem& problem) {
   const auto has = [&](char letter) { return letters.find(letter) != std::string_view::npos; };
   if (has('b')) return Backprop{.rate = 0.02};
@@ -27,6 +30,10 @@ AnyTrainer li_method(std::string_view letters, const LiProblem& problem) {
                                  : Variant::published};
   if (has('O')) method.output = {LayerRule::Rate::fixed, 0.11};
   if (has('H') || has('g')) method.hidden = {LayerRule::Rate::fixed, problem.hidden_rate};
+  if (has('P')) {
+    method.output.value /= static_cast<double>(problem.data.rows());
+    method.hidden.value /= static_cast<double>(problem.data.rows());
+  }
   if (has('s')) method.output = method.hidden = {LayerRule::Rate::spectral, 1.9};
   if (has('o')) method.output.momentum = problem.output_momentum;
   if (has('h')) method.hidden.momentum = problem.hidden_momentum;
@@ -75,7 +82,7 @@ TEST_CASE("the first epochs on the sine and on XOR hold to 1e-7") {
 
 TEST_CASE("medians and successes after 1000 epochs lie in their bands", "[long][reference]") {
   struct Cell {
-    double median;  // 0 where it is below 1e-6 and so decided by rounding
+    double median;  // 0 where it is below 1e-6 and so decided by rounding; huge if it diverges
     int successes;
   };
   struct Row {
@@ -102,21 +109,31 @@ TEST_CASE("medians and successes after 1000 epochs lie in their bands", "[long][
       {"co", {{4.2e-5, 30}, {9.3e-5, 30}, {0, 30}, {0, 29}, {0, 28}, {0, 30}}},
       {"ch", {{4.3e-5, 30}, {1.7e-4, 30}, {0, 29}, {0, 28}, {0, 29}, {0, 29}}},
       {"cH", {{1.1e-4, 30}, {1.7e-2, 0}, {0, 20}, {0, 21}, {0, 18}, {0, 30}}},
+      {"OHP", {{2.8e-3, 0}, {0.54, 0}, {0.25, 0}, {0.25, 0}, {2.5e-2, 9}, {1, 0}}},
       {"o2", {{9.5e-5, 30}, {1.1e-2, 2}, {0.25, 0}, {0, 16}, {0, 29}, {1, 0}}},
       {"h2", {{1.9e-4, 29}, {1.9e-4, 30}, {0.25, 0}, {0.25, 12}, {0, 23}, {1, 0}}},
-      {"oh2", {{0.37, 0}, {0.38, 0}, {0.25, 0}, {0.25, 5}, {0.25, 10}, {1, 0}}}};
+      {"oh2", {{0.37, 0}, {0.38, 0}, {0.25, 0}, {0.25, 5}, {0.25, 10}, {1, 0}}},
+      {"OHoh2", {{huge, 0}, {huge, 0}, {0.25, 0}, {0.25, 6}, {0, 25}, {1, 0}}}};
   for (const Row& row : rows) {
     for (std::size_t c = 0; c < std::size(columns); ++c) {
       CAPTURE(row.method, c);
+      // On the sine this method swings chaotically between 0.02 and 1, so rounding decides where
+      // one epoch finds it. Its median is taken over the second half of each run.
+      const bool swings = row.method == std::string_view("oh2") && c < 2;
       std::vector<double> errors;
-      for (std::uint64_t start = 1; start <= 30; ++start)
-        errors.push_back(li_run(row.method, columns[c], start, 1000).history.back().mse);
+      int successes = 0;
+      for (std::uint64_t start = 1; start <= 30; ++start) {
+        const std::vector<Progress> history = li_run(row.method, columns[c], start, 1000).history;
+        successes += history.back().mse < 1e-3;
+        for (const Progress& epoch : std::span(history).last(swings ? 500 : 1))
+          errors.push_back(epoch.mse);
+      }
       const Cell expected = row.cells[c];
-      const auto successes =
-          std::count_if(errors.begin(), errors.end(), [](double e) { return e < 1e-3; });
       CHECK(std::abs(successes - expected.successes) <= 3);
-      // This method oscillates on the sine, and rounding decides where epoch 1000 finds it.
-      if (row.method == std::string_view("oh2") && c < 2) continue;
+      if (expected.median == huge) {
+        CHECK(median(errors) > 1e6);
+        continue;
+      }
       if (std::abs(expected.successes - 15) <= 3) continue;  // the median lies between two outcomes
       CHECK(median(errors) ==
             Approx(expected.median).epsilon(0.2).margin(expected.median > 0 ? 0 : 1e-6));
