@@ -58,6 +58,21 @@ TEST_CASE("ranks agree with one process to rounding at first, and within 2% at t
   }
 }
 
+TEST_CASE("a few rows, spread over the ranks, are fitted exactly as in one process") {
+  const Shared shared;
+  const Index first = shared.first / 100;
+  const Index count = (shared.first + shared.count) / 100 - first;
+  const auto fitted = [](const Dataset<double>& data) {
+    auto net = make_mlp(data, {.hidden = {30}});
+    CHECK(train(net, data).mse < 1e-24);
+    return net.weights();
+  };
+  CHECK(largest_difference(
+            fitted(Dataset<double>::shard(shared.x.middleRows(first, count),
+                                          shared.y.middleRows(first, count), shared.team)),
+            fitted({shared.x.topRows(30), shared.y.topRows(30)})) < 1e-4);
+}
+
 TEST_CASE("growth, pruning, Bayesian regularisation and fit work on shards") {
   const Shared shared;
   const auto grown = [](const Dataset<double>& data) {

@@ -110,15 +110,20 @@ ACCRETE_LAZY Rows spread(Rows parent, Index count) {
   return detail::pick_rows(std::move(parent), count, [=](Index i) { return i * step % rows; });
 }
 
-/// A copy of the whole team's rows in every process.
-ACCRETE_LAZY Rows replicate(const RowSource& source) {
+/// The whole team's rows, a field per row and a pattern per column.
+ACCRETE_LAZY Buffer<double> read_team(const RowSource& source) {
   Buffer<double> all(source.fields(), source.all_rows());
   const Panel<double> memory = all.view();
   for_each_block(source, [&](Index first, Panel<double> block) {
     copy(block, memory.columns(source.first_row() + first, block.cols));
   });
   source.team().sum(memory.data, memory.rows * memory.stride);
-  return make_rows<StoredRows<double>>(std::move(all), source.outputs(), Team());
+  return all;
+}
+
+/// A copy of the whole team's rows in every process.
+ACCRETE_LAZY Rows replicate(const RowSource& source) {
+  return make_rows<StoredRows<double>>(read_team(source), source.outputs(), Team());
 }
 
 }  // namespace accrete

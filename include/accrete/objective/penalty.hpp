@@ -52,6 +52,8 @@ class Penalty {
     if (!any) terms_.truncate(0);
   }
 
+  bool empty() const { return terms_.empty(); }
+
   /// Returns the penalty and, given a gradient, adds 2·w·Λ to it.
   double evaluate(const Vector& weights, Vector* gradient = nullptr) const {
     double sum = 0;
@@ -82,7 +84,7 @@ class Penalty {
 
   /// block += Λ, for one unit of layer l.
   void add_curvature(Index l, Panel<double> block) const {
-    if (terms_.empty()) return;
+    if (empty()) return;
     const Term& term = terms_[l];
     for (Index i = 0; i < term.layer.fan_in(); ++i) {
       if (i < term.dense.rows()) {

@@ -25,6 +25,12 @@ struct Problem {
   /// The inputs are known to have mean zero.
   bool centred = false;
 
+  /// The numbers to be fitted: one for each output of each row of the team.
+  Index values() const { return rows->all_rows() * architecture.outputs(); }
+  double values_per_weight() const {
+    return static_cast<double>(values()) / static_cast<double>(architecture.size() - frozen);
+  }
+
   /// What turns a sum of losses into their mean, given the sum of the row weights.
   double divisor(double total_weight) const {
     return total_weight * static_cast<double>(loss->quadratic ? architecture.outputs() : 1);

@@ -29,7 +29,7 @@ class Automatic::State {
       : settings_(settings),
         objectives_(detail::Owned(new detail::Objectives(std::move(problem)))),
         descent_(*objectives_),
-        hopper_(settings.seed) {}
+        hopper_(objectives_->problem(), settings.seed) {}
 
   ACCRETE_LAZY bool step(Point& best) {
     if (finished_) return false;

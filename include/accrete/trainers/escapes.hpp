@@ -96,7 +96,8 @@ class Hopper {
   /// A minimum up to this many times the best cost is a good enough place to go on from.
   static constexpr double reach = 1.2;
 
-  explicit Hopper(std::uint64_t seed) : random_(seed) {}
+  Hopper(const Problem& problem, std::uint64_t seed)
+      : random_(seed), few_values_(problem.values_per_weight() <= 1.5) {}
 
   /// The best minimum so far.
   double record() const { return record_; }
@@ -118,9 +119,11 @@ class Hopper {
   ACCRETE_LAZY Vector leave(const Problem& sample) {
     const std::vector<Index> units = units_by_usefulness(sample, base_.weights);
     if (units.empty()) return {};
-    // The larger changes would undo a very close fit.
+    // The larger changes would undo a very close fit. But one that rests on few values is soon won
+    // back, and it is large weights that hold it in its minimum.
     const bool close_fit = record_ < 1e-3;
-    if (!close_fit && random_.uniform() < 0.5) return soften_units(sample, base_.weights, random_);
+    if (close_fit ? few_values_ : random_.uniform() < 0.5)
+      return soften_units(sample, base_.weights, random_);
     Vector weights =
         replace_unit(sample, base_.weights, units[next_unit_++ % units.size()], random_);
     if (close_fit || random_.uniform() < 0.5) return weights;
@@ -133,6 +136,7 @@ class Hopper {
 
  private:
   Random random_;
+  bool few_values_;
   Point base_;
   double record_ = huge;
   Index failures_ = 0;

@@ -1,10 +1,11 @@
 #pragma once
 
-#include <cmath>
+#include <algorithm>
 
 #include "accrete/objective/gauss_newton.hpp"
 #include "accrete/train/whitened.hpp"
 #include "accrete/trainers/descent.hpp"
+#include "accrete/trainers/interpolation.hpp"
 
 namespace accrete {
 
@@ -13,6 +14,9 @@ namespace accrete {
 ///
 /// The solve is damped too. Left free, the output weights grow to thousands and nearly cancel, the
 /// units crowd together, and the steps that still help become tiny.
+///
+/// With far fewer values to fit than weights, and no decay, it solves for the same kind of step in
+/// the space of the values, which is much cheaper.
 struct LevenbergMarquardt {
   static constexpr bool least_squares = true;
 
@@ -50,23 +54,20 @@ class LevenbergMarquardt::State {
     Vector pull = zeros(point.weights.size());
     add_scaled(pull, -0.5, descent_.gradient());
     const double output_fall = model_.eliminate_outputs(point.weights, pull);
-    for (double growth = 2; growth < 2048; damping_ *= growth, growth *= 2) {
+    const auto attempt = [&]() -> std::optional<double> {
       // (S + λ·I)·d = p. If rounding has made that singular, more damping cures it.
       factor_.compute(model_.reduced().slice(frozen, n).columns(frozen, n), 0, damping_);
-      if (factor_.rank() < n) continue;
+      if (factor_.rank() < n) return {};
       Vector direction = zeros(model_.size());
       convert(pull.data() + frozen, n, direction.data() + frozen);
       factor_.solve(direction.data() + frozen);
 
       const double before = point.cost;
-      if (!descent_.attempt(point, 1, direction, &solver_)) continue;
-      // Nielsen's rule, from the share of the predicted fall that came true
-      const double gain = (before - point.cost) / (output_fall + dot(direction, pull) +
-                                                   damping_ * dot(direction, direction));
-      damping_ *= std::max(1.0 / 3, 1 - std::pow(2 * gain - 1, 3));
-      return true;
-    }
-    return solved;
+      if (!descent_.attempt(point, 1, direction, &solver_)) return {};
+      return (before - point.cost) /
+             (output_fall + dot(direction, pull) + damping_ * dot(direction, direction));
+    };
+    return detail::search_damping(damping_, attempt) || solved;
   }
 
  private:
@@ -85,7 +86,11 @@ WhitenedState LevenbergMarquardt::start(Objective& objective) const {
   detail::require_memory(GaussNewton::bytes(objective.architecture()), memory_budget,
                          "LevenbergMarquardt", "Lbfgs");
   return {objective.problem(), precision_table<double>, [&](Objective& white) {
-            return AnyState(State(0.01 * damping, 0.1, white, white.problem().rows->rows()));
+            const Problem& problem = white.problem();
+            if (detail::Interpolation::suits(problem, 0.5) &&
+                problem.values() < problem.architecture.output().offset - problem.frozen)
+              return AnyState(detail::Interpolation(problem, 0.01 * damping));
+            return AnyState(State(0.01 * damping, 0.1, white, problem.rows->rows()));
           }};
 }
 

@@ -30,15 +30,17 @@ class StagedDescent {
   explicit StagedDescent(Objectives& objectives)
       : objectives_(&objectives),
         size_(objectives.problem().architecture.size()),
-        sample_rows_(4 * size_ + 128) {}
+        sample_rows_(4 * size_ + 128),
+        finish_(finish_for(objectives.problem())) {}
 
   /// Starts again from `point`, forgetting the curvature. A close fit that has needed careful
   /// steps will need them again: its weights are large and nearly cancel.
   ACCRETE_LAZY void restart(Point& point) {
-    if (careful_ && costs_.back() > 1e-3) careful_ = {};
+    const bool careful = careful_throughout() || (careful_ && costs_.back() <= 1e-3);
     point.cost =
-        objectives_->all(careful_ ? Precision::full : Precision::single).cost(point.weights);
-    if (careful_) return start_careful(point.cost);
+        objectives_->all(careful ? Precision::full : Precision::single).cost(point.weights);
+    if (careful) return start_careful(point.cost);
+    careful_ = {};
     costs_.clear();
     cheap_ = Owned(new QuasiNewton(objectives_->sample(Precision::single),
                                    inverse_hessian_for(size_, Precision::single)));
@@ -59,7 +61,8 @@ class StagedDescent {
     if (std::ssize(costs_) > window) costs_.erase(costs_.begin());
     const double fall = std::log(ratio(costs_.front(), point.cost));
     const double gap = point.cost > rival ? std::log(point.cost / rival) : 0;
-    if (moved && (std::ssize(costs_) < window || fall > std::max(least_fall(point.cost), gap / 5)))
+    if (moved && (std::ssize(costs_) < window ||
+                  fall > std::max(least_fall(point.cost), gap / windows_to_catch_up())))
       return Outcome::falling;
 
     const bool held_back_by_float = !careful_ && (!moved || point.cost < close_fit);
@@ -76,17 +79,36 @@ class StagedDescent {
   /// Below this cost float's rounding begins to tell.
   static constexpr double close_fit = 1e-4;
 
-  /// With more weights than values, quasi-Newton steps reach an exact fit sooner.
-  bool suits_levenberg_marquardt() const {
+  /// The careful steps.
+  enum class Finish { quasi_newton, levenberg_marquardt, interpolation };
+
+  static Finish finish_for(const Problem& problem) {
+    if (!problem.loss->quadratic || problem.precision == Precision::single)
+      return Finish::quasi_newton;
+    if (Interpolation::suits(problem, 1.5) && problem.values() <= 1024)
+      return Finish::interpolation;
+    // With more weights than values, quasi-Newton steps reach an exact fit sooner.
+    return problem.values() >= problem.architecture.size() &&
+                   GaussNewton::bytes(problem.architecture) <= 64e6
+               ? Finish::levenberg_marquardt
+               : Finish::quasi_newton;
+  }
+
+  /// With few values and weights to spare, careful steps are cheap too. They keep the weights
+  /// small.
+  bool careful_throughout() const {
     const Problem& problem = objectives_->problem();
-    return problem.loss->quadratic && problem.precision == Precision::full &&
-           size_ <= objectives_->rows() * problem.architecture.outputs() &&
-           GaussNewton::bytes(problem.architecture) <= 64e6;
+    return finish_ == Finish::interpolation && problem.values() <= 512 &&
+           problem.values_per_weight() <= 0.5;
+  }
+
+  double windows_to_catch_up() const {
+    return finish_ == Finish::interpolation && careful_ ? 15 : 5;
   }
 
   /// In a close fit Levenberg-Marquardt finds better minima, so it takes over early.
   double least_fall(double cost) const {
-    if (!suits_levenberg_marquardt()) return tolerance;
+    if (finish_ == Finish::quasi_newton) return tolerance;
     return careful_ ? 0.01 : cost < close_fit ? 0.15 : tolerance;
   }
 
@@ -125,7 +147,11 @@ class StagedDescent {
     costs_.clear();
     const Architecture& net = objectives_->problem().architecture;
     Objective& objective = objectives_->all(Precision::full);
-    if (!suits_levenberg_marquardt()) {
+    if (finish_ == Finish::interpolation) {
+      careful_ = AnyState(Interpolation(objective.problem(), 0.01 * std::min(cost, 1.0)));
+      return;
+    }
+    if (finish_ == Finish::quasi_newton) {
       careful_ = AnyState(QuasiNewton(objective, inverse_hessian_for(size_, Precision::full)));
       careful_steps_ = steps_per_call();
       return;
@@ -135,8 +161,7 @@ class StagedDescent {
     const Index rows = spread_out ? std::min(objectives_->rows(), std::max<Index>(32 * size_, 512))
                                   : objectives_->rows();
     // The fewer values there are to a weight, the more the output weights need holding back.
-    const double output_share =
-        static_cast<double>(size_) / static_cast<double>(objectives_->rows() * net.outputs());
+    const double output_share = 1 / objective.problem().values_per_weight();
     careful_ =
         AnyState(LevenbergMarquardt::State(1e-3 * std::min(cost, 1.0), output_share, objective,
                                            local_share(*objective.problem().rows, rows)));
@@ -147,6 +172,7 @@ class StagedDescent {
   Objectives* objectives_;
   Index size_;
   Index sample_rows_;
+  Finish finish_;
   Owned<QuasiNewton> cheap_;
   AnyState careful_;
   Index careful_steps_ = 1;

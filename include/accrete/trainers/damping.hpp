@@ -1,0 +1,24 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "accrete/core/function_ref.hpp"
+
+namespace accrete::detail {
+
+/// Nielsen's rule for Levenberg-Marquardt's λ. It raises `damping` ever faster until `attempt`
+/// takes a step and returns its gain, the share of the predicted fall that came true, and then sets
+/// the damping from that gain. Returns false if no attempt succeeds.
+ACCRETE_LAZY bool search_damping(double& damping, FunctionRef<std::optional<double>()> attempt) {
+  for (double growth = 2; growth < 2048; damping *= growth, growth *= 2) {
+    const std::optional<double> gain = attempt();
+    if (!gain) continue;
+    damping *= std::max(1.0 / 3, 1 - std::pow(2 * *gain - 1, 3));
+    return true;
+  }
+  return false;
+}
+
+}  // namespace accrete::detail

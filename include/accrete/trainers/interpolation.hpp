@@ -1,0 +1,76 @@
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "accrete/objective/tangent_kernel.hpp"
+#include "accrete/train/trainer.hpp"
+#include "accrete/trainers/damping.hpp"
+
+namespace accrete::detail {
+
+/// Levenberg-Marquardt for a network with about as many weights as values to fit, or more. The step
+/// (JᵀJ + λ·I)⁻¹·Jᵀe equals Jᵀ·(K + λ·I)⁻¹·e, so its cost follows the values, not the weights.
+class Interpolation {
+ public:
+  /// Whether it can solve the problem, and there are at most so many values to a free weight.
+  static bool suits(const Problem& problem, double values_per_weight) {
+    return problem.loss->quadratic && problem.penalty.empty() &&
+           problem.values_per_weight() <= values_per_weight;
+  }
+
+  /// The problem should be well scaled.
+  ACCRETE_LAZY Interpolation(const Problem& problem, double damping)
+      : kernel_(problem, output_scale), damping_(damping) {}
+
+  ACCRETE_LAZY bool step(Point& point) {
+    if (residuals_.size() == 0) residuals_ = kernel_.residuals(point.weights);
+    kernel_.update(point.weights);
+    damping_ = std::max(damping_, 1e-18);  // any less is lost in K's rounding
+    return search_damping(damping_, [&] { return attempt(point); });
+  }
+
+ private:
+  /// Small output weights round less, and keep the units apart.
+  static constexpr double output_scale = 0.03;
+  static constexpr int corrections = 3;
+
+  /// A step along a curved valley lands beside it. Each correction takes the residuals found there
+  /// back through the same J and factor, for the price of one pass.
+  ACCRETE_LAZY std::optional<double> attempt(Point& point) {
+    factor_.compute(kernel_.matrix(), 0, damping_);
+    if (factor_.rank() < kernel_.size()) return {};
+    const double before = dot(residuals_, residuals_);
+    double predicted = 0;
+    Vector shares = zeros(kernel_.size());
+    Point best{point.weights};
+    Vector residuals = residuals_;
+    for (int round = 0; round <= corrections; ++round) {
+      // The step is Jᵀ·α, and leaves the residuals λ·α where the network is linear.
+      Vector change = residuals;
+      add_scaled(change, -damping_, shares);
+      factor_.solve(change.data());
+      add_scaled(shares, 1, change);
+      if (round == 0) predicted = before - damping_ * damping_ * dot(shares, shares);
+      Vector weights = best.weights;
+      kernel_.pull(change, weights);
+      Vector next = kernel_.residuals(weights);
+      if (!improves(dot(next, next), best.cost)) break;
+      best = {std::move(weights), dot(next, next)};
+      residuals = std::move(next);
+      if (before - best.cost > 0.6 * predicted) break;
+    }
+    if (!improves(best.cost, std::min(before, point.cost))) return {};
+    point = std::move(best);
+    residuals_ = std::move(residuals);
+    return std::max(0.0, ratio(before - point.cost, predicted));
+  }
+
+  TangentKernel kernel_;
+  Cholesky factor_;
+  Vector residuals_;
+  double damping_;
+};
+
+}  // namespace accrete::detail
