@@ -21,6 +21,16 @@ TEST_CASE("net control sets every net function's mean and deviation") {
                     mentions("deviation"));
 }
 
+TEST_CASE("with one varying input, net control starts at the means and every unit learns") {
+  TableOf<double> x = TableOf<double>::Constant(200, GENERATE(1, 2), 4);
+  x.rightCols(1) = Vector::LinSpaced(200, -3, 3.5);
+  const TableOf<double> y = (2.5 * x.rightCols(1)).array().sin();
+  const Dataset data{x, y};
+  auto net = make_mlp(data, {.hidden = {12}});
+  CHECK((net.predict(x).array() - y.mean()).abs().maxCoeff() < 1e-12);
+  CHECK(train(net, data, Lbfgs{}).mse < 1e-3);  // two units reach 0.03
+}
+
 TEST_CASE("a unit's start does not depend on how many follow it") {
   const auto data = smooth_data(50, 3, 1);
   const auto few = make_mlp(data, {.hidden = {2}});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "accrete/core/random.hpp"
@@ -85,10 +86,41 @@ struct NetControl {
     }
   }
 
-  void set_outputs(Network& network, const Rows& rows, Random&) const {
-    const Vector means = target_moments(rows, Order::means, threads).mean;
-    for (Index m = 0; m < means.size(); ++m) {
-      network.architecture.output().threshold(network.weights.data(), m) = means[m];
+  void set_outputs(Network& network, const Rows& rows, Random& random) const {
+    const bool twins = has_twins(network);
+    const Moments targets = target_moments(rows, twins ? Order::variances : Order::means, threads);
+    for (Index m = 0; m < targets.mean.size(); ++m) {
+      network.architecture.output().threshold(network.weights.data(), m) = targets.mean[m];
+      if (twins) part_twins(network, m, std::sqrt(targets.variance[m]), random);
+    }
+  }
+
+ private:
+  static Panel<double> last_hidden(Network& network) {
+    return network.architecture.layer(network.architecture.depth() - 1).of(network.weights.data());
+  }
+
+  /// Where only one source varies, units differ in nothing but the sign of its weight.
+  static bool has_twins(Network& network) {
+    if (network.architecture.depth() == 0) return false;
+    const Panel<double> w = last_hidden(network);
+    Index varying = 0;
+    for (Index i = 0; i + 1 < w.cols; ++i) varying += w(0, i) != 0;
+    return varying == 1;
+  }
+
+  /// With equal output weights twins would learn alike for ever. They get pairs that cancel.
+  static void part_twins(Network& network, Index output, double size, Random& random) {
+    const Panel<double> w = last_hidden(network);
+    double* v = network.architecture.output().unit_part(network.weights.data())[output];
+    Index unpaired[] = {-1, -1};  // of either sign
+    for (Index j = 0; j < w.rows; ++j) {
+      Index& twin = unpaired[dot(w[j], w[0], w.cols - 1) > 0];
+      if (twin >= 0) {
+        v[j] = size * random.normal();
+        v[twin] = -v[j];
+      }
+      twin = twin < 0 ? j : -1;
     }
   }
 };
