@@ -57,6 +57,7 @@ struct NetworkArguments {
   std::string history;
   std::ptrdiff_t max_hidden = 12;
   std::ptrdiff_t step = 1;
+  std::optional<std::ptrdiff_t> last_iterations;
 };
 
 struct Arguments {

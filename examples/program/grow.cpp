@@ -18,7 +18,8 @@ accrete::Family<double, Unit> grow_with_progress(
       .max_hidden = wish.max_hidden,
       .first = std::max<accrete::Index>(1, std::min(wish.step, wish.max_hidden)),
       .step = wish.step,
-      .bypass = !wish.no_bypass};
+      .bypass = !wish.no_bypass,
+      .last_iterations = wish.last_iterations};
   if (test) options.validation = *test;
   if (wish.iterations) options.train.max_iterations = wish.iterations;
   options.train.threads = arguments.learn.threads;

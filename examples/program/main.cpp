@@ -89,6 +89,9 @@ void add_grow(CLI::App& app, Arguments& all) {
   add_network(app, all);
   app.add_option("--max-hidden", all.network.max_hidden, "The last size")->capture_default_str();
   app.add_option("--step", all.network.step, "Units to add at a time")->capture_default_str();
+  app.add_option("--last-iterations", all.network.last_iterations,
+                 "The most iterations for the last size")
+      ->check(CLI::NonNegativeNumber);
 }
 
 void add_model(CLI::App& app, Arguments& all, const char* interval_help) {

@@ -86,6 +86,11 @@ class Networks(ProgramTest):
         rmse = self.json("score", "model.json", "test.csv")["targets"][0]["rmse"]
         self.assertAlmostEqual(rmse**2, best["test_mse"])
 
+    def test_the_last_size_has_its_own_iterations(self):
+        options = ["--max-hidden", 3, "--trainer", "cg", "--iterations", 2, "--last-iterations", 7]
+        family = self.json("grow", "d.csv", "-t", "y", *options)
+        self.assertEqual([size["iterations"] for size in family["sizes"]], [2, 2, 7])
+
     def test_demo(self):
         last = self.call("demo").stdout.splitlines()[-1].split()
         self.assertEqual(last[0], "12")
