@@ -1,5 +1,6 @@
 #pragma once
 
+#include "accrete/core/indices.hpp"
 #include "accrete/init/initialisers.hpp"
 #include "accrete/net/surgery.hpp"
 #include "accrete/objective/unit_ranking.hpp"

@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/io/time_order.hpp"
 #include "accrete/model/fit.hpp"
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/io/cell_parser.hpp"
 #include "accrete/io/column.hpp"
 #include "accrete/io/column_names.hpp"

@@ -4,6 +4,7 @@
 #include <functional>
 #include <vector>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/data/subsets.hpp"
 #include "accrete/io/onnx_graph.hpp"
 

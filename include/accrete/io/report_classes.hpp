@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/io/report_errors.hpp"
 #include "accrete/model/summary.hpp"
 

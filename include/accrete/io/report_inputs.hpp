@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/io/report_classes.hpp"
 #include "accrete/model/model.hpp"
 

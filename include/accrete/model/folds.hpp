@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/model/fit_options.hpp"
 
 namespace accrete::detail {

@@ -59,6 +59,7 @@ struct Extremes {
   }
 
  private:
+  /// A sorted insert, written out as std::vector's is slow to compile.
   static void keep(std::vector<double>& side, double x) {
     if (side.size() == kept && x >= side.back()) return;
     if (side.size() < kept) side.push_back(x);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/model/learn_domain.hpp"
 #include "accrete/objective/basis_sums.hpp"
 #include "accrete/objective/whitening.hpp"
@@ -33,8 +34,7 @@ ACCRETE_LAZY std::vector<double> find_relevance(const ModelParts& parts, const R
   const std::size_t members = std::min<std::size_t>(parts.members.size(), 3);
   for (std::size_t k = 0; k < members; ++k) {
     const Network& member = parts.members[k * parts.members.size() / members];
-    Signals<double> block(member.architecture);
-    block.prepare(*sample);
+    Signals<double> block(member.architecture, *sample);
     block.load(*sample, {0, sample->rows()});
     block.forward(member.weights.data());
     const Matrix usual = to_matrix(block.outputs());

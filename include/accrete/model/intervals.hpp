@@ -7,6 +7,7 @@
 
 #include "accrete/core/algebra.hpp"
 #include "accrete/core/error.hpp"
+#include "accrete/core/indices.hpp"
 #include "accrete/data/subsets.hpp"
 
 namespace accrete {

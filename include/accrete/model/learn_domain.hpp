@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "accrete/core/cholesky.hpp"
+#include "accrete/core/indices.hpp"
 #include "accrete/model/domain_meter.hpp"
 
 namespace accrete::detail {

@@ -79,6 +79,7 @@ class Search {
     return {};
   }
 
+  /// Inserts an entry before the first that it beats.
   ACCRETE_LAZY void rank(Entry entry) {
     if (!entry) return;
     Index place = 0;

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <string>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/model/parts.hpp"
 
 namespace accrete::detail {

@@ -33,6 +33,11 @@ struct Layer {
   Index threshold_column() const { return from_inputs > 0 ? from_inputs : from_units; }
   Index first_unit_column() const { return from_inputs > 0 ? from_inputs + 1 : 0; }
 
+  /// The column at `place` when the threshold's is moved to the front.
+  Index constant_first(Index place) const {
+    return place == 0 ? threshold_column() : place - (place <= threshold_column());
+  }
+
   /// This layer's part of anything that is laid out as the weights are.
   template <class T>
   Panel<T> of(T* flat) const {

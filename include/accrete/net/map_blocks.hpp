@@ -32,11 +32,7 @@ void map_blocks(const Architecture& architecture, const RowSource& source, int t
                 FunctionRef<void(Index first, Signals<T>& block)> visit) {
   // For a small table, clearing the memory of a whole block would take as long as the work.
   const Index piece = std::min(source.rows() > 2 * block_rows ? block_rows : 64, source.rows());
-  const auto make = [&] {
-    Signals<T> block(architecture, 0, piece);
-    block.prepare(source);
-    return block;
-  };
+  const auto make = [&] { return Signals<T>(architecture, source, 0, piece); };
   deal_blocks(source.rows(), architecture.size(), threads, make,
               [&](Signals<T>& block, Selection rows) {
                 for (Index done = 0; done < rows.count; done += piece) {

@@ -38,10 +38,14 @@ class Signals {
     }
   }
 
-  /// Makes room to `load` from a source.
-  void prepare(const RowSource& source) { scratch_ = {source.scratch_rows(), block_rows}; }
+  /// The same, with room to `load` from a source.
+  Signals(const Architecture& architecture, const RowSource& source, Index spare = 0,
+          Index capacity = block_rows)
+      : Signals(architecture, spare, capacity) {
+    scratch_ = {source.scratch_rows(), block_rows};
+  }
 
-  /// Reads patterns from the prepared source, which may have no targets.
+  /// Reads patterns from that source, which may have no targets.
   ACCRETE_OUTLINE void load(const RowSource& source, Selection selection) {
     count_ = selection.count;
     const Panel<T> block = rows(output_count() - source.outputs(), source.fields());

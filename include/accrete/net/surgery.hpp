@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/data/subsets.hpp"
 #include "accrete/net/architecture.hpp"
 

@@ -70,9 +70,8 @@ class GaussNewtonSums {
 
  private:
   struct alignas(64) Worker {
-    ACCRETE_LAZY Worker(const Problem& problem, Index spare) : block(problem.architecture, spare) {
-      block.prepare(*problem.rows);
-    }
+    ACCRETE_LAZY Worker(const Problem& problem, Index spare)
+        : block(problem.architecture, *problem.rows, spare) {}
 
     Signals<double> block;
     PairProducts::Scratch scratch;

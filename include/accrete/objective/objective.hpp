@@ -74,6 +74,7 @@ struct PrecisionTable {
 template <Real T>
 inline constexpr PrecisionTable precision_table{std::type_identity<T>{}};
 
+/// A template, so that only its callers compile the passes in both precisions.
 template <Real Single = float>
 const PrecisionTable& find_precision(Precision precision) {
   return precision == Precision::single ? precision_table<Single> : precision_table<double>;

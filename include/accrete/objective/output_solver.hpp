@@ -31,9 +31,9 @@ class OutputSolver {
     Vector ordered = zeros(size);
     for (Index m = 0; m < output_.units; ++m) {
       double* change = panel(changes)[m];
-      for (Index b = 0; b < size; ++b) ordered[b] = panel(pulls)(m, function_at(b));
+      for (Index b = 0; b < size; ++b) ordered[b] = panel(pulls)(m, output_.constant_first(b));
       factor_.solve(ordered.data());
-      for (Index b = 0; b < size; ++b) change[function_at(b)] = ordered[b];
+      for (Index b = 0; b < size; ++b) change[output_.constant_first(b)] = ordered[b];
       cost -= dot(change, panel(pulls)[m], size) + damping_ * dot(change, change, size);
       sums_.uncentre(change);
     }
@@ -45,19 +45,16 @@ class OutputSolver {
   void damp(double damping) { damping_ = damping; }
 
  private:
-  /// The constant goes first, which centres the other functions and drops saturated units.
-  Index function_at(Index place) const {
-    return place == 0 ? output_.threshold_column() : place - (place <= output_.threshold_column());
-  }
-
   void factor() {
     Matrix gram = sums_.gram();
     const Panel<double> r = panel(gram);
     for (Index b = 0; b < r.rows; ++b) r(b, b) = r(b, b) * (1 + ridge_) + damping_;
     problem_->penalty.add_curvature(problem_->architecture.depth(), r);
+    // The constant goes first, which centres the other functions and drops saturated units.
     Matrix ordered = zeros(r.rows, r.cols);
     for (Index b = 0; b < r.rows; ++b) {
-      for (Index c = b; c < r.cols; ++c) panel(ordered)(b, c) = r(function_at(b), function_at(c));
+      for (Index c = b; c < r.cols; ++c)
+        panel(ordered)(b, c) = r(output_.constant_first(b), output_.constant_first(c));
     }
     factor_.compute(panel(ordered), ridge_ > 0 ? 0 : dependence_tolerance);
   }

@@ -66,9 +66,7 @@ class Pass {
  private:
   struct alignas(64) Worker {
     Worker(const Problem& problem, const SumLayout& layout, Index spare)
-        : block(problem.architecture, spare), sums(layout) {
-      block.prepare(*problem.rows);
-    }
+        : block(problem.architecture, *problem.rows, spare), sums(layout) {}
 
     Signals<T> block;
     Sums<T> sums;

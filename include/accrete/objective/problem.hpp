@@ -31,6 +31,9 @@ struct Problem {
     return static_cast<double>(values()) / static_cast<double>(architecture.size() - frozen);
   }
 
+  /// So few that the free weights can fit them all, or nearly.
+  bool has_few_values() const { return values_per_weight() <= 1.5; }
+
   /// What turns a sum of losses into their mean, given the sum of the row weights.
   double divisor(double total_weight) const {
     return total_weight * static_cast<double>(loss->quadratic ? architecture.outputs() : 1);

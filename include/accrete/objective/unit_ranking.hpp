@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "accrete/data/subsets.hpp"
+#include "accrete/core/indices.hpp"
+
 #include "accrete/objective/basis_sums.hpp"
 
 namespace accrete {
@@ -41,6 +42,7 @@ inline std::vector<Index> rank_units(const BasisSums& sums, const Layer& output,
   for (Index i = 0; i < output.from_inputs; ++i) take(i);
   for (Index j = 0; j < settled; ++j) take(output.first_unit_column() + j);
   // The units that are still waiting follow those that have been taken, in their own order.
+  // The loops stand in for std::max_element and std::rotate, which are slow to compile.
   std::vector<Index> order = first_indices(output.from_units - settled);
   Index* const units = order.data();
   for (Index& unit : order) unit += settled;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "accrete/core/cholesky.hpp"
+#include "accrete/core/indices.hpp"
 #include "accrete/net/surgery.hpp"
 #include "accrete/objective/unit_ranking.hpp"
 #include "accrete/sizing/family.hpp"
@@ -24,8 +25,8 @@ class OrthonormalOutputs {
     sums_.accumulate(weights_);
     const Index size = output_.fan_in();
     Matrix reorder = zeros(size, size);
-    const Index constant = output_.threshold_column();
-    for (Index b = 0; b < size; ++b) reorder(b == constant ? 0 : b + (b < constant), b) = 1;
+
+    for (Index b = 0; b < size; ++b) reorder(b, output_.constant_first(b)) = 1;
     const Matrix gram =
         product(panel(product(panel(reorder), panel(sums_.gram()))), panel(reorder).transposed());
     transform_ = product(Cholesky(panel(gram), dependence_tolerance).inverse_factor().view(),

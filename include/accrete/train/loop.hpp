@@ -23,7 +23,6 @@ class TrainingLoop {
     Problem problem{.architecture = start.architecture,
                     .rows = rows,
                     .loss = &loss,
-
                     .threads = options_.threads};
     if (options_.validation.rows) {
       detail::check_match(start.architecture, *options_.validation.rows, "validation data");

@@ -31,18 +31,16 @@ class WhitenedState {
 
   /// For a state that works on one objective.
   ACCRETE_LAZY WhitenedState(const Problem& problem, Settings settings, Start start)
-      : WhitenedState(problem, find_precision(settings.precision.value_or(problem.precision)), start, settings.ridge,
-                      settings.spread_rows ? +[](Rows rows) { const Index count = rows->all_rows(); return spread(std::move(rows), count); } : nullptr) {}
-
-  /// The same in a given precision, with the rows in their own order unless `reorder` gives
-  /// another.
-  WhitenedState(const Problem& problem, const PrecisionTable& precision, Start start,
-                double ridge = 0, Rows (*reorder)(Rows) = nullptr)
-      : whitening_(problem, ridge) {
+      : whitening_(problem, settings.ridge) {
     Problem white = whitening_.problem();
-    white.rows = precision.cached(reorder != nullptr ? reorder(white.rows) : white.rows);
-    objective_ = detail::Owned(new Objective(white, precision));
-    state_ = start(*objective_);
+    if (settings.spread_rows) white.rows = spread(white.rows, white.rows->all_rows());
+    begin(std::move(white), find_precision(settings.precision.value_or(problem.precision)), start);
+  }
+
+  /// The same with the default settings. It compiles the passes in this precision alone.
+  WhitenedState(const Problem& problem, const PrecisionTable& precision, Start start)
+      : whitening_(problem, 0) {
+    begin(whitening_.problem(), precision, start);
   }
 
   /// For a state that has been given `whitening.problem()`.
@@ -65,6 +63,12 @@ class WhitenedState {
   }
 
  private:
+  void begin(Problem white, const PrecisionTable& precision, Start start) {
+    white.rows = precision.cached(white.rows);
+    objective_ = detail::Owned(new Objective(white, precision));
+    state_ = start(*objective_);
+  }
+
   Whitening whitening_;
   detail::Owned<Objective> objective_;
   AnyState state_;

@@ -101,7 +101,7 @@ class Automatic::State {
   ACCRETE_LAZY bool escape() {
     if (!is_finite(current_.cost) && hopper_.record() == huge) return false;
     hopper_.arrive(is_finite(current_.cost) ? current_ : Point{}, detail::StagedDescent::tolerance);
-    const bool exact = hopper_.record() < 1e-24;
+    const bool exact = hopper_.record() < detail::exact_fit;
     if (exact || hopper_.failures() >= settings_.escapes || !problem().loss->quadratic ||
         problem().architecture.depth() == 0)
       return false;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "accrete/core/indices.hpp"
 #include "accrete/init/add_units.hpp"
 #include "accrete/objective/output_solver.hpp"
 #include "accrete/train/trainer.hpp"
@@ -97,7 +98,7 @@ class Hopper {
   static constexpr double reach = 1.2;
 
   Hopper(const Problem& problem, std::uint64_t seed)
-      : random_(seed), few_values_(problem.values_per_weight() <= 1.5) {}
+      : random_(seed), few_values_(problem.has_few_values()) {}
 
   /// The best minimum so far.
   double record() const { return record_; }

@@ -10,31 +10,50 @@
 
 namespace accrete::detail {
 
+/// Of a well-scaled cost below this, only rounding is left.
+inline constexpr double exact_fit = 1e-24;
+
 /// Levenberg-Marquardt for a network with about as many weights as values to fit, or more. The step
 /// (JᵀJ + λ·I)⁻¹·Jᵀe equals Jᵀ·(K + λ·I)⁻¹·e, so its cost follows the values, not the weights.
 class Interpolation {
  public:
-  /// Whether it can solve the problem, and there are at most so many values to a free weight.
-  static bool suits(const Problem& problem, double values_per_weight) {
-    return problem.loss->quadratic && problem.penalty.empty() &&
-           problem.values_per_weight() <= values_per_weight;
+  static bool can_solve(const Problem& problem) {
+    return problem.loss->quadratic && problem.penalty.empty();
+  }
+
+  /// Whether its steps cost less than those on the hidden weights, which serve all outputs at once.
+  static bool is_cheaper(const Problem& problem) {
+    return 3 * problem.values() <= 2 * (problem.architecture.output().offset - problem.frozen);
   }
 
   /// The problem should be well scaled.
   ACCRETE_LAZY Interpolation(const Problem& problem, double damping)
-      : kernel_(problem, output_scale), damping_(damping) {}
+      : kernel_(problem, output_scale), output_(problem.architecture.output()), damping_(damping) {}
 
   ACCRETE_LAZY bool step(Point& point) {
-    if (residuals_.size() == 0) residuals_ = kernel_.residuals(point.weights);
+    const bool cleared = residuals_.size() == 0 && begin(point);
     kernel_.update(point.weights);
     damping_ = std::max(damping_, 1e-18);  // any less is lost in K's rounding
-    return search_damping(damping_, [&] { return attempt(point); });
+    return search_damping(damping_, [&] { return attempt(point); }) || cleared;
   }
 
  private:
   /// Small output weights round less, and keep the units apart.
   static constexpr double output_scale = 0.03;
   static constexpr int corrections = 3;
+
+  /// Output weights that do worse than none are cleared. The hidden units would otherwise saturate
+  /// in making up for them. Returns whether they were.
+  ACCRETE_LAZY bool begin(Point& point) {
+    residuals_ = kernel_.residuals(point.weights);
+    Vector blank = point.weights;
+    fill(output_.of(blank.data()), 0);
+    Vector targets = kernel_.residuals(blank);
+    if (!improves(dot(targets, targets), point.cost)) return false;
+    point = {std::move(blank), dot(targets, targets)};
+    residuals_ = std::move(targets);
+    return true;
+  }
 
   /// A step along a curved valley lands beside it. Each correction takes the residuals found there
   /// back through the same J and factor, for the price of one pass.
@@ -68,6 +87,7 @@ class Interpolation {
   }
 
   TangentKernel kernel_;
+  Layer output_;
   Cholesky factor_;
   Vector residuals_;
   double damping_;

@@ -15,8 +15,8 @@ namespace accrete {
 /// The solve is damped too. Left free, the output weights grow to thousands and nearly cancel, the
 /// units crowd together, and the steps that still help become tiny.
 ///
-/// With far fewer values to fit than weights, and no decay, it solves for the same kind of step in
-/// the space of the values, which is much cheaper.
+/// A large network with few values to fit, and no decay, takes its first steps in the space of the
+/// values, where they are cheaper.
 struct LevenbergMarquardt {
   static constexpr bool least_squares = true;
 
@@ -27,6 +27,9 @@ struct LevenbergMarquardt {
 
   class State;
   ACCRETE_LAZY WhitenedState start(Objective& objective) const;
+
+ private:
+  class Relay;
 };
 
 class LevenbergMarquardt::State {
@@ -80,18 +83,44 @@ class LevenbergMarquardt::State {
   double output_share_;
 };
 
+/// Steps in the space of the values for as long as they help. They cannot part identical units or
+/// free saturated ones, so short of an exact fit the steps on the hidden weights have the last
+/// word.
+class LevenbergMarquardt::Relay {
+ public:
+  ACCRETE_LAZY Relay(double damping, Objective& objective)
+      : objective_(&objective), damping_(damping) {
+    const Problem& problem = objective.problem();
+    if (problem.architecture.output().offset > 512 && detail::Interpolation::can_solve(problem) &&
+        detail::Interpolation::is_cheaper(problem))
+      in_values_ = AnyState(detail::Interpolation(problem, damping));
+  }
+
+  ACCRETE_LAZY bool step(Point& point) {
+    if (in_values_) {
+      if (in_values_.step(point)) return true;
+      if (point.cost < detail::exact_fit) return false;
+      in_values_ = {};
+    }
+    if (!in_weights_)
+      in_weights_ = AnyState(State(damping_, 0.1, *objective_, objective_->problem().rows->rows()));
+    return in_weights_.step(point);
+  }
+
+ private:
+  Objective* objective_;
+  double damping_;
+  AnyState in_values_;
+  AnyState in_weights_;
+};
+
 template <class>
 WhitenedState LevenbergMarquardt::start(Objective& objective) const {
   detail::require_positive(damping, "LevenbergMarquardt's damping");
   detail::require_memory(GaussNewton::bytes(objective.architecture()), memory_budget,
                          "LevenbergMarquardt", "Lbfgs");
-  return {objective.problem(), precision_table<double>, [&](Objective& white) {
-            const Problem& problem = white.problem();
-            if (detail::Interpolation::suits(problem, 0.5) &&
-                problem.values() < problem.architecture.output().offset - problem.frozen)
-              return AnyState(detail::Interpolation(problem, 0.01 * damping));
-            return AnyState(State(0.01 * damping, 0.1, white, problem.rows->rows()));
-          }};
+  return {objective.problem(), precision_table<double>,
+          [&](Objective& white) { return AnyState(Relay(0.01 * damping, white)); }};
 }
 
 }  // namespace accrete

@@ -85,7 +85,10 @@ class StagedDescent {
   static Finish finish_for(const Problem& problem) {
     if (!problem.loss->quadratic || problem.precision == Precision::single)
       return Finish::quasi_newton;
-    if (Interpolation::suits(problem, 1.5) && problem.values() <= 1024)
+    // Its work grows with the cube of the values, while other steps serve all outputs at once.
+
+    if (Interpolation::can_solve(problem) && problem.has_few_values() && problem.values() <= 1024 &&
+        problem.architecture.outputs() <= 3)
       return Finish::interpolation;
     // With more weights than values, quasi-Newton steps reach an exact fit sooner.
     return problem.values() >= problem.architecture.size() &&
@@ -94,14 +97,15 @@ class StagedDescent {
                : Finish::quasi_newton;
   }
 
-  /// With few values and weights to spare, careful steps are cheap too. They keep the weights
-  /// small.
+  /// Up to this many values a careful step costs only a dozen cheap ones, and gains as much. It
+  /// also keeps the weights small.
   bool careful_throughout() const {
     const Problem& problem = objectives_->problem();
     return finish_ == Finish::interpolation && problem.values() <= 512 &&
-           problem.values_per_weight() <= 0.5;
+           Interpolation::is_cheaper(problem);
   }
 
+  /// Near an exact fit the cost falls slowly, but for a long time.
   double windows_to_catch_up() const {
     return finish_ == Finish::interpolation && careful_ ? 15 : 5;
   }
