@@ -4,6 +4,7 @@
 #include <cmath>
 #include <optional>
 
+#include "accrete/core/compiler.hpp"
 #include "accrete/core/function_ref.hpp"
 
 namespace accrete::detail {
