@@ -78,6 +78,7 @@ class Member {
     Network network = make_network(
         recipe.architecture, head(rows, 512),
         NetControl{.mean = 0, .deviation = recipe.steepness, .seed = seed_, .threads = 1});
+    // Output weights that cancel between twins would no longer do so.
     fill(network.architecture.output().unit_part(network.weights.data()), 0);
     Random random(derive_seed(seed_, 1));
     for (Index l = 0; l < network.architecture.depth(); ++l) {

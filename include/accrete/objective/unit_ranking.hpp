@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "accrete/core/indices.hpp"
-
 #include "accrete/objective/basis_sums.hpp"
 
 namespace accrete {
