@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,11 @@ struct Layer {
   Index size() const { return units * fan_in(); }
   Index threshold_column() const { return from_inputs > 0 ? from_inputs : from_units; }
   Index first_unit_column() const { return from_inputs > 0 ? from_inputs + 1 : 0; }
+
+  /// How many of its units lie within the first `weights` of the flat vector.
+  Index units_within(Index weights) const {
+    return std::clamp<Index>((weights - offset) / fan_in(), 0, units);
+  }
 
   /// The column at `place` when the threshold's is moved to the front.
   Index constant_first(Index place) const {

@@ -52,11 +52,8 @@ class TangentKernel {
   ACCRETE_LAZY void update(const Vector& weights) {
     base_.forward(weights.data(), net_.depth());
     base_.backward(weights.data());
-    for (Index l = 0; l < net_.depth(); ++l) {
-      const Layer& layer = net_.layer(l);
-      const Index frozen_units = (frozen_ - layer.offset) / layer.fan_in();
-      fill(base_.deltas(l).slice(0, std::clamp<Index>(frozen_units, 0, layer.units)), 0);
-    }
+    for (Index l = 0; l < net_.depth(); ++l)
+      fill(base_.deltas(l).slice(0, net_.layer(l).units_within(frozen_)), 0);
     for (Index first = 0; first < size(); first += strip_rows) {
       const Index count = std::min(strip_rows, size() - first);
       const auto products = [&](Index place, Panel<double> of) {

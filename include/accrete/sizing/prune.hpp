@@ -25,7 +25,6 @@ class OrthonormalOutputs {
     sums_.accumulate(weights_);
     const Index size = output_.fan_in();
     Matrix reorder = zeros(size, size);
-
     for (Index b = 0; b < size; ++b) reorder(b, output_.constant_first(b)) = 1;
     const Matrix gram =
         product(panel(product(panel(reorder), panel(sums_.gram()))), panel(reorder).transposed());

@@ -21,8 +21,7 @@ ACCRETE_LAZY std::vector<Index> units_by_usefulness(const Problem& problem, cons
   sums.accumulate(weights);
   const Matrix gram = sums.gram();
   const Vector inverse = Cholesky(panel(gram), 0, 1e-11).inverse_diagonal();
-  const Index first =
-      std::clamp<Index>((problem.frozen - hidden.offset) / hidden.fan_in(), 0, hidden.units);
+  const Index first = hidden.units_within(problem.frozen);
   std::vector<double> falls;
   for (Index j = first; j < hidden.units; ++j) {
     const Index b = output.first_unit_column() + j;

@@ -86,7 +86,6 @@ class StagedDescent {
     if (!problem.loss->quadratic || problem.precision == Precision::single)
       return Finish::quasi_newton;
     // Its work grows with the cube of the values, while other steps serve all outputs at once.
-
     if (Interpolation::can_solve(problem) && problem.has_few_values() && problem.values() <= 1024 &&
         problem.architecture.outputs() <= 3)
       return Finish::interpolation;
