@@ -42,7 +42,7 @@ TEST_CASE("the default layer-by-layer method learns XOR from small weights") {
 TEST_CASE("Levenberg-Marquardt recovers from a singular system") {
   const auto data = problems::sine();
   // The larger network is solved in the space of the values.
-  auto net = make_mlp(data, {.hidden = {GENERATE(20, 300)}}, UniformRandom{});
+  auto net = make_mlp(data, {.hidden = {GENERATE(20, 300)}});
   net.layer(0).row(1) = net.layer(0).row(0);
   CHECK(train(net, data, LevenbergMarquardt{.damping = 1e-30}).mse < 1e-12);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -31,10 +32,10 @@ class Interpolation {
       : kernel_(problem, output_scale), output_(problem.architecture.output()), damping_(damping) {}
 
   ACCRETE_LAZY bool step(Point& point) {
-    const bool cleared = residuals_.size() == 0 && begin(point);
+    const bool shrunk = residuals_.size() == 0 && begin(point);
     kernel_.update(point.weights);
     damping_ = std::max(damping_, 1e-18);  // any less is lost in K's rounding
-    return search_damping(damping_, [&] { return attempt(point); }) || cleared;
+    return search_damping(damping_, [&] { return attempt(point); }) || shrunk;
   }
 
  private:
@@ -42,17 +43,22 @@ class Interpolation {
   static constexpr double output_scale = 0.03;
   static constexpr int corrections = 3;
 
-  /// Output weights that do worse than none are cleared. The hidden units would otherwise saturate
-  /// in making up for them. Returns whether they were.
+  /// Output weights that do far worse than none are shrunk, or the hidden units would saturate in
+  /// making up for them. Zero would not do: they may be all that tells twins apart.
   ACCRETE_LAZY bool begin(Point& point) {
+    Vector shrunk = point.weights;
+    fill(output_.of(shrunk.data()), 0);
+    const Vector targets = kernel_.residuals(shrunk);
+    const bool far_off = point.cost > 2 * dot(targets, targets);
+    if (far_off) {
+      add_scaled(shrunk.data() + output_.offset,
+                 0.1 * std::sqrt(dot(targets, targets) / point.cost),
+                 point.weights.data() + output_.offset, output_.size());
+      point.weights = std::move(shrunk);
+    }
     residuals_ = kernel_.residuals(point.weights);
-    Vector blank = point.weights;
-    fill(output_.of(blank.data()), 0);
-    Vector targets = kernel_.residuals(blank);
-    if (!improves(dot(targets, targets), point.cost)) return false;
-    point = {std::move(blank), dot(targets, targets)};
-    residuals_ = std::move(targets);
-    return true;
+    if (far_off) point.cost = dot(residuals_, residuals_);
+    return far_off;
   }
 
   /// A step along a curved valley lands beside it. Each correction takes the residuals found there
