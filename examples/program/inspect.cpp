@@ -1,5 +1,5 @@
+#include <accrete/core/readable.hpp>
 #include <accrete/io/data_file.hpp>
-#include <accrete/io/readable.hpp>
 #include <filesystem>
 #include <fstream>
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <accrete/core/stopwatch.hpp>
+#include <accrete/fit/to_model.hpp>
 #include <accrete/io/task.hpp>
-#include <accrete/model/to_model.hpp>
 #include <accrete/train/trainer.hpp>
 #include <optional>
 

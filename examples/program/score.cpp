@@ -1,6 +1,6 @@
-#include <accrete/io/missing_marker.hpp>
+#include <accrete/core/readable.hpp>
 #include <accrete/io/model_reader.hpp>
-#include <accrete/io/readable.hpp>
+#include <accrete/io/table/missing_marker.hpp>
 #include <accrete/model/metrics.hpp>
 #include <limits>
 

@@ -3,11 +3,11 @@
 // Everything that needs Eigen alone. Tables, model files, exports and MPI are under io/.
 
 #include "accrete/data/problems.hpp"
+#include "accrete/fit/cross_validate.hpp"
+#include "accrete/fit/fit.hpp"
+#include "accrete/fit/to_model.hpp"
 #include "accrete/init/make_mlp.hpp"
 #include "accrete/init/separation.hpp"
-#include "accrete/model/cross_validate.hpp"
-#include "accrete/model/fit.hpp"
-#include "accrete/model/to_model.hpp"
 #include "accrete/net/predictor.hpp"
 #include "accrete/objective/errors.hpp"
 #include "accrete/sizing/bayesian.hpp"

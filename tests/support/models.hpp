@@ -1,7 +1,7 @@
 #pragma once
 
-#include <accrete/io/probes.hpp>
 #include <accrete/model/model.hpp>
+#include <accrete/model/probes.hpp>
 #include <iterator>
 #include <limits>
 #include <string>

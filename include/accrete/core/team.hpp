@@ -4,10 +4,10 @@
 #include <memory>
 #include <vector>
 
-#include "accrete/core/algebra.hpp"
 #include "accrete/core/error.hpp"
 #include "accrete/core/function_ref.hpp"
 #include "accrete/core/pointers.hpp"
+#include "accrete/core/types.hpp"
 
 namespace accrete {
 
@@ -66,7 +66,7 @@ class Team {
   /// Where this process's `count` items stand among everyone's.
   ACCRETE_OUTLINE Place place(Index count) const {
     if (!link_) return {0, count};
-    Vector counts = zeros(size());
+    Vector counts = Vector::Zero(size());
     counts[rank()] = static_cast<double>(count);
     sum(counts.data(), size());
     Place result;

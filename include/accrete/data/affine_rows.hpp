@@ -1,7 +1,7 @@
 #pragma once
 
-#include "accrete/core/algebra.hpp"
 #include "accrete/data/rows.hpp"
+#include "accrete/kernel/algebra.hpp"
 
 namespace accrete {
 

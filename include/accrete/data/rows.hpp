@@ -2,8 +2,8 @@
 
 #include <memory>
 
-#include "accrete/core/sums.hpp"
 #include "accrete/core/team.hpp"
+#include "accrete/kernel/sums.hpp"
 
 namespace accrete {
 

@@ -7,7 +7,7 @@
 
 #include "accrete/core/error.hpp"
 #include "accrete/core/types.hpp"
-#include "accrete/io/number.hpp"
+#include "accrete/io/table/number.hpp"
 
 namespace accrete {
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
-#include "accrete/io/c_functions.hpp"
-#include "accrete/io/c_internals.hpp"
-#include "accrete/io/c_tables.hpp"
-#include "accrete/io/c_trust.hpp"
+#include "accrete/io/export/c_functions.hpp"
+#include "accrete/io/export/c_internals.hpp"
+#include "accrete/io/export/c_tables.hpp"
+#include "accrete/io/export/c_trust.hpp"
 
 namespace accrete {
 

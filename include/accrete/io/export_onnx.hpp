@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "accrete/io/onnx_committee.hpp"
-#include "accrete/io/onnx_encoding.hpp"
+#include "accrete/io/export/onnx_committee.hpp"
+#include "accrete/io/export/onnx_encoding.hpp"
 #include "accrete/io/text.hpp"
 
 namespace accrete {

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "accrete/core/indices.hpp"
-#include "accrete/io/time_order.hpp"
-#include "accrete/model/fit.hpp"
+#include "accrete/fit/fit.hpp"
+#include "accrete/io/task/time_order.hpp"
 
 namespace accrete {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "accrete/io/atomic_file.hpp"
-#include "accrete/io/document.hpp"
-#include "accrete/io/model_schema.hpp"
+#include "accrete/io/json/document.hpp"
+#include "accrete/io/json/model_schema.hpp"
 #include "accrete/model/model.hpp"
 #include "accrete/net/mlp.hpp"
 

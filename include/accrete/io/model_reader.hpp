@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "accrete/io/model_columns.hpp"
 #include "accrete/io/npy.hpp"
 #include "accrete/io/row_reader.hpp"
+#include "accrete/io/task/model_columns.hpp"
 
 namespace accrete {
 

@@ -10,8 +10,8 @@
 
 #include "accrete/core/error.hpp"
 #include "accrete/core/types.hpp"
-#include "accrete/io/mapped_file.hpp"
-#include "accrete/io/table_options.hpp"
+#include "accrete/io/table/mapped_file.hpp"
+#include "accrete/io/table/table_options.hpp"
 #include "accrete/io/text.hpp"
 
 namespace accrete {

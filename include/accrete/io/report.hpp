@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "accrete/io/report_inputs.hpp"
-#include "accrete/io/report_style.hpp"
-#include "accrete/io/report_training.hpp"
+#include "accrete/io/report/inputs.hpp"
+#include "accrete/io/report/style.hpp"
+#include "accrete/io/report/training.hpp"
 
 namespace accrete {
 

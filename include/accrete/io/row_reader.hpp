@@ -14,8 +14,8 @@
 #include <utility>
 #include <vector>
 
-#include "accrete/io/footer.hpp"
-#include "accrete/io/layout.hpp"
+#include "accrete/io/table/footer.hpp"
+#include "accrete/io/table/layout.hpp"
 
 namespace accrete {
 

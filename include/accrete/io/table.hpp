@@ -10,10 +10,10 @@
 #include <string_view>
 #include <vector>
 
-#include "accrete/io/column_builder.hpp"
 #include "accrete/io/column_names.hpp"
-#include "accrete/io/missing_marker.hpp"
 #include "accrete/io/row_reader.hpp"
+#include "accrete/io/table/column_builder.hpp"
+#include "accrete/io/table/missing_marker.hpp"
 
 namespace accrete {
 namespace detail {

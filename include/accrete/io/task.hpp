@@ -5,10 +5,10 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/fit/prepare/options.hpp"
 #include "accrete/io/data_file.hpp"
-#include "accrete/io/model_columns.hpp"
-#include "accrete/io/roles.hpp"
-#include "accrete/model/fit_options.hpp"
+#include "accrete/io/task/model_columns.hpp"
+#include "accrete/io/task/roles.hpp"
 
 namespace accrete {
 

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/fit/prepare/usable_rows.hpp"
 #include "accrete/io/task.hpp"
-#include "accrete/model/usable_rows.hpp"
 
 namespace accrete {
 namespace detail {

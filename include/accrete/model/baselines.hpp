@@ -1,7 +1,7 @@
 #pragma once
 
+#include "accrete/fit/candidates/supervisor.hpp"
 #include "accrete/model/fit_data.hpp"
-#include "accrete/model/supervisor.hpp"
 
 namespace accrete::detail {
 

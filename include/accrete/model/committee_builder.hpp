@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "accrete/fit/candidates/search.hpp"
 #include "accrete/model/baselines.hpp"
-#include "accrete/model/search.hpp"
 
 namespace accrete::detail {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "accrete/fit/prepare/options.hpp"
 #include "accrete/model/calibration.hpp"
-#include "accrete/model/fit_options.hpp"
 
 // What it takes to carry on from an earlier model.
 

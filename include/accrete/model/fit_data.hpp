@@ -2,12 +2,12 @@
 
 #include <vector>
 
+#include "accrete/fit/candidates/member.hpp"
+#include "accrete/fit/prepare/encoded_rows.hpp"
+#include "accrete/fit/prepare/usable_rows.hpp"
 #include "accrete/model/continuation.hpp"
-#include "accrete/model/encoded_rows.hpp"
 #include "accrete/model/insight.hpp"
-#include "accrete/model/member.hpp"
 #include "accrete/model/target_fences.hpp"
-#include "accrete/model/usable_rows.hpp"
 
 namespace accrete::detail {
 

@@ -5,10 +5,10 @@
 #include <numeric>
 #include <vector>
 
-#include "accrete/core/algebra.hpp"
 #include "accrete/core/error.hpp"
 #include "accrete/core/indices.hpp"
 #include "accrete/data/subsets.hpp"
+#include "accrete/kernel/algebra.hpp"
 
 namespace accrete {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "accrete/core/cholesky.hpp"
 #include "accrete/core/indices.hpp"
+#include "accrete/kernel/cholesky.hpp"
 #include "accrete/model/domain_meter.hpp"
 
 namespace accrete::detail {

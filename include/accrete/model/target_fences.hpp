@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "accrete/model/learn_encoding.hpp"
+#include "accrete/fit/prepare/learn_encoding.hpp"
 
 namespace accrete::detail {
 

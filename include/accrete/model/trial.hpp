@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "accrete/model/plan.hpp"
-#include "accrete/model/supervisor.hpp"
+#include "accrete/fit/candidates/plan.hpp"
+#include "accrete/fit/candidates/supervisor.hpp"
 
 namespace accrete::detail {
 

@@ -3,7 +3,7 @@
 #include <array>
 #include <string_view>
 
-#include "accrete/core/panel.hpp"
+#include "accrete/kernel/panel.hpp"
 
 namespace accrete {
 

@@ -6,7 +6,7 @@
 
 #include "accrete/core/error.hpp"
 #include "accrete/core/list.hpp"
-#include "accrete/core/sums.hpp"
+#include "accrete/kernel/sums.hpp"
 #include "accrete/net/activation_table.hpp"
 
 namespace accrete {

@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "accrete/core/algebra.hpp"
 #include "accrete/data/dataset.hpp"
 #include "accrete/data/table_ref.hpp"
+#include "accrete/kernel/algebra.hpp"
 #include "accrete/net/map_blocks.hpp"
 
 namespace accrete {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "accrete/core/cholesky.hpp"
+#include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/gauss_newton_sums.hpp"
 
 namespace accrete {

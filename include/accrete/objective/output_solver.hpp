@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "accrete/core/cholesky.hpp"
+#include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/basis_sums.hpp"
 
 namespace accrete {

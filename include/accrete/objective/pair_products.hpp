@@ -1,6 +1,6 @@
 #pragma once
 
-#include "accrete/core/sums.hpp"
+#include "accrete/kernel/sums.hpp"
 
 namespace accrete::detail {
 

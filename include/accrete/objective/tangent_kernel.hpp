@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "accrete/core/cholesky.hpp"
 #include "accrete/data/subsets.hpp"
+#include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/problem.hpp"
 
 namespace accrete::detail {

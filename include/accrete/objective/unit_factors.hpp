@@ -1,6 +1,6 @@
 #pragma once
 
-#include "accrete/core/cholesky.hpp"
+#include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/pass.hpp"
 
 namespace accrete {

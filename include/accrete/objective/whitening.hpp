@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "accrete/core/cholesky.hpp"
 #include "accrete/data/affine_rows.hpp"
 #include "accrete/data/stored_rows.hpp"
+#include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/moments.hpp"
 
 namespace accrete {

@@ -3,7 +3,7 @@
 #include "accrete/data/subsets.hpp"
 #include "accrete/objective/evidence.hpp"
 #include "accrete/objective/work.hpp"
-#include "accrete/trainers/dense_inverse.hpp"
+#include "accrete/trainers/detail/dense_inverse.hpp"
 
 namespace accrete::detail {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "accrete/core/cholesky.hpp"
 #include "accrete/core/indices.hpp"
+#include "accrete/kernel/cholesky.hpp"
 #include "accrete/net/surgery.hpp"
 #include "accrete/objective/unit_ranking.hpp"
 #include "accrete/sizing/family.hpp"

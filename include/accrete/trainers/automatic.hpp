@@ -4,8 +4,8 @@
 
 #include "accrete/train/train.hpp"
 #include "accrete/trainers/adam.hpp"
-#include "accrete/trainers/escapes.hpp"
-#include "accrete/trainers/staged_descent.hpp"
+#include "accrete/trainers/detail/escapes.hpp"
+#include "accrete/trainers/detail/staged_descent.hpp"
 
 namespace accrete {
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "accrete/train/whitened.hpp"
-#include "accrete/trainers/dense_inverse.hpp"
-#include "accrete/trainers/quasi_newton.hpp"
+#include "accrete/trainers/detail/dense_inverse.hpp"
+#include "accrete/trainers/detail/quasi_newton.hpp"
 
 namespace accrete {
 

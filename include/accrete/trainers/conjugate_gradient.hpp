@@ -1,7 +1,7 @@
 #pragma once
 
 #include "accrete/objective/curvature.hpp"
-#include "accrete/trainers/descent.hpp"
+#include "accrete/trainers/detail/descent.hpp"
 
 namespace accrete {
 

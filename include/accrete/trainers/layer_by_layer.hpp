@@ -1,6 +1,6 @@
 #pragma once
 
-#include "accrete/trainers/layer_descent.hpp"
+#include "accrete/trainers/detail/layer_descent.hpp"
 
 namespace accrete {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "accrete/train/whitened.hpp"
-#include "accrete/trainers/quasi_newton.hpp"
+#include "accrete/trainers/detail/quasi_newton.hpp"
 
 namespace accrete {
 namespace detail {

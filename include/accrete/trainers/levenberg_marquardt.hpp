@@ -4,8 +4,8 @@
 
 #include "accrete/objective/gauss_newton.hpp"
 #include "accrete/train/whitened.hpp"
-#include "accrete/trainers/descent.hpp"
-#include "accrete/trainers/interpolation.hpp"
+#include "accrete/trainers/detail/descent.hpp"
+#include "accrete/trainers/detail/interpolation.hpp"
 
 namespace accrete {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "accrete/trainers/descent.hpp"
+#include "accrete/trainers/detail/descent.hpp"
 
 namespace accrete {
 

@@ -3,7 +3,7 @@
 #include "accrete/objective/curvature.hpp"
 #include "accrete/objective/unit_factors.hpp"
 #include "accrete/train/whitened.hpp"
-#include "accrete/trainers/descent.hpp"
+#include "accrete/trainers/detail/descent.hpp"
 
 namespace accrete {
 

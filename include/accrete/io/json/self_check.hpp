@@ -1,0 +1,100 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "accrete/model/committee.hpp"
+#include "accrete/model/probes.hpp"
+
+namespace accrete::detail {
+
+/// What a model gave for a few probe rows when it was saved. The checksum shows that the file is
+/// unchanged; this shows that the reader computes what the writer did. It is always in double.
+struct SelfCheck {
+  static constexpr Index rows = 4;
+
+  Matrix inputs = {};
+  Matrix results = {};
+  /// On |result − stored|/(1 + |stored|).
+  double tolerance = 0;
+};
+
+/// For each row, in the networks' units: the outputs, then the probabilities or the intervals'
+/// deviations, then the distance.
+inline Matrix probe(const ModelParts& parts, const Matrix& inputs) {
+  require(inputs.cols() == std::ssize(parts.encoding.inputs),
+          "the file's self-check does not fit its inputs");
+  const RoundedParts<double> model(parts);
+  Committee<double> committee(model, inputs.rows());
+  committee.load(panel(inputs).transposed());
+  committee.assess();
+  const Index outputs = parts.encoding.outputs();
+  const bool classifies = parts.encoding.classifies();
+  const Index extras = classifies ? outputs : std::ssize(parts.intervals);
+  Matrix results(inputs.rows(), outputs + extras + 1);
+  for (Index p = 0; p < inputs.rows(); ++p) {
+    for (Index m = 0; m < outputs; ++m) results(p, m) = committee.mean()(m, p);
+    for (Index m = 0; m < extras; ++m) {
+      results(p, outputs + m) =
+          classifies ? committee.probabilities()(m, p)
+                     : parts.intervals.data()[m].deviation(committee.uncertainty(m, p));
+    }
+    results(p, outputs + extras) = committee.distance(p);
+  }
+  return results;
+}
+
+/// For each row, the outputs.
+inline Matrix probe(const Network& network, const Matrix& inputs) {
+  require(inputs.cols() == network.architecture.inputs(),
+          "the file's self-check does not fit its inputs");
+  Signals<double> block(network.architecture, 0, inputs.rows());
+  block.resize(inputs.rows());
+  copy(panel(inputs).transposed(), block.inputs());
+  block.forward(network.weights.data());
+  return to_matrix(block.outputs().transposed());
+}
+
+/// Changes every weight as thousands of roundings might.
+inline void disturb(Network& network) {
+  Random random(1);
+  for (Index k = 0; k < network.weights.size(); ++k)
+    network.weights[k] *= 1 + 1e-12 * random.normal();
+}
+inline void disturb(ModelParts& parts) {
+  for (Network& member : parts.members) disturb(member);
+}
+
+/// The largest |found − expected|/(1 + |expected|), where something finite is expected.
+inline double discrepancy(const Matrix& found, const Matrix& expected) {
+  if (found.rows() != expected.rows() || found.cols() != expected.cols()) return huge;
+  double largest = 0;
+  for (Index k = 0; k < expected.size(); ++k) {
+    const double stored = expected.data()[k];
+    if (!is_finite(stored)) continue;
+    const double difference = std::abs(found.data()[k] - stored) / (1 + std::abs(stored));
+    largest = std::max(largest, is_finite(difference) ? difference : huge);
+  }
+  return largest;
+}
+
+/// Another processor or compiler rounds differently, so the tolerance grows with the effect that
+/// rounding has on this particular `ModelParts` or `Network`.
+template <class Subject>
+SelfCheck make_self_check(Subject subject, const Matrix& inputs) {
+  SelfCheck check{inputs, probe(subject, inputs)};
+  disturb(subject);
+  check.tolerance = std::max(1e-6, discrepancy(probe(subject, inputs), check.results));
+  return check;
+}
+
+template <class Subject>
+void run_self_check(const Subject& subject, const SelfCheck& check) {
+  require(check.inputs.rows() == SelfCheck::rows && is_finite(check.tolerance),
+          "the file's self-check is not sound");
+  require(
+      discrepancy(probe(subject, check.inputs), check.results) <= check.tolerance,
+      "the self-check fails: this program does not compute what the one that saved the file did");
+}
+
+}  // namespace accrete::detail

@@ -1,0 +1,136 @@
+#pragma once
+
+#include <algorithm>
+#include <exception>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "accrete/io/table/cell_parser.hpp"
+#include "accrete/io/table/tokenizer.hpp"
+
+namespace accrete::detail {
+
+/// A row from the top of a file, where it may as well be a title or a header.
+struct Record {
+  Index first_line = 0;
+  Index last_line = 0;
+  std::vector<std::string> cells{};
+  std::vector<CellKind> kinds{};
+  std::size_t extent = 0;  ///< cells up to the last that is not empty
+  std::string comment{};   ///< the comment on the line above
+
+  std::size_t size() const { return cells.size(); }
+  std::size_t words() const { return count(CellKind::word); }
+  std::size_t values() const {
+    return count(CellKind::number) + count(CellKind::date) + count(CellKind::time);
+  }
+  std::size_t filled() const {
+    return size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), ""));
+  }
+  std::size_t count(CellKind kind) const {
+    return static_cast<std::size_t>(std::count(kinds.begin(), kinds.end(), kind));
+  }
+  CellKind kind(std::size_t column) const {
+    return column < size() ? kinds[column] : CellKind::missing;
+  }
+};
+
+/// The first rows of a file under one separator, without comments and empty rows.
+struct Head {
+  char separator = no_separator;
+  std::vector<Record> records{};
+  std::size_t width = 0;  ///< the commonest number of cells
+  bool is_whole_file = false;
+  std::exception_ptr error{};  ///< what cut it short, which may only mean a wrong separator
+};
+
+/// Leaves `lines` where it was.
+inline Head read_head(LineReader& lines, char separator, CellParser& parser) {
+  Head head{.separator = separator};
+  const auto is_enough = [&] {
+    const std::size_t rows = head.records.size(), bytes = lines.bytes_since_mark();
+    return rows >= 1000 || (rows >= 8 && bytes > (1 << 18)) || bytes > table_limits::row_bytes;
+  };
+  Tokenizer tokens(separator);
+  std::string comment;
+  std::map<std::size_t, std::size_t> rows_of_width;
+  lines.mark();
+  try {
+    while (!is_enough() && !(head.is_whole_file = !lines.next())) {
+      if (is_comment(lines.text())) {
+        comment = lines.text();
+        continue;
+      }
+      const Index first_line = lines.number();
+      tokens.split(lines);
+      if (tokens.extent() == 0) continue;
+      Record record{first_line, lines.number(), {tokens.cells.begin(), tokens.cells.end()}};
+      for (const std::string& cell : record.cells) record.kinds.push_back(parser.peek(cell).kind);
+      record.extent = tokens.extent();
+      record.comment.swap(comment);
+      // Titles come first, so a tie goes to the later width.
+      if (++rows_of_width[record.size()] >= rows_of_width[head.width]) head.width = record.size();
+      head.records.push_back(std::move(record));
+    }
+  } catch (const Error&) {
+    head.error = std::current_exception();
+  }
+  lines.rewind();
+  return head;
+}
+
+/// Whether a word looks like cells that another separator would have split.
+inline bool looks_unsplit(std::string_view word) {
+  const auto is_numeral = [](char c) { return !is_letter(c) || c == 'e' || c == 'E'; };
+  return word.find_first_of(",;\t|") != npos ||
+         (word.find(' ') != npos && std::all_of(word.begin(), word.end(), is_numeral));
+}
+
+/// Up to 1 for rows of equal width with clean cells; 0 if the separator makes no table.
+inline double tidiness(const Head& head) {
+  if (head.width < 2) return 0;
+  double score = 0;
+  std::size_t values = 0;
+  for (const Record& record : head.records) {
+    if (record.size() != head.width) continue;
+    double unsplit = 0;
+    for (std::size_t c = 0; c < head.width; ++c) {
+      if (record.kinds[c] == CellKind::word && looks_unsplit(record.cells[c])) ++unsplit;
+    }
+    score += 1 - 0.75 * unsplit / head.width;
+    values += record.values();
+  }
+  // Spaces also split prose, so they need numbers to show that they make columns.
+  if (head.separator == runs_of_spaces && values == 0 && head.records[0].size() != head.width) {
+    return 0;
+  }
+  // A tidy start does not make up for an error further down.
+  return (head.error ? 0.5 : 1) * score / head.records.size();
+}
+
+/// The head under the separator that makes the tidiest table.
+inline Head read_tidiest_head(LineReader& lines, CellParser& parser) {
+  Head best;
+  double best_score = 0;
+  std::exception_ptr error;
+  for (const char separator : {'\t', ';', ',', '|', runs_of_spaces}) {
+    Head head = read_head(lines, separator, parser);
+    if (!error) error = head.error;
+    if (const double score = tidiness(head); score > best_score) {
+      best = std::move(head);
+      best_score = score;
+    }
+  }
+  if (best_score == 0 && error) std::rethrow_exception(error);
+  if (best_score > 0 && best.records[0].size() > 1) return best;
+
+  // One name above 1,5 or 2024-02-01 10:00 is one column.
+  Head single = read_head(lines, no_separator, parser);
+  const auto is_word = [](const Record& record) { return record.words() > 0; };
+  const bool is_single =
+      best_score == 0 || std::count_if(single.records.begin(), single.records.end(), is_word) <= 1;
+  return is_single ? std::move(single) : std::move(best);
+}
+
+}  // namespace accrete::detail

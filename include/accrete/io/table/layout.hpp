@@ -1,0 +1,191 @@
+#pragma once
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <span>
+#include <sstream>
+#include <string>
+#include <vector>
+
+#include "accrete/io/table/decimal_marks.hpp"
+#include "accrete/io/table/footer.hpp"
+#include "accrete/io/table/header_finder.hpp"
+
+namespace accrete::detail {
+
+/// What the head of a file says about how to read the rest.
+struct Layout {
+  char separator = no_separator;
+  std::size_t index_columns = 0;     ///< leading cells that are passed over
+  std::vector<std::string> names{};  ///< of the cells after those
+  std::vector<bool> is_named{};      ///< by the file
+  std::vector<char> decimals{};      ///< 0 if the head does not show it
+  std::vector<bool> has_labels{};    ///< words, or values of several kinds
+  std::size_t required_cells = 0;    ///< a row may omit unnamed cells at its end
+  bool has_header = false;
+  bool wraps = false;
+  Index fann_rows = 0;
+  Index fann_targets = 0;
+  std::vector<std::string> notes{};
+
+  std::size_t width() const { return index_columns + names.size(); }
+};
+
+/// FANN's first line counts the patterns, inputs and outputs; lines of those sizes then alternate.
+inline bool recognise_fann(const Head& head, Layout& layout) {
+  const std::vector<Record>& rows = head.records;
+  if (rows.size() < 3 || rows[0].size() != 3) return false;
+  std::vector<std::size_t> counts;
+  for (std::string_view cell : rows[0].cells) {
+    counts.push_back(static_cast<std::size_t>(consume_digits(cell, 1, 9).value_or(0)));
+    if (!cell.empty() || counts.back() == 0) return false;
+  }
+  if (rows[1].size() != counts[1] || rows[2].size() != counts[2]) return false;
+  // A plain table of three columns could start with "7 3 3".
+  const std::size_t lines = 2 * counts[0] + 1;
+  if (counts[1] == 3 && counts[2] == 3 &&
+      (head.is_whole_file ? lines != rows.size() : lines < rows.size())) {
+    return false;
+  }
+  layout.fann_rows = static_cast<Index>(counts[0]);
+  layout.fann_targets = static_cast<Index>(counts[2]);
+  layout.names.resize(counts[1] + counts[2]);
+  layout.notes.push_back(concat("a FANN training file with ", counted(counts[1], "input"), " and ",
+                                counted(counts[2], "output")));
+  return true;
+}
+
+/// NumPy and gnuplot put the names in a comment.
+inline std::vector<std::string> names_in_comment(const Head& head, std::string_view comment) {
+  comment = trim(comment);
+  if (!consume(comment, "#") || head.separator == no_separator) return {};
+  if (std::count(comment.begin(), comment.end(), '"') % 2 != 0) return {};
+  std::istringstream text{std::string(comment)};
+  LineReader line(text);
+  Tokenizer tokens(head.separator);
+  if (line.next()) tokens.split(line);
+  const auto is_name = [](std::string_view cell) {
+    return !cell.ends_with(':') && !parse_number(cell, '.');
+  };
+  if (tokens.cells.size() != head.width) return {};
+  if (!std::all_of(tokens.cells.begin(), tokens.cells.end(), is_name)) return {};
+  return {tokens.cells.begin(), tokens.cells.end()};
+}
+
+/// Takes the names from the header, if there is one. Returns the first record of data.
+inline std::size_t read_header(const Head& head, std::optional<bool> told, Layout& layout) {
+  const std::vector<Record>& rows = head.records;
+  const HeaderFinder finder(head);
+  std::optional<std::size_t> header = told.value_or(true) ? finder.header() : std::nullopt;
+  if (!header && told.value_or(false)) header = finder.after_titles();
+
+  std::size_t data = header ? *header : finder.after_titles();
+  if (data > 0) {
+    layout.notes.push_back(concat("left out ", counted(data, "title line"), " from ",
+                                  excerpt(rows[0].cells[0]), " on"));
+  }
+  if (header) {
+    layout.names = rows[data].cells;
+    if (finder.omits_row_names(rows[data])) layout.names.emplace(layout.names.begin());
+    for (++data; data + 1 < rows.size() && finder.is_units(data); ++data) {
+      layout.notes.push_back(concat("left out line ", rows[data].first_line, " as units"));
+    }
+  } else if (!told) {
+    layout.names = names_in_comment(head, rows[data].comment);
+  }
+  layout.has_header = !layout.names.empty();
+  if (!layout.has_header) layout.names.resize(rows[data].size());
+  return data;
+}
+
+/// pandas and R leave their index unnamed, and name it thus when they have read it back.
+/// An index of dates stays, as it gives the order in time.
+inline void pass_over_index(std::span<const Record> data, Layout& layout) {
+  std::vector<std::string>& names = layout.names;
+  std::size_t& count = layout.index_columns;
+  while (count + 1 < names.size() &&
+         (is_one_of(names[count], {"", "...1"}) || names[count].starts_with("Unnamed: 0"))) {
+    if (!data.empty() && data[0].kind(count) == CellKind::date) break;
+    ++count;
+  }
+  names.erase(names.begin(), names.begin() + static_cast<std::ptrdiff_t>(count));
+  if (count > 0) layout.notes.push_back("left out " + counted(count, "unnamed index column"));
+}
+
+/// Unnamed columns become c1, c2, ...; a second x becomes x.1.
+inline void complete_names(Layout& layout) {
+  std::set<std::string> taken(layout.names.begin(), layout.names.end());
+  std::map<std::string, int> repeats;
+  for (std::size_t c = 0; c < layout.names.size(); ++c) {
+    std::string& name = layout.names[c];
+    const bool is_named = !name.empty();
+    layout.is_named.push_back(is_named);
+    if (is_named || !layout.has_header) layout.required_cells = layout.index_columns + c + 1;
+    if (is_named && repeats.emplace(name, 0).second) continue;
+    const std::string stem = is_named ? name : 'c' + std::to_string(c + 1);
+    name = stem;
+    while (!taken.insert(name).second) name = stem + '.' + std::to_string(++repeats[stem]);
+    if (is_named && repeats[stem] == 1) {
+      layout.notes.push_back(concat("the second column ", excerpt(stem), " is ", excerpt(name)));
+    }
+  }
+}
+
+/// Only rows that are sure to be read count: not remarks or totals.
+inline bool has_labels(std::span<const Record> data, std::size_t column, std::size_t required) {
+  std::set<CellKind> kinds;
+  for (const Record& row : data) {
+    const CellKind kind = row.kind(column);
+    if ((kind != CellKind::word && !is_value(kind)) || kinds.contains(kind)) continue;
+    if (row.size() < required || footer_kind(row.cells, required) != Footer::none) continue;
+    if (kind == CellKind::word) return true;
+    kinds.insert(kind);
+  }
+  return kinds.size() > 1;
+}
+
+/// Looks ahead, and leaves `lines` just before the data.
+inline Layout detect_layout(LineReader& lines, const TableOptions& options) {
+  const auto columns = static_cast<std::size_t>(options.columns);
+  require(columns <= table_limits::columns, "--columns must be from 1 to ", table_limits::columns);
+  require(!options.decimal || options.decimal == '.' || options.decimal == ',',
+          "--decimal must be . or ,");
+  lines.skip_through(options.skip);
+  CellParser parser(options, options.decimal);
+
+  Layout layout;
+  Head head = read_head(lines, options.separator ? options.separator : runs_of_spaces, parser);
+  const bool is_fann = !options.header && !columns && recognise_fann(head, layout);
+  if (!is_fann && !options.separator) {
+    Head tidiest = read_tidiest_head(lines, parser);
+    // Most lines of a wrapped file may hold a single number.
+    if (columns < 2 || tidiest.separator != no_separator) head = std::move(tidiest);
+  }
+  if (head.error) std::rethrow_exception(head.error);
+  require(!head.records.empty(), "the file is empty: it has no header and no rows");
+  layout.separator = head.separator;
+  layout.wraps =
+      is_fann || (columns > 0 && (head.width < columns || head.separator == runs_of_spaces));
+  if (layout.wraps && columns > 0) head.width = columns;
+
+  const std::size_t first = is_fann ? 1 : read_header(head, options.header, layout);
+  const auto data = std::span(head.records).subspan(first);
+  if (layout.has_header) pass_over_index(data, layout);
+  if (layout.wraps && !is_fann && !layout.has_header) layout.names.resize(columns);
+  require(!columns || columns == layout.names.size(), "--columns is ", columns,
+          ", but the table has ", layout.names.size());
+  complete_names(layout);
+
+  const std::vector<char> decimals = find_decimal_marks(data, head.separator, layout.width());
+  for (std::size_t c = layout.index_columns; c < layout.width(); ++c) {
+    // The cells of a wrapped pattern do not line up with its columns.
+    layout.decimals.push_back(options.decimal ? options.decimal : decimals[layout.wraps ? 0 : c]);
+    layout.has_labels.push_back(!layout.wraps && has_labels(data, c, layout.required_cells));
+  }
+  if (first > 0) lines.skip_through(head.records[first - 1].last_line);
+  return layout;
+}
+
+}  // namespace accrete::detail

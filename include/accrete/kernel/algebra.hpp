@@ -1,0 +1,128 @@
+#pragma once
+
+#include <cmath>
+
+#include "accrete/core/finite.hpp"
+#include "accrete/kernel/tile.hpp"
+
+// Small dense algebra between passes. It stands in for Eigen's products and reductions, which
+// take seconds to compile and whose rounding depends on alignment and on the thread count.
+
+namespace accrete {
+
+ACCRETE_OUTLINE inline double dot(const double* a, const double* b, Index size) {
+  using P = Pack<double>;
+  P even = 0;
+  P odd = 0;
+  Index i = 0;
+  for (; i + 2 * P::lanes <= size; i += 2 * P::lanes) {
+    even = mad(P::load(a + i), P::load(b + i), even);
+    odd = mad(P::load(a + i + P::lanes), P::load(b + i + P::lanes), odd);
+  }
+  double sum = (even + odd).sum();
+  for (; i < size; ++i) sum += a[i] * b[i];
+  return sum;
+}
+
+inline double dot(const Vector& a, const Vector& b) { return dot(a.data(), b.data(), a.size()); }
+
+/// y += factor·x
+ACCRETE_OUTLINE inline void add_scaled(double* y, double factor, const double* x, Index size) {
+  using P = Pack<double>;
+  Index i = 0;
+  for (; i + P::lanes <= size; i += P::lanes)
+    mad(factor, P::load(x + i), P::load(y + i)).store(y + i);
+  for (; i < size; ++i) y[i] += factor * x[i];
+}
+
+inline void add_scaled(Vector& y, double factor, const Vector& x) {
+  add_scaled(y.data(), factor, x.data(), y.size());
+}
+
+namespace detail {
+
+/// f(to[i], from[i]) for each i, in runs of a fixed length, which compilers vectorise even at -O2.
+template <class To, class From, class Function>
+ACCRETE_INLINE void zip(To* __restrict to, const From* __restrict from, Index size, Function f) {
+  constexpr Index run = 16;
+  Index i = 0;
+  for (; i + run <= size; i += run) {
+    for (Index k = 0; k < run; ++k) f(to[i + k], from[i + k]);
+  }
+  for (; i < size; ++i) f(to[i], from[i]);
+}
+
+}  // namespace detail
+
+template <Real From, Real To>
+ACCRETE_OUTLINE void convert(const From* __restrict from, Index size, To* __restrict to) {
+  Index i = 0;
+  if constexpr (std::is_same_v<From, To>) {
+    for (; i + Pack<To>::lanes <= size; i += Pack<To>::lanes)
+      Pack<To>::load(from + i).store(to + i);
+  }
+  detail::zip(to + i, from + i, size - i, [](To& out, From in) { out = static_cast<To>(in); });
+}
+
+template <Real From>
+ACCRETE_OUTLINE void add_to(double* __restrict total, const From* __restrict from, Index size) {
+  detail::zip(total, from, size, [](double& out, From in) { out += in; });
+}
+
+ACCRETE_OUTLINE inline Vector filled(Index size, double value) {
+  Vector result(size);
+  std::fill_n(result.data(), size, value);
+  return result;
+}
+
+inline Vector zeros(Index size) { return filled(size, 0); }
+
+ACCRETE_OUTLINE inline Matrix zeros(Index rows, Index cols) {
+  Matrix result(rows, cols);
+  fill(panel(result), 0);
+  return result;
+}
+
+ACCRETE_OUTLINE inline Matrix to_matrix(Panel<const double> from) {
+  Matrix result(from.rows, from.cols);
+  copy(from, panel(result));
+  return result;
+}
+
+ACCRETE_OUTLINE inline Buffer<double> to_buffer(Panel<const double> from) {
+  Buffer<double> result(from.rows, from.cols);
+  copy(from, result.view());
+  return result;
+}
+
+/// A·B, for any strides.
+ACCRETE_OUTLINE inline Matrix product(Panel<const double> a, Panel<const double> b) {
+  if (a.cols == 0) return zeros(a.rows, b.cols);
+  Buffer<double> result(a.rows, b.cols);
+  multiply(result.view(), a, to_buffer(b).view());
+  return to_matrix(result.view());
+}
+
+/// a/b, and 0 where b is 0: a zero denominator means no step.
+inline double ratio(double a, double b) { return b == 0 ? 0 : a / b; }
+
+template <Real T>
+bool all_finite(const T* values, Index count) {
+  bool finite = true;
+  for (Index i = 0; i < count; ++i) finite &= is_finite(values[i]);
+  return finite;
+}
+
+template <Real T>
+bool all_finite(const VectorOf<T>& values) {
+  return all_finite(values.data(), values.size());
+}
+
+template <Real To, Real From>
+ACCRETE_OUTLINE VectorOf<To> cast(const VectorOf<From>& from) {
+  VectorOf<To> result(from.size());
+  convert(from.data(), from.size(), result.data());
+  return result;
+}
+
+}  // namespace accrete

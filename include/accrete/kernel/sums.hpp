@@ -1,0 +1,124 @@
+#pragma once
+
+#include <vector>
+
+#include "accrete/core/list.hpp"
+#include "accrete/kernel/algebra.hpp"
+
+namespace accrete {
+
+/// Patterns go through the kernels in blocks of this many, which stay in cache.
+inline constexpr Index block_rows = 256;
+
+struct Shape {
+  Index rows = 0;
+  Index cols = 0;
+
+  Index size() const { return rows * cols; }
+  bool operator==(const Shape&) const = default;
+};
+
+/// What a pass adds up: matrices of the form Σ_p a_p·b_pᵀ, then plain numbers.
+struct SumLayout {
+  std::vector<Shape> matrices = {};
+  Index scalars = 0;
+
+  /// Where a matrix starts in the flat total. The scalars follow the last one.
+  Index offset(Index matrix) const {
+    Index sum = 0;
+    for (Index m = 0; m < matrix; ++m) sum += matrices.data()[m].size();
+    return sum;
+  }
+  Index size() const { return offset(std::ssize(matrices)) + scalars; }
+};
+
+/// One thread's running sums. Operands hold a pattern per column; the padding of one of each pair
+/// must be zero.
+template <Real T>
+class Sums {
+ public:
+  // The spare scalars keep those of two threads out of one cache line.
+  explicit Sums(const SumLayout& layout)
+      : matrices_(std::ssize(layout.matrices)),
+        scalars_(1, layout.scalars + 8),
+        scalar_count_(layout.scalars) {
+    Index widest = 0;
+    for (const Shape shape : layout.matrices) {
+      if (!matrices_.add(shape).in_lanes) widest = std::max(widest, shape.cols);
+    }
+    transposed_ = Buffer<T>(block_rows, widest);
+  }
+
+  /// matrix += A·Bᵀ
+  ACCRETE_OUTLINE void add(Index matrix, Panel<const T> a, Panel<const T> b) {
+    Running& sum = matrices_[matrix];
+    if (sum.in_lanes) {
+      add_lane_products(sum.values.view(), a, b);
+    } else {
+      transpose(b, transposed_.view());
+      multiply(sum.values.view(), a, transposed_.view(), Update::add);
+    }
+  }
+
+  /// The same for a symmetric product, of which only the upper triangle comes out whole.
+  void add_upper(Index matrix, Panel<const T> a, Panel<const T> b) {
+    Running& sum = matrices_[matrix];
+    if (!sum.in_lanes) transpose(b, transposed_.view());
+    for (Index i = 0; i < a.rows; i += detail::tile_rows) {
+      const Index count = std::min<Index>(detail::tile_rows, a.rows - i);
+      const Panel<T> strip = sum.values.view().slice(i, count);
+      if (sum.in_lanes) {
+        add_lane_products(from_column(strip, i * lanes), a.slice(i, count), b.slice(i, b.rows - i));
+      } else {
+        multiply(from_column(strip, i), a.slice(i, count), from_column(transposed_.view(), i),
+                 Update::add);
+      }
+    }
+  }
+
+  double& scalar(Index index) { return scalars_.view()(0, index); }
+
+  /// Adds the sums to a flat total and starts again from zero.
+  void move_into(double* total) {
+    for (Running& sum : matrices_) {
+      for (Index r = 0; r < sum.shape.rows; ++r, total += sum.shape.cols) {
+        const T* row = sum.values.view()[r];
+        if (sum.in_lanes) {
+          for (Index c = 0; c < sum.shape.cols; ++c)
+            total[c] += Pack<T>::load(row + c * lanes).sum();
+        } else {
+          add_to(total, row, sum.shape.cols);
+        }
+      }
+    }
+    add_to(total, scalars_.view().data, scalar_count_);
+    clear();
+  }
+
+  void clear() {
+    for (Running& sum : matrices_) sum.values.clear();
+    scalars_.clear();
+  }
+
+ private:
+  static constexpr Index lanes = Pack<T>::lanes;
+
+  struct Running {
+    // Lane sums take `lanes` times the memory, which pays while they stay near the core.
+    explicit Running(Shape size)
+        : shape(size),
+          in_lanes(size.rows < detail::tile_rows || size.cols < 2 * lanes - lanes / 4),
+          values(size.rows, size.cols * (in_lanes ? lanes : 1)) {}
+
+    Shape shape;
+    bool in_lanes;
+    Buffer<T> values;
+  };
+
+  detail::List<Running> matrices_;
+  Buffer<double> scalars_;
+  Index scalar_count_;
+  Buffer<T> transposed_;
+};
+
+}  // namespace accrete

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cmath>
+
+#include "accrete/trainers/detail/descent.hpp"
+
+namespace accrete::detail {
+
+/// Looks along a downhill direction, from factor 1, for a point that meets the weak Wolfe
+/// conditions: the cost has fallen enough and the slope has flattened. Moves there and returns
+/// the factor, or returns 0. The old gradient is then the descent's trial gradient.
+inline double wolfe_search(Descent& descent, Point& point, const Vector& direction) {
+  struct Sample {
+    double factor, cost, slope;
+  };
+  const Sample start{0, point.cost, dot(descent.gradient(), direction)};
+  if (!improves(start.slope, 0)) return 0;
+  Sample low = start;
+  double ceiling = huge;
+  double factor = 1;
+  for (int tries = 0; tries < 12; ++tries) {
+    descent.move(point, factor, direction);
+    const double cost = descent.evaluate();
+    const Sample trial{factor, cost, dot(descent.trial_gradient(), direction)};
+    if (improves(cost, std::min(low.cost, start.cost + 1e-4 * factor * start.slope))) {
+      if (trial.slope >= 0.9 * start.slope || ceiling != huge || tries >= 8) {
+        descent.accept(point);
+        return factor;
+      }
+      low = trial;
+      factor *= 4;
+      continue;
+    }
+    // The minimum of the parabola through what is known, kept well inside the bracket
+    ceiling = factor;
+    const double width = ceiling - low.factor;
+    const double rise = cost - low.cost - low.slope * width;
+    const double share = is_finite(rise) ? ratio(-low.slope * width, 2 * rise) : 0;
+    factor = low.factor + width * std::clamp(share, 0.1, 0.6);
+  }
+  return 0;
+}
+
+}  // namespace accrete::detail
