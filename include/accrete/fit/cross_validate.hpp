@@ -1,5 +1,7 @@
 #pragma once
 
+// Repeats the whole of a fit on parts of the rows.
+
 #include <utility>
 #include <vector>
 
@@ -15,8 +17,8 @@ struct CrossValidation {
   Assessment<Scalar> predictions;
 };
 
-/// Repeats the whole of `fit` without each of `folds` blocks of rows. Groups stay whole. With a
-/// time order, each block is predicted from the rows before it, and one more block comes first.
+/// Repeats the whole of `fit` without each of `folds` blocks of rows. Groups and repeats stay
+/// whole. With a time order, each block is predicted from the rows before it, and one more block comes first.
 template <class X,
           class Scalar = std::conditional_t<std::same_as<typename X::Scalar, float>, float, double>>
 CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
@@ -25,17 +27,11 @@ CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
   detail::require(folds >= 2 && folds <= 250, "folds must be from 2 to 250, not ", folds);
   const TableRef<Scalar> x(inputs);
   const std::vector<double> weights = options.weights.values;
-  detail::require_none_or(x.rows(), weights.size(), "weights");
-  const StoredRows<Scalar> raw(detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}));
-  detail::check(options, raw);
-  const detail::Folds blocks(raw, detail::find_usable_rows(raw, options, 0), options,
-                             folds + !options.order.empty());
-  Encoding encoding;
-  if (options.classes)
-    encoding.classes = detail::find_classes(
-        *detail::rows_where(std::shared_ptr<const RowSource>(Rows(), &raw),
-                            [&](Index p) { return !is_nan(targets.view()(p, 0)); }),
-        options);
+  const detail::FitData data(
+      detail::weighted_rows<Scalar>(detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}), options, {}),
+      options, folds + !options.order.empty());
+  const detail::Folds& blocks = data.folds();
+  const Encoding& encoding = data.encoding();
 
   const auto unknown = [&](Index cols) {
     return TableOf<Scalar>::Constant(x.rows(), cols, static_cast<Scalar>(missing));
@@ -49,30 +45,29 @@ CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
                          unknown(1)};
   // A fold may lack a rare class, so its weight goes to the rows.
   const std::vector<double> class_weights = std::exchange(options.class_weights, {});
-  detail::require_none_or(std::ssize(encoding.classes), class_weights.size(), "class_weights");
   const auto weight = [&](Index p) {
-    return (weights.empty() ? 1 : weights.data()[p]) *
+    return (weights.empty() ? 1 : weights[p]) *
            (class_weights.empty() ? 1
-                                  : class_weights.data()[encoding.class_of(targets.view()(p, 0))]);
+                                  : class_weights[encoding.class_of(targets.view()(p, 0))]);
   };
   options.weights.values.resize(static_cast<std::size_t>(x.rows()));
   for (Index fold = 0; fold < blocks.count(); ++fold) {
     // A row of weight 0 has no part in a fit.
     for (Index p = 0; p < x.rows(); ++p)
-      options.weights.values.data()[p] = blocks.trains_on(fold, p) ? weight(p) : 0;
+      options.weights.values[p] = blocks.trains_on(fold, p) ? weight(p) : 0;
     const Model<Scalar> model =
         fit_columns<Scalar>(detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}), options);
     const Assessment<Scalar> part = model.assess(x, 0.9, options.threads);
     for (Index p = 0; p < x.rows(); ++p) {
       if (!blocks.holds_out(fold, p)) continue;
-      all.status.data()[p] = part.status.data()[p];
+      all.status[p] = part.status[p];
       all.distance[p] = part.distance[p];
       for (const auto table :
            {&Assessment<Scalar>::value, &Assessment<Scalar>::low, &Assessment<Scalar>::high}) {
         for (Index m = 0; m < (part.*table).cols(); ++m) (all.*table)(p, m) = (part.*table)(p, m);
       }
       for (Index m = 0; m < all.probabilities.cols(); ++m) {
-        const Index own = model.encoding().class_of(encoding.classes.data()[m].value);
+        const Index own = model.encoding().class_of(encoding.classes[m].value);
         all.probabilities(p, m) = own < 0 ? 0 : part.probabilities(p, own);
       }
     }

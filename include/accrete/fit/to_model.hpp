@@ -1,10 +1,15 @@
 #pragma once
 
+// Turns a network that the user trained into a model.
+
 #include <string>
 #include <vector>
 
-#include "accrete/model/fit_data.hpp"
+#include "accrete/fit/candidates/candidate.hpp"
+#include "accrete/fit/insight.hpp"
 #include "accrete/model/model.hpp"
+#include "accrete/net/fold.hpp"
+#include "accrete/net/mlp.hpp"
 
 namespace accrete {
 
@@ -18,32 +23,36 @@ Model<Scalar> to_model(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data
   detail::check_match(net.architecture(), *data.source(), "data");
   detail::check(options, *data.source());
   const Rows raw = replicate(*spread(data.source(), 6144));
-  Encoding encoding = detail::learn_encodings(*data.source(), *raw, options).plain;
+  const auto inputs = detail::survey_inputs(*data.source(), *raw, options);
+  const auto targets = detail::survey_targets(*data.source(), *raw, options);
+  ModelParts parts{detail::encoding_of(inputs, targets, options), {Committee()}};
+  Committee& committee = parts.committees[0];
 
-  // The network's own units, as seen from the encoding's
-  AffineMap units{
-      zeros(net.inputs()), zeros(net.inputs()), {}, zeros(net.outputs()), zeros(net.outputs())};
+  // The network's own units, as seen from the committee's
+  AffineMap units{Vector(net.inputs()), Vector(net.inputs()), {}, Vector(net.outputs()),
+                  Vector(net.outputs())};
   for (Index i = 0; i < net.inputs(); ++i) {
-    InputColumn& column = encoding.inputs.data()[i];
-    if (column.gain == 0) column.gain = 1;
+    ScalarMap map = inputs[i].scales ? inputs[i].scales->held : ScalarMap{.centre = inputs[i].column.typical};
     // Nothing is held, so that the model agrees with the network everywhere that matters.
-    column.hold_low = column.centre - 1e12 / column.gain;
-    column.hold_high = column.centre + 1e12 / column.gain;
-    units.input_centre[i] = -column.centre * column.gain;
-    units.input_scale[i] = 1 / column.gain;
+    map.low = map.centre - 1e12 / map.gain;
+    map.high = map.centre + 1e12 / map.gain;
+    committee.features.push_back({.input = i, .map = map});
+    units.input_centre[i] = -map.centre * map.gain;
+    units.input_scale[i] = 1 / map.gain;
   }
   for (Index m = 0; m < net.outputs(); ++m) {
-    TargetColumn& target = encoding.targets.data()[m];
-    if (target.scale == 0) target.scale = 1;
-    units.target_centre[m] = -target.centre / target.scale;
-    units.target_scale[m] = target.scale;
+    ScalarMap map = targets[m].outputs[0].map;
+    if (map.gain == 0) parts.encoding.targets[m].deviation = map.gain = 1;
+    committee.outputs.push_back({m, map});
+    units.target_centre[m] = map.offset / map.gain;
+    units.target_scale[m] = map.gain;
   }
-  const Rows sample =
-      cached<double>(make_rows<detail::EncodedRows>(raw, encoding, 1, std::vector<double>()));
-  ModelParts parts = detail::FitData::bare_model(encoding, {fold(net.network(), units)}, sample);
+  committee.members = {fold(net.network(), units)};
+  detail::add_leverage(committee, make_rows<detail::EncodedRows>(raw, committee, parts.encoding),
+                       data.source()->all_rows());
   parts.summary = {.rows = data.source()->all_rows(),
                    .choice = "one network, " + describe(net.architecture())};
-  detail::study_inputs(parts, sample, encoding, sample);
+  detail::study_inputs(parts, inputs, raw);
   return Model<Scalar>(std::move(parts));
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
+// A model for one pattern at a time, with derivatives.
+
 #include <memory>
 #include <utility>
+#include <vector>
 
-#include "accrete/model/committee.hpp"
+#include "accrete/model/model_pass.hpp"
 
 namespace accrete {
 
@@ -33,19 +36,15 @@ class Evaluator {
  public:
   Evaluator(std::shared_ptr<const detail::RoundedParts<Scalar>> model, double level)
       : model_(std::move(model)),
-        inputs_(std::ssize(encoding().inputs)),
-        outputs_(encoding().outputs()),
-        committee_(*model_, outputs_),
-        slopes_(model_->weights.size() * encoding().features(), outputs_),
-        feature_gradient_(encoding().features()),
-        multipliers_(outputs_) {
-    for (Index m = 0; m < std::ssize(model_->parts.intervals); ++m)
-      multipliers_[m] = model_->parts.intervals[static_cast<std::size_t>(m)].multiplier(level);
-    result_.value = result_.low = result_.high = cast<Scalar>(zeros(outputs_));
-    result_.distance_gradient = cast<Scalar>(zeros(inputs_));
-    result_.jacobian.resize(outputs_, inputs_);
-    std::fill_n(result_.jacobian.data(), result_.jacobian.size(), Scalar{0});
-    result_.jacobian_spread = result_.jacobian;
+        inputs_(std::ssize(parts().encoding.inputs)),
+        outputs_(parts().encoding.outputs()),
+        reaches_(detail::reaches_at(parts(), level)),
+        pass_(*model_, widest()),
+        domain_gradient_(parts().domain.width()) {
+    for (const Committee& committee : parts().committees) slopes_.emplace_back(committee, inputs_);
+    result_.value = result_.low = result_.high = VectorOf<Scalar>::Zero(outputs_);
+    result_.distance_gradient = VectorOf<Scalar>::Zero(inputs_);
+    result_.jacobian = result_.jacobian_spread = TableOf<Scalar>::Zero(outputs_, inputs_);
   }
 
   /// Reads one number for each input. The result lasts until the next call.
@@ -53,82 +52,118 @@ class Evaluator {
                                        Derivatives derivatives = Derivatives::compute) noexcept {
     // For derivatives the pattern is repeated once for each output, to carry that output's delta.
     const bool differentiate = derivatives == Derivatives::compute;
-    committee_.load(Panel<const Scalar>{x, inputs_, differentiate ? outputs_ : 1, 1, 0});
-    committee_.assess([&](Index member, Signals<Scalar>& block, const Scalar* weights) {
+    pass_.load(Panel<const Scalar>{x, inputs_, differentiate ? widest() : 1, 1, 0});
+    pass_.assess([&](Index committee, Index member, Signals<Scalar>& block, const Scalar* weights) {
       if (!differentiate) return;
       block.seed_diagonal();
       block.backward(weights);
-      block.input_deltas(weights, member_slopes(member));
+      block.input_deltas(weights, slopes_[committee].by_feature(member));
     });
-    result_.status = committee_.status(0);
-    result_.distance = committee_.distance(0);
+    result_.status = pass_.status(0);
+    result_.distance = pass_.distance(0);
     for (Index m = 0; m < outputs_; ++m) {
-      const double value = committee_.value(m, 0);
-      const double half_width = encoding().classifies() ? 0
-                                : model_->parts.intervals.empty()
-                                    ? missing
-                                    : multipliers_[m] * committee_.deviation(m, 0);
+      const double value = pass_.value(m, 0);
+      const double otherwise = parts().encoding.classifies() ? value : missing;
+      const Interval ends =
+          reaches_.empty() ? Interval{otherwise, otherwise} : pass_.ends(m, 0, reaches_[m]);
       result_.value[m] = static_cast<Scalar>(value);
-      result_.low[m] = static_cast<Scalar>(value - half_width);
-      result_.high[m] = static_cast<Scalar>(value + half_width);
+      result_.low[m] = static_cast<Scalar>(ends.low);
+      result_.high[m] = static_cast<Scalar>(ends.high);
     }
-    if (differentiate) to_user_units(x);
+    if (!differentiate) return result_;
+    for (Slopes& slopes : slopes_) find_jacobian(slopes, x);
+    find_distance_gradient(x);
     return result_;
   }
 
  private:
-  const Encoding& encoding() const { return model_->parts.encoding; }
+  /// One committee's derivatives, with a column for each of its outputs.
+  struct Slopes {
+    Slopes(const Committee& of, Index inputs)
+        : committee(&of),
+          members(std::ssize(of.members)),
+          features(std::ssize(of.features)),
+          memory(members * features, of.width()),
+          by_input(inputs * of.width(), members) {}
 
-  /// ∂output/∂feature of one member: a row per feature.
-  Panel<Scalar> member_slopes(Index member) {
-    return slopes_.view().slice(member * feature_gradient_.size(), feature_gradient_.size());
+    Panel<Scalar> by_feature(Index member) {
+      return memory.view().slice(member * features, features);
+    }
+
+    const Committee* committee;
+    Index members;
+    Index features;
+    Buffer<Scalar> memory;
+    /// A row for each pair of an input and an output, and a column for each member.
+    Matrix by_input;
+  };
+
+  const ModelParts& parts() const { return model_->parts; }
+
+  Index widest() const {
+    Index most = 0;
+    for (const Committee& committee : parts().committees) most = std::max(most, committee.width());
+    return most;
   }
 
-  /// Turns one member's slopes for one feature from scores into probabilities: p_m·(s_m − Σ p·s).
-  void through_softmax(Scalar* slopes) const {
-    double mean = 0;
-    for (Index m = 0; m < outputs_; ++m) mean += result_.value[m] * slopes[m];
-    for (Index m = 0; m < outputs_; ++m)
-      slopes[m] =
-          static_cast<Scalar>(result_.value[m] * (slopes[m] - mean) / model_->parts.temperature);
-  }
-
-  void to_user_units(const Scalar* x) {
-    std::fill_n(feature_gradient_.data(), feature_gradient_.size(), 0.0);
-    committee_.meter().add_gradient(feature_gradient_.data());
-    const Index members = model_->weights.size();
-    Index feature = 0;
-    for (Index i = 0; i < inputs_; ++i) {
-      const InputColumn& column = encoding().inputs[static_cast<std::size_t>(i)];
-      const Index own = std::exchange(feature, feature + column.features());
-      if (!column.has_number()) continue;
-      const double slope = column.slope(x[i]);
-      result_.distance_gradient[i] = static_cast<Scalar>(slope * feature_gradient_[own]);
-      for (Index k = 0; k < members && encoding().classifies() && slope != 0; ++k)
-        through_softmax(member_slopes(k)[own]);
-      for (Index m = 0; m < outputs_; ++m) {
-        double mean = 0;
-        double energy = 0;
-        for (Index k = 0; k < members; ++k) mean += member_slopes(k)(own, m);
-        mean /= static_cast<double>(members);
-        for (Index k = 0; k < members; ++k) energy += std::pow(member_slopes(k)(own, m) - mean, 2);
-        const double scale =
-            slope *
-            (encoding().classifies() ? 1 : encoding().targets[static_cast<std::size_t>(m)].scale);
-        result_.jacobian(m, i) = static_cast<Scalar>(scale * mean);
-        result_.jacobian_spread(m, i) =
-            static_cast<Scalar>(scale * std::sqrt(ratio(energy, static_cast<double>(members - 1))));
+  void find_jacobian(Slopes& slopes, const Scalar* x) {
+    const Committee& committee = *slopes.committee;
+    const Index width = committee.width();
+    slopes.by_input.setZero();
+    for (Index f = 0; f < slopes.features; ++f) {
+      const Index i = committee.features[f].input;
+      const double slope = committee.features[f].slope(x[i]);
+      if (slope == 0) continue;
+      for (Index m = 0; m < width; ++m) {
+        for (Index k = 0; k < slopes.members; ++k)
+          slopes.by_input(i * width + m, k) += slope * slopes.by_feature(k)(f, m);
       }
+    }
+    const bool classifies = parts().encoding.classifies();
+    if (classifies && result_.status.trust != Trust::no_input) through_softmax(slopes.by_input);
+    for (Index m = 0; m < width; ++m) {
+      const Index row = classifies ? m : committee.outputs[m].target;
+      const double scale =
+          classifies ? 1 : committee.outputs[m].slope(pass_.uncertainty(row, 0).value);
+      for (Index i = 0; i < inputs_; ++i) {
+        const auto each = slopes.by_input.row(i * width + m).array();
+        const double mean = each.mean();
+        const double variance =
+            ratio((each - mean).square().sum(), static_cast<double>(slopes.members - 1));
+        result_.jacobian(row, i) = static_cast<Scalar>(scale * mean);
+        result_.jacobian_spread(row, i) = static_cast<Scalar>(scale * std::sqrt(variance));
+      }
+    }
+  }
+
+  /// Turns the slopes s of the scores into those of the probabilities: p_m·(s_m − Σ p·s).
+  void through_softmax(Matrix& by_input) const {
+    const auto p = result_.value.template cast<double>().array();
+    for (Index i = 0; i < inputs_; ++i) {
+      for (Index k = 0; k < by_input.cols(); ++k) {
+        auto s = by_input.col(k).segment(i * outputs_, outputs_).array();
+        s = p * (s - (p * s).sum()) / parts().temperature;
+      }
+    }
+  }
+
+  void find_distance_gradient(const Scalar* x) {
+    pass_.meter().find_gradient(domain_gradient_.data());
+    result_.distance_gradient.setZero();
+    Index f = 0;
+    for (const Feature& feature : parts().domain.features) {
+      result_.distance_gradient[feature.input] +=
+          static_cast<Scalar>(feature.slope(x[feature.input]) * domain_gradient_[f++]);
     }
   }
 
   std::shared_ptr<const detail::RoundedParts<Scalar>> model_;
   Index inputs_;
   Index outputs_;
-  detail::Committee<Scalar> committee_;
-  Buffer<Scalar> slopes_;
-  Vector feature_gradient_;
-  Vector multipliers_;
+  std::vector<Reach> reaches_;
+  detail::ModelPass<Scalar> pass_;
+  std::vector<Slopes> slopes_;
+  Vector domain_gradient_;
   Prediction<Scalar> result_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// How predictions compare with the truth.
+
 #include <cmath>
 #include <vector>
 
@@ -7,7 +9,7 @@
 
 namespace accrete {
 
-/// How predictions compare with the truth, over the rows that have both.
+/// Over the cells that have both a prediction and the truth.
 struct Metrics {
   struct Target {
     double rmse = 0;
@@ -34,7 +36,9 @@ namespace detail {
 
 template <Real Scalar>
 Metrics::Target score_target(const Assessment<Scalar>& predicted, Panel<const Scalar> truth,
-                             const std::vector<Index>& rows, Index m) {
+                             std::vector<Index> rows, Index m) {
+  std::erase_if(rows, [&](Index p) { return !is_finite(truth(p, m)); });
+  if (rows.empty()) return {missing, missing, missing, missing};
   const auto count = static_cast<double>(rows.size());
   const double origin = truth(rows.front(), m);
   double mean = 0;
@@ -68,15 +72,14 @@ Metrics score(const Encoding& encoding, const Assessment<Scalar>& predicted,
   Metrics metrics;
   std::vector<Index> rows;
   for (Index p = 0; p < truth.rows; ++p) {
-    bool complete = true;
-    for (Index m = 0; m < truth.cols; ++m)
-      complete &= is_finite(truth(p, m)) && !is_nan(predicted.value(p, m));
-    if (!complete) continue;
+    bool has_target = false;
+    for (Index m = 0; m < truth.cols; ++m) has_target |= is_finite(truth(p, m));
+    if (!has_target || is_nan(predicted.value(p, 0))) continue;
     rows.push_back(p);
-    metrics.flagged += !predicted.status.data()[p].ok();
+    metrics.flagged += !predicted.status[p].ok();
   }
   metrics.rows = std::ssize(rows);
-  detail::require(metrics.rows > 0, "no row has both its targets and a prediction");
+  detail::require(metrics.rows > 0, "no row has both a target and a prediction");
   if (!encoding.classifies()) {
     for (Index m = 0; m < truth.cols; ++m)
       metrics.targets.push_back(detail::score_target(predicted, truth, rows, m));

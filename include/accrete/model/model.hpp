@@ -1,12 +1,15 @@
 #pragma once
 
+// A fitted model, as users hold it.
+
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "accrete/data/table_ref.hpp"
-#include "accrete/model/calibration.hpp"
+#include "accrete/model/check.hpp"
 #include "accrete/model/evaluator.hpp"
+#include "accrete/model/recalibrate.hpp"
 #include "accrete/model/summary.hpp"
 #include "accrete/net/map_blocks.hpp"
 
@@ -36,8 +39,10 @@ class Model {
   explicit Model(ModelParts parts) {
     detail::check(parts);
     model_ = std::make_shared<const detail::RoundedParts<Scalar>>(std::move(parts));
-    for (const VectorOf<Scalar>& weights : model_->weights)
-      detail::require(all_finite(weights), "the weights are too large for single precision");
+    for (const detail::RoundedCommittee<Scalar>& committee : model_->committees) {
+      for (const VectorOf<Scalar>& weights : committee.weights)
+        detail::require(all_finite(weights), "the weights are too large for single precision");
+    }
   }
 
   /// The same model, evaluated in another precision.
@@ -48,7 +53,7 @@ class Model {
   const Encoding& encoding() const { return parts().encoding; }
   Index inputs() const { return std::ssize(encoding().inputs); }
   Index targets() const { return std::ssize(encoding().targets); }
-  bool has_intervals() const { return !parts().intervals.empty(); }
+  bool has_intervals() const { return parts().has_intervals(); }
 
   /// What was chosen, the error to expect, and which inputs matter.
   std::string summary() const { return detail::summarise(parts()); }
@@ -65,39 +70,36 @@ class Model {
   /// whether the numbers can be trusted.
   TableOf<Scalar> predict(const TableRef<Scalar>& x, int threads = 0) const {
     TableOf<Scalar> values(x.rows(), targets());
-    for_each_block(x, threads, [&](detail::Committee<Scalar>& committee, Selection rows) {
-      committee.predict();
-      write_values(committee, rows, values);
+    for_each_block(x, threads, [&](detail::ModelPass<Scalar>& pass, Selection rows) {
+      pass.predict();
+      write_values(pass, rows, values);
     });
     return values;
   }
 
   /// Predictions, intervals that should hold the truth with probability `level`, and statuses.
   Assessment<Scalar> assess(const TableRef<Scalar>& x, double level = 0.9, int threads = 0) const {
-    std::vector<double> multipliers;
-    for (const IntervalRule& rule : parts().intervals)
-      multipliers.push_back(rule.multiplier(level));
+    const std::vector<Reach> reaches = detail::reaches_at(parts(), level);
     Assessment<Scalar> result;
     result.value.resize(x.rows(), targets());
-    result.low.resize(x.rows(), std::ssize(multipliers));
-    result.high.resize(x.rows(), std::ssize(multipliers));
+    result.low.resize(x.rows(), std::ssize(reaches));
+    result.high.resize(x.rows(), std::ssize(reaches));
     result.probabilities.resize(x.rows(), std::ssize(encoding().classes));
     result.status.resize(static_cast<std::size_t>(x.rows()));
     result.distance.resize(x.rows());
-    for_each_block(x, threads, [&](detail::Committee<Scalar>& committee, Selection rows) {
-      committee.assess();
-      write_values(committee, rows, result.value);
+    for_each_block(x, threads, [&](detail::ModelPass<Scalar>& pass, Selection rows) {
+      pass.assess();
+      write_values(pass, rows, result.value);
       for (Index p = 0; p < rows.count; ++p) {
         const Index row = rows[p];
-        result.status[static_cast<std::size_t>(row)] = committee.status(p);
-        result.distance[row] = committee.distance(p);
+        result.status[static_cast<std::size_t>(row)] = pass.status(p);
+        result.distance[row] = pass.distance(p);
         for (Index m = 0; m < result.probabilities.cols(); ++m)
-          result.probabilities(row, m) = static_cast<Scalar>(committee.value(m, p));
+          result.probabilities(row, m) = static_cast<Scalar>(pass.value(m, p));
         for (Index m = 0; m < result.low.cols(); ++m) {
-          const auto half_width = static_cast<Scalar>(multipliers[static_cast<std::size_t>(m)] *
-                                                      committee.deviation(m, p));
-          result.low(row, m) = result.value(row, m) - half_width;
-          result.high(row, m) = result.value(row, m) + half_width;
+          const Interval ends = pass.ends(m, p, reaches[m]);
+          result.low(row, m) = static_cast<Scalar>(ends.low);
+          result.high(row, m) = static_cast<Scalar>(ends.high);
         }
       }
     });
@@ -122,17 +124,13 @@ class Model {
     return evaluator(level)(pattern.data());
   }
 
-  /// Fits the intervals, or the probabilities, to rows that the networks have not seen.
+  /// Fits the intervals, or the probabilities, to rows that the networks have not seen, and claims
+  /// the error that they show.
   void recalibrate(const TableRef<Scalar>& x, const TableRef<Scalar>& y) {
     check_inputs(x.cols());
     detail::require(y.cols() == targets(), "the model has ", targets(), " targets, not ", y.cols());
-    detail::HeldOut held_out;
-    held_out.add(parts(), StoredRows<Scalar>(detail::borrow<Scalar>(x, y, VectorOf<Scalar>{})));
-    detail::require(held_out.rows() >= 20, "recalibrating needs at least 20 complete rows, not ",
-                    held_out.rows());
-    ModelParts changed = parts();
-    detail::calibrate(changed, held_out);
-    *this = Model(std::move(changed));
+    const StoredRows<Scalar> rows(detail::borrow<Scalar>(x, y, VectorOf<Scalar>{}));
+    *this = Model(detail::recalibrated(parts(), rows));
   }
 
  private:
@@ -142,23 +140,23 @@ class Model {
   }
 
   void for_each_block(const TableRef<Scalar>& x, int threads,
-                      FunctionRef<void(detail::Committee<Scalar>&, Selection)> visit) const {
+                      FunctionRef<void(detail::ModelPass<Scalar>&, Selection)> visit) const {
     check_inputs(x.cols());
     detail::deal_blocks(
-        x.rows(), model_->cost, threads,
-        [&] { return detail::Committee<Scalar>(*model_, std::min(block_rows, x.rows())); },
-        [&](detail::Committee<Scalar>& committee, Selection rows) {
-          committee.load(x.view().slice(rows.first, rows.count).transposed());
-          visit(committee, rows);
+        x.rows(), parts().weights(), threads,
+        [&] { return detail::ModelPass<Scalar>(*model_, std::min(block_rows, x.rows())); },
+        [&](detail::ModelPass<Scalar>& pass, Selection rows) {
+          pass.load(x.view().slice(rows.first, rows.count).transposed());
+          visit(pass, rows);
         });
   }
 
-  void write_values(detail::Committee<Scalar>& committee, Selection rows,
+  void write_values(detail::ModelPass<Scalar>& pass, Selection rows,
                     TableOf<Scalar>& values) const {
     for (Index m = 0; m < values.cols(); ++m) {
       for (Index p = 0; p < rows.count; ++p)
-        values(rows[p], m) = static_cast<Scalar>(encoding().classifies() ? committee.label(p)
-                                                                         : committee.value(m, p));
+        values(rows[p], m) = static_cast<Scalar>(encoding().classifies() ? pass.label(p)
+                                                                         : pass.value(m, p));
     }
   }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Made-up rows, for checking a model.
+
 #include <cmath>
 
 #include "accrete/core/random.hpp"
@@ -7,13 +9,10 @@
 
 namespace accrete::detail {
 
-/// The number that lies a share of the way through a column's trusted range, as its feature sees
-/// it.
+/// Runs from the low end of a column's trusted range at 0 to its high end at 1. It passes the
+/// typical value halfway, so that a skewed column is probed where its data are.
 inline double within_range(const InputColumn& column, double share) {
-  if (!column.has_number() || !column.warped) return std::lerp(column.low, column.high, share);
-  const auto warp = [&](double x) { return std::asinh((x - column.centre) * column.gain); };
-  return column.centre +
-         std::sinh(std::lerp(warp(column.low), warp(column.high), share)) / column.gain;
+  return std::lerp(column.typical, share < 0.5 ? column.low : column.high, std::abs(2 * share - 1));
 }
 
 /// Made-up patterns for checking a model, a row each. They come from the encoding alone, so they
@@ -25,7 +24,7 @@ inline Matrix probe_rows(const Encoding& encoding, Index count) {
   for (Index p = 0; p < count; ++p) {
     const double reach = p % 4 == 2 ? 2 : 0.9;
     for (Index i = 0; i < rows.cols(); ++i) {
-      const InputColumn& column = encoding.inputs.data()[i];
+      const InputColumn& column = encoding.inputs[i];
       rows(p, i) = column.is_category()
                        ? static_cast<double>(random.below(std::ssize(column.levels)))
                        : within_range(column, 0.5 + reach * (random.uniform() - 0.5));

@@ -1,5 +1,7 @@
 #pragma once
 
+// How far a prediction can be trusted, and why.
+
 #include <cstdint>
 #include <string_view>
 

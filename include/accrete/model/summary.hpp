@@ -1,50 +1,107 @@
 #pragma once
 
+// What a model says of itself, as text.
+
 #include <cmath>
 #include <string>
+#include <vector>
 
 #include "accrete/core/indices.hpp"
+#include "accrete/core/readable.hpp"
 #include "accrete/model/parts.hpp"
 
 namespace accrete::detail {
 
-/// To three significant digits, which is all that an estimate deserves.
-inline double three_digits(double value) {
-  if (!is_finite(value) || std::abs(value) < 1e-300) return value;
-  const double unit = std::pow(10, std::floor(std::log10(std::abs(value))) - 2);
-  return std::round(value / unit) * unit;
+/// No list in a summary is longer, so that it stays a screenful.
+inline constexpr Index most_listed = 20;
+
+/// The items with a separator between them, and a count of those beyond `most_listed`.
+inline std::string abridged(Index count, const char* separator,
+                            FunctionRef<std::string(Index)> item) {
+  std::string text;
+  for (Index k = 0; k < std::min(count, most_listed); ++k) text += (k > 0 ? separator : "") + item(k);
+  return count > most_listed ? concat(text, separator, "and ", count - most_listed, " more") : text;
 }
 
-ACCRETE_LAZY std::string summarise(const ModelParts& parts) {
+/// The curve under which a target was fitted.
+inline Curve target_curve(const Output& output) { return facts_of(output.map.curve).inverse; }
+
+/// "log(rate), log(T)", or nothing if all columns were fitted as they came.
+inline std::string describe_scales(const ModelParts& parts) {
+  std::vector<std::string> scales;
+  const auto add = [&](Curve curve, const std::string& name) {
+    if (curve != Curve::identity) scales.push_back(concat(facts_of(curve).name, '(', name, ')'));
+  };
+  for (const Output* output : parts.outputs())
+    add(target_curve(*output), parts.encoding.targets[output->target].name);
+  const std::vector<Curve> inputs = parts.input_curves();
+  for (std::size_t i = 0; i < inputs.size(); ++i) add(inputs[i], parts.encoding.inputs[i].name);
+  return abridged(std::ssize(scales), ", ", [&](Index k) { return scales[k]; });
+}
+
+/// "lines 7, 31", with each one's target if there are several; or nothing.
+inline std::string describe_set_aside(const ModelParts& parts) {
+  const std::vector<SetAside>& cells = parts.summary.set_aside;
+  if (cells.empty()) return {};
+  const std::vector<TargetColumn>& targets = parts.encoding.targets;
+  return parts.summary.numbering + (cells.size() > 1 ? "s " : " ") +
+         abridged(std::ssize(cells), ", ", [&](Index k) {
+           return concat(cells[k].row,
+                         targets.size() > 1 ? " (" + targets[cells[k].target].name + ')' : "");
+         });
+}
+
+/// What target m's error is to be compared with, as in "linear model: 0.3; the start: 0.2".
+inline std::string other_errors(const FitSummary& fit, Index m) {
+  std::string text;
+  const auto add = [&](const char* what, const std::vector<double>& errors) {
+    if (!errors.empty()) text += concat(text.empty() ? "" : "; ", what, ": ", rounded(errors[m]));
+  };
+  add("with those set aside", fit.error_with_set_aside);
+  add("at the inputs' levels alone", fit.error_at_levels);
+  add("the starting model", fit.start_error);
+  add("linear model", fit.linear_error);
+  return text;
+}
+
+inline std::string describe_errors(const ModelParts& parts) {
   const FitSummary& fit = parts.summary;
-  const Encoding& encoding = parts.encoding;
-  std::string text = concat("Model: ", fit.choice, "\nRows: ", fit.rows);
+  if (fit.error.empty()) return {};
+  return concat("\nEstimated ", parts.encoding.classifies() ? "error rate" : "RMSE",
+                " on new data, from ", fit.held_out_rows, " rows held out ", fit.validation, ":\n  ",
+                abridged(std::ssize(fit.error), "\n  ", [&](Index m) {
+                  const std::string others = other_errors(fit, m);
+                  return concat(parts.encoding.targets[m].name, ": ", rounded(fit.error[m]),
+                                others.empty() ? "" : " (" + others + ')');
+                }));
+}
+
+inline std::string summarise(const ModelParts& parts) {
+  const FitSummary& fit = parts.summary;
+  std::string text = "Model: " + fit.choice;
+  if (const std::string scales = describe_scales(parts); !scales.empty())
+    text += "\nFitted on the scales " + scales;
+  text += concat("\nRows: ", fit.rows);
   if (fit.rows_left_out > 0)
     text += concat(" (", fit.rows_left_out,
                    " more left out for want of a target, any input or weight)");
+  if (!fit.set_aside.empty())
+    text += "\nSet aside, as the other rows contradict them: " + describe_set_aside(parts);
   if (fit.stopped_early) text += "\nFitting was stopped early; this is the best model up to then.";
+  text += describe_errors(parts);
 
-  if (!fit.error.empty())
-    text +=
-        concat("\nEstimated ", encoding.classifies() ? "error rate" : "RMSE", " on new data, from ",
-               fit.held_out_rows, " rows held out ", fit.validation, ":");
-  for (std::size_t m = 0; m < fit.error.size(); ++m) {
-    text += concat("\n  ", encoding.targets[m].name, ": ", three_digits(fit.error[m]),
-                   " (linear model: ", three_digits(fit.linear_error[m]), ")");
-  }
-
-  text += "\nRelevance of the inputs:";
-  const auto name = [&](Index i) { return encoding.inputs.data()[i].name; };
-  for (const Index i : largest(fit.relevance, std::ssize(fit.relevance))) {
-    text += concat("\n  ", name(i), ": ", std::round(1000 * fit.relevance.data()[i]) / 10, "%");
-  }
-
+  const auto name = [&](Index i) { return parts.encoding.inputs[i].name; };
+  const std::vector<Index> ranked = largest(fit.relevance, most_listed);
+  text += "\nRelevance of the inputs:\n  " +
+          abridged(std::ssize(fit.relevance), "\n  ", [&](Index k) {
+            return name(ranked[k]) + ": " + percent(fit.relevance[ranked[k]]);
+          });
   if (!fit.dependent_inputs.empty()) {
     text +=
         "\nThese inputs depend on each other, so their separate derivatives and relevances mean "
-        "nothing:";
-    for (const Index i : fit.dependent_inputs)
-      text += concat(i == fit.dependent_inputs.front() ? "\n  " : ", ", name(i));
+        "nothing:\n  " +
+        abridged(std::ssize(fit.dependent_inputs), ", ",
+                 [&](Index k) { return name(fit.dependent_inputs[k]); });
   }
   return text + '\n';
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+// Weight decay from the data.
+
 #include <cmath>
+#include <vector>
 
 #include "accrete/objective/gauss_newton.hpp"
 
@@ -13,29 +16,68 @@ namespace accrete {
 class Evidence {
  public:
   /// The problem is borrowed, and its penalty must follow the decays that `update` is given.
-  ACCRETE_LAZY explicit Evidence(const Problem& problem) : problem_(&problem), model_(problem) {}
+  /// Of its values, only the `independent_share` count: the rest are copies, or missing.
+  explicit Evidence(const Problem& problem, double independent_share = 1)
+      : problem_(&problem), model_(problem), independent_share_(independent_share) {}
 
   /// Re-estimates every group's decay from a point near a minimum, with this MSE there. The
   /// curvature comes from the first `rows` rows of this process.
-  ACCRETE_LAZY void update(const Vector& weights, double mse, Index rows, WeightDecay& decay) {
+  void update(const Vector& weights, double mse, Index rows, WeightDecay& decay) {
+    count_determined(weights, rows, decay);
+    const double values = independent_share_ * static_cast<double>(problem_->values());
+    const double inflation = values / std::max(values - determined_, 0.05 * values);
+    noise_ = mse * inflation;
+    // For a linear model the formulas are exact. A network also adapts in ways that γ does not
+    // count, and would feed its own overfitting: the more of the data it uses up, the more it is
+    // held back.
+    move_decays(noise_ * (is_linear() ? 1 : std::pow(inflation, 1.5)) / values);
+  }
+
+  /// The same where the noise is known: a decay is its group's prior precision times `factor`.
+  void update_at(const Vector& weights, double factor, WeightDecay& decay) {
+    count_determined(weights, problem_->rows->rows(), decay);
+    move_decays(factor);
+  }
+
+  /// Σγ, thresholds included: the effective number of weights.
+  double determined() const { return determined_; }
+  double noise_variance() const { return noise_; }
+
+ private:
+  struct Group {
+    double* decay;
+    double determined = 0;
+    double energy = 0;
+  };
+
+  bool is_linear() const { return problem_->architecture.depth() == 0; }
+
+  /// A network's weights are never expected to be huge, and its decays move gradually.
+  void move_decays(double factor) {
+    const double least_precision = is_linear() ? 0 : 0.5;
+    const double reach = is_linear() ? 1000 : 10;
+    for (const Group& group : groups_) {
+      const double precision =
+          std::max((group.determined + 1e-3) / (group.energy + 1e-8), least_precision);
+      const double moved = std::clamp(precision * factor, *group.decay / reach, *group.decay * reach);
+      *group.decay = std::clamp(moved, 1e-20, 1e3);
+    }
+  }
+
+  void count_determined(const Vector& weights, Index rows, WeightDecay& decay) {
     const Architecture& net = problem_->architecture;
     model_.update(weights, rows);
     const Vector variances = inverse_diagonal(weights);
 
-    struct Group {
-      double* decay;
-      double determined = 0;
-      double energy = 0;
-    };
-    detail::List<Group> groups(net.inputs() + net.depth() + 1);
-    for (double& value : decay.inputs) groups.add(Group{&value});
-    for (double& value : decay.layers) groups.add(Group{&value});
-    groups.add(Group{&*decay.bypass});
+    groups_.clear();
+    for (double& value : decay.inputs) groups_.push_back({&value});
+    for (double& value : decay.layers) groups_.push_back({&value});
+    groups_.push_back({&*decay.bypass});
     determined_ = 0;
     for (Index l = 0; l <= net.depth(); ++l) {
       const Layer& layer = net.layer(l);
       const auto add = [&](Index group_index, Index column) {
-        Group& group = groups[group_index];
+        Group& group = groups_[group_index];
         for (Index j = 0; j < layer.units; ++j) {
           const double share =
               std::clamp(1 - *group.decay * layer.of(variances.data())(j, column), 0.0, 1.0);
@@ -44,7 +86,7 @@ class Evidence {
           determined_ += share;
         }
       };
-      for (Index i = 0; i < layer.from_inputs; ++i) add(l < net.depth() ? i : groups.size() - 1, i);
+      for (Index i = 0; i < layer.from_inputs; ++i) add(l < net.depth() ? i : std::ssize(groups_) - 1, i);
       for (Index j = 0; j < layer.from_units; ++j)
         add(net.inputs() + l - 1, layer.first_unit_column() + j);
       for (Index j = 0; j < layer.units; ++j) {
@@ -54,33 +96,11 @@ class Evidence {
                 : std::clamp(1 - floor_ * layer.threshold(variances.data(), j), 0.0, 1.0);
       }
     }
-
-    const auto values = static_cast<double>(problem_->rows->all_rows() * net.outputs());
-    const double inflation = values / std::max(values - determined_, 0.05 * values);
-    noise_ = mse * inflation;
-    // For a linear model the formulas are exact. A network also adapts in ways that γ does not
-    // count, and would feed its own overfitting: the more of the data it uses up, the more it is
-    // held back, its weights are never expected to be huge, and its decays move gradually.
-    const bool linear = net.depth() == 0;
-    const double noise = linear ? noise_ : noise_ * std::pow(inflation, 1.5);
-    const double reach = linear ? 1000 : 10;
-    for (const Group& group : groups) {
-      const double precision =
-          std::max((group.determined + 1e-3) / (group.energy + 1e-8), linear ? 0 : 0.5);
-      const double moved =
-          std::clamp(precision * noise / values, *group.decay / reach, *group.decay * reach);
-      *group.decay = std::clamp(moved, 1e-20, 1e3);
-    }
   }
 
-  /// Σγ, thresholds included: the effective number of weights.
-  double determined() const { return determined_; }
-  double noise_variance() const { return noise_; }
-
- private:
   /// The diagonal of A⁻¹: that of S⁻¹ for the hidden weights, and for the weights of output m
   /// that of R⁻¹ + Z_m·S⁻¹·Z_mᵀ, with Z_m = R⁻¹·B_mᵀ.
-  ACCRETE_LAZY Vector inverse_diagonal(const Vector& weights) {
+  Vector inverse_diagonal(const Vector& weights) {
     const Architecture& net = problem_->architecture;
     const Layer& output = net.output();
     const Index n = model_.size();
@@ -119,6 +139,8 @@ class Evidence {
 
   const Problem* problem_;
   GaussNewton model_;
+  double independent_share_;
+  std::vector<Group> groups_;
   double determined_ = 0;
   double noise_ = 1;
   double floor_ = 0;

@@ -1,5 +1,7 @@
 #pragma once
 
+// The terms of a cost that depend on the weights alone.
+
 #include <optional>
 #include <vector>
 
@@ -25,8 +27,7 @@ class Penalty {
  public:
   Penalty() = default;
 
-  Penalty(const Architecture& architecture, const WeightDecay& decay)
-      : terms_(architecture.depth() + 1) {
+  Penalty(const Architecture& architecture, const WeightDecay& decay) {
     detail::require_none_or(architecture.inputs(), decay.inputs.size(), "decay.inputs");
     detail::require_none_or(architecture.depth(), decay.layers.size(), "decay.layers");
     bool any = false;
@@ -40,7 +41,7 @@ class Penalty {
     };
     for (Index l = 0; l <= architecture.depth(); ++l) {
       const Layer& layer = architecture.layer(l);
-      Vector& diagonal = terms_.add(layer).diagonal;
+      Vector& diagonal = terms_.emplace_back(layer).diagonal;
       for (Index i = 0; i < layer.from_inputs; ++i) {
         diagonal[i] = checked(l < architecture.depth() ? pick(decay.inputs, i)
                                                        : decay.bypass.value_or(decay.all));
@@ -49,14 +50,27 @@ class Penalty {
         diagonal[layer.first_unit_column() + j] = checked(pick(decay.layers, l - 1));
       }
     }
-    if (!any) terms_.truncate(0);
+    if (!any) terms_.clear();
   }
 
-  bool empty() const { return terms_.empty(); }
+  /// pull·‖w − anchor‖² over all weights, thresholds too. It is for the problem's own coordinates.
+  static Penalty towards(Vector anchor, double pull) {
+    Penalty penalty;
+    penalty.anchor_ = std::move(anchor);
+    penalty.pull_ = pull;
+    return penalty;
+  }
+
+  bool empty() const { return terms_.empty() && pull_ == 0; }
 
   /// Returns the penalty and, given a gradient, adds 2·w·Λ to it.
   double evaluate(const Vector& weights, Vector* gradient = nullptr) const {
     double sum = 0;
+    if (pull_ > 0) {
+      const Vector change = weights - anchor_;
+      sum = pull_ * dot(change, change);
+      if (gradient != nullptr) *gradient += 2 * pull_ * change;
+    }
     for (const Term& term : terms_) {
       const Index n = term.layer.fan_in();
       for (Index j = 0; j < term.layer.units; ++j) {
@@ -84,7 +98,8 @@ class Penalty {
 
   /// block += Λ, for one unit of layer l.
   void add_curvature(Index l, Panel<double> block) const {
-    if (empty()) return;
+    for (Index i = 0; i < block.rows; ++i) block(i, i) += pull_;
+    if (terms_.empty()) return;
     const Term& term = terms_[l];
     for (Index i = 0; i < term.layer.fan_in(); ++i) {
       if (i < term.dense.rows()) {
@@ -98,6 +113,7 @@ class Penalty {
   /// The same penalty, times `hidden_scale` on the hidden layers, for input weights w′ such that
   /// w = (w′·mix)∘scale. An empty `mix` is the identity.
   Penalty in_coordinates(const Vector& scale, const Matrix& mix, double hidden_scale) const {
+    detail::require(pull_ == 0, "a pull towards earlier weights cannot be whitened");
     Penalty result = *this;
     for (Term& term : result.terms_) {
       const Index n = term.layer.from_inputs;
@@ -124,7 +140,9 @@ class Penalty {
     Matrix dense;  ///< if not empty, stands in for the inputs' part of the diagonal
   };
 
-  detail::List<Term> terms_;
+  std::vector<Term> terms_;
+  Vector anchor_;
+  double pull_ = 0;
 };
 
 }  // namespace accrete

@@ -1,6 +1,12 @@
 #pragma once
 
+// Training under Bayesian regularisation.
+
+#include <memory>
+#include <optional>
+
 #include "accrete/data/subsets.hpp"
+#include "accrete/objective/class_curvature.hpp"
 #include "accrete/objective/evidence.hpp"
 #include "accrete/objective/work.hpp"
 #include "accrete/trainers/detail/dense_inverse.hpp"
@@ -17,13 +23,13 @@ class EvidenceDescent {
   explicit EvidenceDescent(Network start) : network(std::move(start)) {}
 
   /// Does the work of about `steps` steps on all the rows. A later call, with more rows perhaps,
-  /// carries on with what this one has learnt.
-  ACCRETE_LAZY void run(Problem problem, Index steps, Monitor monitor) {
+  /// carries on with what this one has learnt. See `Evidence` for the `independent_share`.
+  void run(Problem problem, Index steps, Monitor monitor, double independent_share = 1) {
     const Architecture& net = network.architecture;
     const Rows all = problem.rows;
     const Index rows = all->all_rows();
     const bool from_scratch = !decay.bypass && net.depth() > 0;
-    if (!decay.bypass) set_decays(0.02 / static_cast<double>(rows * net.outputs()));
+    if (!decay.bypass) set_decays(first_decay(problem));
 
     // A run takes at least as long as the update that follows it.
     const Index curvature_rows = std::min(rows, 6 * net.size() + 256);
@@ -31,7 +37,8 @@ class EvidenceDescent {
     const auto update_steps =
         static_cast<Index>(work::gauss_newton(net, curvature_rows) / step_work);
     const Index run_length = net.depth() == 0 ? 1 : std::max({Index{15}, update_steps, steps / 15});
-    Evidence evidence(problem);
+    std::optional<Evidence> evidence;
+    if (!problem.loss->categorical) evidence.emplace(problem, independent_share);
     for (Index left = steps; left > 0;) {
       const Index length = std::min(run_length, left);
       left -= length;
@@ -42,9 +49,13 @@ class EvidenceDescent {
       const double saving = step_work / work::quasi_newton(net, part.rows->all_rows());
       descend(part, static_cast<Index>(static_cast<double>(length) * saving));
       if (!monitor(mse) || (left == 0 && determined > 0)) break;
-      evidence.update(network.weights, mse, local_share(*all, curvature_rows), decay);
-      determined = evidence.determined();
-      noise_variance = evidence.noise_variance();
+      if (!evidence) {
+        update_for_classes(problem, curvature_rows, independent_share * static_cast<double>(rows));
+        continue;
+      }
+      evidence->update(network.weights, mse, local_share(*all, curvature_rows), decay);
+      determined = evidence->determined();
+      noise_variance = evidence->noise_variance();
     }
   }
 
@@ -55,7 +66,33 @@ class EvidenceDescent {
   double noise_variance = 0;
 
  private:
-  ACCRETE_LAZY void set_decays(double value) {
+  /// As for weights of unit variance and, in a regression, a noise of a seventh of the signal.
+  static double first_decay(const Problem& problem) {
+    return (problem.loss->categorical ? 0.5 : 0.02) /
+           problem.divisor(static_cast<double>(problem.rows->all_rows()));
+  }
+
+  void scale_decays(double factor) {
+    for (double& value : decay.inputs) value *= factor;
+    for (double& value : decay.layers) value *= factor;
+    *decay.bypass *= factor;
+  }
+
+  /// The cost is the mean log loss, so a prior of precision α is a decay of α/(2·rows).
+  void update_for_classes(const Problem& problem, Index curvature_rows, double rows) {
+    const auto [reweighted, scale] = ClassCurvature::of(network, *head(problem.rows, curvature_rows));
+    scale_decays(1 / scale);
+    const Problem squares{.architecture = problem.architecture,
+                          .rows = reweighted,
+                          .penalty = Penalty(problem.architecture, decay),
+                          .threads = problem.threads};
+    Evidence evidence(squares);
+    evidence.update_at(network.weights, 1 / (2 * rows * scale), decay);
+    determined = evidence.determined();
+    scale_decays(scale);
+  }
+
+  void set_decays(double value) {
     decay.inputs =
         std::vector<double>(static_cast<std::size_t>(network.architecture.inputs()), value);
     decay.layers =
@@ -63,7 +100,7 @@ class EvidenceDescent {
     decay.bypass = value;
   }
 
-  ACCRETE_LAZY void descend(Problem& problem, Index steps) {
+  void descend(Problem& problem, Index steps) {
     const bool linear = network.architecture.depth() == 0;
     // Float's rounding would hold back a fit this close.
     if (precision_ == Precision::single && (linear || mse < (stalled_ ? 1e-3 : 1e-6))) {

@@ -1,135 +1,189 @@
 #pragma once
 
-#include <algorithm>
-#include <utility>
+// Chooses the recipes for a committee. Networks under Bayesian regularisation grow in width and
+// depth while that helps on held-out rows. Where the rows are many or are classes, wide networks
+// trained by Adam then challenge them. Its numbers were tuned on the benchmark tables.
 
-#include "accrete/model/contest.hpp"
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/candidates/plan.hpp"
+#include "accrete/fit/candidates/trial.hpp"
 
 namespace accrete::detail {
 
-/// Chooses the committee's recipes. Networks under Bayesian regularisation grow in width and depth
-/// while that helps on held-out rows. Where the rows are many or are classes, wide networks trained
-/// by Adam then challenge them.
 class Search {
  public:
-  using Entry = Contest::Entry;
+  using Entry = std::unique_ptr<Trial>;
 
-  ACCRETE_LAZY Search(Workshop& workshop, Plan& plan, const FitOptions& options)
-      : contest_(workshop, plan, options),
-        workshop_(&workshop),
+  Search(std::shared_ptr<TrainingSets> sets, Plan& plan, Supervisor& supervisor)
+      : sets_(std::move(sets)),
         plan_(&plan),
-        quick_(options.effort == Effort::quick) {}
+        supervisor_(&supervisor),
+        rows_(sets_->without(0).plain->all_rows()),
+        values_(static_cast<double>(rows_ * sets_->outputs()) * sets_->without(0).independent_share) {}
 
   /// The winner, and the runner-up if it is close enough to make a good partner.
-  ACCRETE_LAZY List<Entry> run() && {
-    if (!contest_.classes()) grow();
-    if (ranking_.empty() || !(contest_.few_rows() || nearly_exact())) {
+  std::vector<Entry> run() && {
+    grow();
+    if (ranking_.empty() || classes() || !(few_rows() || nearly_exact())) {
       const bool decorrelate = !ranking_.empty() && ranking_[0]->recipe.decorrelate;
       // Rectifiers suit smooth functions of many inputs, and steep tanh units rough ones.
-      rank(wide(activation_table<Squareplus>, contest_.few_rows() ? 1 : 0.1, false));
-      rank(wide(activation_table<Tanh>, contest_.few_rows() ? 0.3 : 0.05, decorrelate));
+      rank(wide(activation_table<Squareplus>, few_rows() ? 1 : 0.1, false));
+      rank(wide(activation_table<Tanh>, few_rows() ? 0.3 : 0.05, decorrelate));
     }
     if (ranking_.empty()) return {};
 
-    const Trial& winner = *ranking_[0];
     const bool partner = ranking_.size() > 1 &&
-                         Gain(winner.held_out, ranking_[1]->held_out, contest_.classes()).mean <
-                             0.12 * contest_.loss(winner);
-    ranking_.truncate(partner ? 2 : 1);
+                         gain(*ranking_[0], *ranking_[1]).mean < FitTuning::partner_gap * unit();
+    ranking_.resize(partner ? 2 : 1);
     // Where the networks are cheap, more of them is the best use of the work.
-    if (!quick_ && !contest_.classes() && contest_.expense(winner.recipe) < 0.67)
-      plan_->enlarge(
-          std::max(winner.recipe.architecture.size(), ranking_.back()->recipe.architecture.size()));
+    if (!quick() && !classes() && expense(ranking_[0]->recipe) < 0.67) {
+      plan_->enlarge(std::max(ranking_[0]->recipe.architecture.size(),
+                              ranking_.back()->recipe.architecture.size()));
+    }
     return std::move(ranking_);
   }
 
  private:
-  /// The error that is left depends more on training than on noise.
-  ACCRETE_LAZY bool nearly_exact() const { return contest_.loss(*ranking_[0]) < 3e-4; }
+  const FitData& data() const { return sets_->data(); }
+  bool classes() const { return data().classifies(); }
+  bool quick() const { return data().options().effort == Effort::quick; }
+  bool few_rows() const { return rows_ < FitTuning::few_rows; }
+  bool nearly_exact() const { return !classes() && ranking_[0]->loss() < FitTuning::nearly_exact; }
+  /// What a recipe costs, as a share of what a member may.
+  double expense(const Recipe& recipe) const { return recipe.work(rows_) / plan_->allowance(); }
+  /// A regression's gains are relative by nature. A log loss is not, so margins are shares of it.
+  double unit() const { return classes() ? 2 * ranking_[0]->loss() : 1; }
 
-  ACCRETE_LAZY Entry bayesian(std::initializer_list<Index> hidden, bool decorrelate) {
-    Recipe recipe{.architecture = contest_.architecture(hidden, activation_table<Tanh>),
+  Architecture architecture(std::vector<Index> hidden, const ActivationTable& activation) const {
+    return {sets_->features(), {std::move(hidden)}, sets_->outputs(), activation};
+  }
+
+  /// Trains a recipe on the first fold, for as many of the `wanted` steps as the plan allows.
+  /// Returns nothing if that is below the `least` that would be of use.
+  Entry enter(Recipe recipe, Index least, Index wanted) {
+    recipe.steps = std::min(wanted, static_cast<Index>(plan_->allowance() / recipe.step_work(rows_)));
+    if (recipe.steps < std::min(least, wanted) || recipe.architecture.size() > plan_->most_weights ||
+        !supervisor_->proceed())
+      return {};
+    const FitOptions& options = data().options();
+    auto trial = std::make_unique<Trial>(sets_, std::move(recipe),
+                                         derive_seed(options.seed, -++entries_), *supervisor_);
+    trial->validate(1);
+    if (options.trace != nullptr) {
+      options.trace->candidates.push_back({trial->describe(), trial->recipe.architecture.size(),
+                                           classes() ? trial->loss() : std::sqrt(trial->loss())});
+    }
+    return trial;
+  }
+
+  Gain gain(Trial& challenger, Trial& holder) const {
+    return Gain::of(challenger.scores(), holder.scores(), &RowScore::surprise,
+                    data().independent_share());
+  }
+
+  /// Takes both to more folds until it is clear whether the gain is above the margin. Returns the
+  /// gain beyond that.
+  Gain compare(Trial& challenger, Trial& holder, double margin = 0) {
+    const bool cheap = expense(challenger.recipe) < 0.25 && !classes();
+    const Index first = cheap ? std::min(plan_->folds, FitTuning::blocks / 2) : 1;
+    for (Index folds = std::max(first, challenger.folds());; ++folds) {
+      challenger.validate(folds);
+      holder.validate(folds);
+      Gain found = gain(challenger, holder);
+      found.mean -= margin * unit();
+      if (found.is_clear() || folds >= plan_->folds || supervisor_->stopped()) return found;
+    }
+  }
+
+  Entry bayesian(std::vector<Index> hidden, bool decorrelate) {
+    Recipe recipe{.architecture = architecture(std::move(hidden), activation_table<Tanh>),
                   .decorrelate = decorrelate};
     const Architecture& net = recipe.architecture;
     const Index size = net.size();
-    const bool outnumbers_data = size > contest_.rows() * net.outputs() && net.layer(0).units > 8;
+    const bool outnumbers_data =
+        static_cast<double>(size) > values_ && net.layer(0).units > FitTuning::sizes[0][0];
     if (outnumbers_data || !Recipe::evidence_affordable(net)) return {};
-    return contest_.enter(std::move(recipe), 60 + size / 2,
-                          precise_ ? 3 * size + contest_.rows() / 4 : 150 + 2 * size);
+    return enter(std::move(recipe), 60 + size / 2, precise_ ? 3 * size + rows_ / 4 : 150 + 2 * size);
   }
 
   /// The widest two layers that the plan can train.
-  ACCRETE_LAZY Entry wide(const ActivationTable& activation, double decay, bool decorrelate) {
-    const Index rows = contest_.rows();
-    const Index epoch = ceil_div(rows, Recipe::batch);
-    const bool gentle = activation.high != huge && (contest_.classes() || contest_.few_rows());
-    for (Index width = rows < 1000 ? 32 : rows < 20'000 ? 64 : 128; width >= 4; width /= 2) {
+  Entry wide(const ActivationTable& activation, double decay, bool decorrelate) {
+    const Index epoch = ceil_div(rows_, Recipe::batch);
+    const bool gentle = !activation.rectifies() && (classes() || few_rows());
+    for (Index width = rows_ < 1000 ? 32 : rows_ < 20'000 ? 64 : 128; width >= 4; width /= 2) {
       const Index least = width > 64  ? 40'000
                           : width > 4 ? std::min<Index>(1500, 300 + 30 * epoch)
                                       : 100;
-      Entry entry =
-          contest_.enter({.method = Recipe::Method::adam,
-                          .architecture = contest_.architecture({width, width}, activation),
-                          .decay = decay,
-                          .decorrelate = decorrelate,
-                          .steepness = gentle ? 1.0 : 2.0},
-                         least, 300 + (contest_.classes() ? 100 : 600) * epoch);
+      Entry entry = enter({.method = Recipe::Method::adam,
+                           .architecture = architecture({width, width}, activation),
+                           .decay = decay,
+                           .decorrelate = decorrelate,
+                           .steepness = gentle ? 1.0 : 2.0},
+                          least, 300 + (classes() ? 100 : 600) * epoch);
       if (entry) return entry;
     }
     return {};
   }
 
   /// Inserts an entry before the first that it beats.
-  ACCRETE_LAZY void rank(Entry entry) {
+  void rank(Entry entry) {
     if (!entry) return;
-    Index place = 0;
-    while (place < ranking_.size() && !contest_.compare(*entry, *ranking_[place]).exceeds(0))
-      ++place;
-    for (; place < ranking_.size(); ++place) std::swap(entry, ranking_[place]);
-    ranking_.add(std::move(entry));
+    const auto beaten = std::find_if(ranking_.begin(), ranking_.end(), [&](const Entry& holder) {
+      return compare(*entry, *holder).exceeds(0);
+    });
+    ranking_.insert(beaten, std::move(entry));
   }
 
   /// Leaves the best size, and after it the first larger one that did not beat it.
-  ACCRETE_LAZY void grow() {
+  void grow() {
     for (Index units = 4; units > 0 && ranking_.empty(); units /= 2) rank(bayesian({units}, false));
     if (ranking_.empty()) return;
-    const std::initializer_list<Index> ladder[]{{8, 6}, {14, 10}, {22, 16}, {32, 24}, {48, 32}};
     bool decorrelate = false;
-    for (const std::initializer_list<Index>& hidden : ladder) {
-      if (nearly_exact() && !quick_ && !std::exchange(precise_, true))
-        workshop_->supervisor().plan(plan_->work *= contest_.few_rows() ? 1.3 : 2.3);
-      Entry next = bayesian(hidden, decorrelate);
+    for (const auto& [lower, upper] : FitTuning::sizes) {
+      if (!precise_ && !quick() && nearly_exact()) work_precisely();
+      Entry next = bayesian({lower, upper}, decorrelate);
       if (!next) return;
-      if (&hidden == &ladder[0] && workshop_->data().correlated()) {
-        Entry other = bayesian(hidden, true);
-        decorrelate = other && contest_.compare(*other, *next, -0.05).exceeds(0);
+      if (lower == FitTuning::sizes[0][0] && sets_->may_decorrelate()) {
+        Entry other = bayesian({lower, upper}, true);
+        decorrelate = other && compare(*other, *next, FitTuning::view_margin).exceeds(0);
         if (decorrelate) next = std::move(other);
       }
       if (!advance(std::move(next))) return;
     }
   }
 
-  /// Returns whether a still larger size is worth trying.
-  ACCRETE_LAZY bool advance(Entry next) {
-    // A committee cancels much of a deep network's variance, which favours the larger of two.
-    const bool deep = ranking_[0]->recipe.architecture.depth() > 1;
-    const Gain gain = contest_.compare(*next, *ranking_[0], deep ? 0.05 : 0);
-    const bool second_failure = !gain.exceeds(0) && ranking_.size() == 2;
-    if (second_failure) return false;
-    if (gain.exceeds(0)) ranking_.truncate(0);
-    ranking_.add(std::move(next));
-    // The first deep network may fail by bad luck where a larger one would not.
-    return gain.exceeds(deep ? 0 : -3);
+  /// There is next to no noise, so more training keeps paying.
+  void work_precisely() {
+    precise_ = true;
+    const double factor = few_rows() ? FitTuning::exact_work_few : FitTuning::exact_work_many;
+    supervisor_->expect((factor - 1) * plan_->work);
+    plan_->work *= factor;
   }
 
-  Contest contest_;
-  Workshop* workshop_;
+  /// Returns whether a still larger size is worth trying.
+  bool advance(Entry next) {
+    const bool deep = ranking_[0]->recipe.architecture.depth() > 1;
+    const Gain found = compare(*next, *ranking_[0], deep ? -FitTuning::size_allowance : 0);
+    const bool second_failure = !found.exceeds(0) && ranking_.size() == 2;
+    if (second_failure) return false;
+    if (found.exceeds(0)) ranking_.clear();
+    ranking_.push_back(std::move(next));
+    // The first deep network may fail by bad luck where a larger one would not.
+    return found.exceeds(deep ? 0 : -3);
+  }
+
+  std::shared_ptr<TrainingSets> sets_;
   Plan* plan_;
-  bool quick_;
-  /// There is next to no noise, so more training keeps paying.
+  Supervisor* supervisor_;
+  Index rows_;     ///< that a member trains on
+  double values_;  ///< independent ones among those
+  Index entries_ = 0;
   bool precise_ = false;
-  /// At most two sizes under Bayesian regularisation, and two wide networks.
-  List<Entry> ranking_ = List<Entry>(4);
+  std::vector<Entry> ranking_;
 };
 
 }  // namespace accrete::detail

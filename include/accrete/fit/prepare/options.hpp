@@ -1,5 +1,7 @@
 #pragma once
 
+// What a user can tell `fit`, and what it tells while it runs.
+
 #include <functional>
 #include <initializer_list>
 #include <string>
@@ -15,7 +17,7 @@ struct PerRow {
   std::vector<double> values = {};
 
   PerRow() = default;
-  ACCRETE_LAZY PerRow(std::initializer_list<double> list) : values(list) {}
+  PerRow(std::initializer_list<double> list) : values(list) {}
   template <class Numbers>
   requires requires(const Numbers& numbers) { static_cast<double>(numbers[numbers.size()]); }
   PerRow(const Numbers& numbers) {
@@ -55,7 +57,7 @@ struct FitTrace {
   /// The first member's training loss after each run of steps, on standardised targets.
   std::vector<double> history = {};
   /// Held-out rows in the user's units, with 90% intervals. For classes, the classes' values and
-  /// no intervals.
+  /// no intervals. A cell that is missing, or was set aside, is NaN in `actual`.
   TableOf<double> actual = {};
   TableOf<double> predicted = {};
   TableOf<double> low = {};
@@ -75,7 +77,7 @@ struct FitOptions {
   /// One for each class that occurs, in the order of their values.
   std::vector<double> class_weights = {};
 
-  /// A row with under a millionth of the largest weight is left out.
+  /// Only their ratios matter. A row of weight 0 is left out.
   PerRow weights = {};
   /// Rows with the same value are never split between training and validation.
   PerRow groups = {};
@@ -90,11 +92,13 @@ struct FitOptions {
   double max_seconds = huge;
   /// For all the model's networks together.
   Index max_weights = Architecture::most_weights;
-  /// Carry on training this model's networks, with its encoding, in place of a search.
+  /// Carry on from this model, in place of a search: it is kept, adjusted or trained further.
   const ModelParts* start = nullptr;
   /// Called often, on the calling thread. `Verdict::stop` acts as the time limit does.
   std::function<Verdict(const FitProgress&)> callback = {};
   FitTrace* trace = nullptr;
+  /// Train on every value, even those that the other rows contradict.
+  bool keep_all = false;
 };
 
 namespace detail {
@@ -125,14 +129,21 @@ inline void check(const FitOptions& options, const RowSource& raw) {
                 std::ssize(encoding.targets) == raw.outputs() &&
                 encoding.classifies() == options.classes,
             "the model to start from has other columns, or another task, than the data");
-    Index weights = 0;
-    for (const Network& member : options.start->members) weights += member.weights.size();
-    require(weights <= options.max_weights, "the model to start from has ", weights,
-            " weights, above max_weights");
+    require(options.start->weights() <= options.max_weights, "the model to start from has ",
+            options.start->weights(), " weights, above max_weights");
   }
 }
 
-ACCRETE_LAZY std::string column_name(const std::vector<std::string>& names, Index index,
+/// The levels of each input; none for a number. A model to start from brings its own.
+inline std::vector<std::vector<std::string>> input_levels(const FitOptions& options, Index inputs) {
+  std::vector<std::vector<std::string>> levels(inputs);
+  for (Index i = 0; i < inputs && options.start != nullptr; ++i)
+    levels[i] = options.start->encoding.inputs[i].levels;
+  for (const Category& category : options.categories) levels[category.input] = category.levels;
+  return levels;
+}
+
+inline std::string column_name(const std::vector<std::string>& names, Index index,
                                      char letter) {
   return names.empty() ? concat(letter, index + 1) : names[static_cast<std::size_t>(index)];
 }

@@ -1,19 +1,28 @@
 #pragma once
 
+// Which rows a fit can learn from.
+
+#include <array>
+#include <utility>
 #include <vector>
 
+#include "accrete/core/indices.hpp"
+#include "accrete/data/subsets.hpp"
 #include "accrete/fit/prepare/options.hpp"
 
 namespace accrete::detail {
 
-/// Which of this process's rows can be trained on: those with all their targets, some input and
-/// more than the least weight. Throws for values that cannot be meant.
-ACCRETE_LAZY List<bool> find_usable_rows(const RowSource& raw, const FitOptions& options,
-                                         double least_weight) {
-  auto usable = List<bool>::of(raw.rows(), true);
+/// Which of this process's rows have a target, an input and a weight. Throws for values that
+/// cannot be meant.
+inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions& options) {
+  std::vector<bool> usable(raw.rows());
   const Index weight = raw.outputs();
+  const auto levels = input_levels(options, raw.inputs());
+  std::vector<Index> categories = first_indices(raw.inputs());
+  std::erase_if(categories, [&](Index i) { return levels[i].empty(); });
   for_each_block(raw, [&](Index first, Panel<double> block) {
-    std::array<Index, block_rows> absent{};
+    std::array<Index, block_rows> absent_targets{};
+    std::array<Index, block_rows> absent_inputs{};
     find_non_finite<double>(block, [&](Index f, Index p) {
       require(f != weight, "the weight of row ", first + p, " is not finite");
       if (!is_nan(block(f, p))) {
@@ -22,53 +31,43 @@ ACCRETE_LAZY List<bool> find_usable_rows(const RowSource& raw, const FitOptions&
                         : column_name(options.names, f - weight - 1, 'x'),
              "' is infinite at row ", first + p, ": correct it, or mark it missing with NaN");
       }
-      if (f < weight || ++absent[static_cast<std::size_t>(p)] == raw.inputs())
-        usable[first + p] = false;
+      ++(f < weight ? absent_targets : absent_inputs)[p];
     });
     for (Index p = 0; p < block.cols; ++p) {
       const Index row = first + p;
       require(block(weight, p) >= 0, "the weight of row ", row, " is negative");
-      if (block(weight, p) <= least_weight) usable[row] = false;
+      usable[row] = block(weight, p) > 0 && absent_targets[p] < raw.outputs() &&
+                    absent_inputs[p] < raw.inputs();
       if (!usable[row]) continue;
       require(options.groups.empty() || is_finite(options.groups[row]), "row ", row,
               " has no group");
       require(options.order.empty() || is_finite(options.order[row]), "row ", row,
               " has no place in the order");
-      for (const Category& category : options.categories) {
-        const double code = block(weight + 1 + category.input, p);
-        if (is_nan(code) || is_index(code, category.levels.size())) continue;
-        fail("input '", column_name(options.names, category.input, 'x'), "' is ", code, " at row ",
-             row, ", which is not the index of one of its ", category.levels.size(), " levels");
+      for (const Index i : categories) {
+        const double code = block(weight + 1 + i, p);
+        if (is_nan(code) || is_index(code, levels[i].size())) continue;
+        fail("input '", column_name(options.names, i, 'x'), "' is ", code, " at row ", row,
+             ", which is not the index of one of its ", levels[i].size(), " levels");
       }
     }
   });
   return usable;
 }
 
-/// Over the whole team, and leaving out those that are not finite.
-ACCRETE_LAZY double largest_weight(const RowSource& raw) {
-  double largest = 0;
-  for_each_block(raw, [&](Index, Panel<double> block) {
-    const double own = *std::max_element(block[raw.outputs()], block[raw.outputs()] + block.cols);
-    if (is_finite(own)) largest = std::max(largest, own);
-  });
-  const std::vector<double> all = raw.team().gather({largest});
-  return *std::max_element(all.begin(), all.end());
-}
-
-/// The rows for which `keep` holds; all of them without a list.
-ACCRETE_LAZY Rows rows_where(const Rows& parent, FunctionRef<bool(Index)> keep) {
+/// The rows for which `keep` holds. If that is all of them, it needs no list.
+inline Rows rows_where(const Rows& parent, FunctionRef<bool(Index)> keep) {
   Index count = 0;
   for (Index row = 0; row < parent->rows(); ++row) count += keep(row);
   if (!parent->team().any(count < parent->rows())) return parent;
   // Half the size of a list of indices, which matters at ten million rows
-  require(parent->rows() <= std::numeric_limits<std::uint32_t>::max(),
+  require(std::in_range<std::uint32_t>(parent->rows()),
           "fit takes at most 4e9 rows in one process");
-  List<std::uint32_t> list(count);
+  std::vector<std::uint32_t> list;
+  list.reserve(count);
   for (Index row = 0; row < parent->rows(); ++row) {
-    if (keep(row)) list.add(static_cast<std::uint32_t>(row));
+    if (keep(row)) list.push_back(static_cast<std::uint32_t>(row));
   }
-  return pick_rows(parent, count, [rows = std::move(list)](Index i) { return Index{rows[i]}; });
+  return pick_rows(parent, count, [rows = std::move(list)](Index i) { return static_cast<Index>(rows[i]); });
 }
 
 }  // namespace accrete::detail

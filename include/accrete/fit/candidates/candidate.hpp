@@ -1,0 +1,118 @@
+#pragma once
+
+// What every way to fit has in common. A new one derives from `Candidate`, and is offered in
+// fit/choose.hpp.
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/candidates/score.hpp"
+#include "accrete/fit/prepare/fit_data.hpp"
+#include "accrete/objective/basis_sums.hpp"
+
+namespace accrete::detail {
+
+/// Adds the Laplace approximation for the first member's output layer: with G the Gram matrix of
+/// its basis a over the `rows` that it trained on, the variance of an output is noise·aᵀG⁻¹a.
+/// It is left out where it would dwarf the networks. `sample` is of those rows, encoded.
+inline void add_leverage(Committee& committee, const Rows& sample, Index rows) {
+  const Network& network = committee.members.front();
+  const Index basis = network.architecture.output().fan_in();
+  if (committee.outputs.empty() || basis * basis > 10'000 + 8 * network.weights.size()) return;
+  BasisSums sums({.architecture = network.architecture,
+                  .rows = head(sample, 1024 + 8 * basis),
+                  .threads = 1,
+                  .centred = true});
+  sums.accumulate(network.weights);
+  const Matrix gram = sums.gram() * static_cast<double>(rows * network.architecture.outputs());
+  // The prior, which also keeps the factor fit for single precision
+  const double prior = 0.01 + 1e-5 * static_cast<double>(rows);
+  if (all_finite(gram.data(), gram.size()))
+    committee.laplace = to_matrix(Cholesky(panel(gram), 0, prior).inverse_factor().view());
+}
+
+/// A way to fit some of the targets, and how it did on held-out rows.
+class Candidate {
+ public:
+  /// The view is a committee without members: the features, and the targets on their scales.
+  Candidate(const FitData& data, Committee view) : data_(&data), view_(std::move(view)) {}
+  Candidate(const Candidate&) = delete;
+  Candidate& operator=(const Candidate&) = delete;
+  virtual ~Candidate() = default;
+
+  /// Trained on all the rows.
+  virtual Committee finish() = 0;
+  virtual std::string describe() const = 0;
+  /// Suits an interval from the held-out rows to the committee that `finish` gave.
+  virtual void adapt(IntervalRule&, Index /*output*/) const {}
+
+  /// Predicts the held-out rows of the first folds, or of as many as there is time for.
+  void validate(Index folds) {
+    while (folds_ < folds && predict_fold(folds_, held_out_)) {
+      ++folds_;
+      scores_.clear();
+    }
+  }
+
+  const FitData& data() const { return *data_; }
+  const Committee& view() const { return view_; }
+  const HeldOut& held_out() const { return held_out_; }
+  Index folds() const { return folds_; }
+
+  /// A classifier counts as having one output, for its one target.
+  Index width() const { return std::max<Index>(std::ssize(view_.outputs), 1); }
+  Index target(Index output) const { return view_.outputs.empty() ? 0 : view_.outputs[output].target; }
+
+  const Scores& scores(Index output) {
+    if (scores_.empty()) scores_.resize(width());
+    if (scores_[output].empty()) {
+      scores_[output] = data().classifies()
+                            ? score_classes(held_out_)
+                            : score_output(view_.outputs[output], held_out_.outputs[output],
+                                           data().targets()[target(output)].deviation);
+    }
+    return scores_[output];
+  }
+
+  /// Of all its targets together.
+  Scores scores() {
+    for (Index m = 0; m < width(); ++m) scores(m);
+    return mean_scores(scores_);
+  }
+
+  /// The mean squared residual in the networks' units, or the log loss.
+  double loss() const {
+    if (data().classifies()) return held_out_.mean([&](Index p) { return held_out_.log_loss(p, 1); });
+    double sum = 0;
+    for (const Cases& cases : held_out_.outputs)
+      sum += weighted_mean(cases, [](const HeldOutCase& c) { return c.residual * c.residual; });
+    return sum / static_cast<double>(width());
+  }
+
+ protected:
+  /// Trains without a fold's rows and adds its predictions of them. Returns whether it could.
+  virtual bool predict_fold(Index fold, HeldOut& held_out) = 0;
+
+  void predict_with(const Committee& committee, Index fold, HeldOut& held_out) const {
+    held_out.add(committee, data().encoding(), *data().held_out(fold));
+  }
+
+  /// The view with these members, which have trained on `rows`: encoded ones.
+  Committee with_members(std::vector<Network> members, const Rows& rows) const {
+    Committee committee = view_;
+    committee.members = std::move(members);
+    add_leverage(committee, rows, rows->all_rows());
+    return committee;
+  }
+
+ private:
+  const FitData* data_;
+  Committee view_;
+  HeldOut held_out_;
+  Index folds_ = 0;
+  std::vector<Scores> scores_;  ///< for each output, once they are asked for
+};
+
+}  // namespace accrete::detail

@@ -1,0 +1,99 @@
+#pragma once
+
+// The encoded rows that networks train on, for each fold.
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "accrete/fit/prepare/collinearity.hpp"
+#include "accrete/fit/prepare/fit_data.hpp"
+#include "accrete/objective/whitening.hpp"
+
+namespace accrete::detail {
+
+/// Ready for members to share across threads.
+struct TrainingSet {
+  Rows plain;
+  const LossTable* loss = nullptr;
+  /// Of the values, those that are neither copies nor missing.
+  double independent_share = 1;
+  int threads = 0;
+  /// If a recipe needs them: the same rows through `whitening`.
+  Rows decorrelated = {};
+  const AffineMap* whitening = nullptr;
+};
+
+/// The sets of one view, each made on first use.
+class TrainingSets {
+ public:
+  /// With a number of `sample_rows` the sets are that small, and the same in every process.
+  TrainingSets(const FitData& data, Committee view, Index sample_rows = 0)
+      : data_(&data), view_(std::move(view)), sample_rows_(sample_rows) {
+    for (const Output& output : view_.outputs) {
+      const double share = data.targets()[output.target].present_share;
+      present_share_ += (share - 1) / static_cast<double>(view_.outputs.size());
+    }
+  }
+
+  const FitData& data() const { return *data_; }
+  const Committee& view() const { return view_; }
+  Index features() const { return std::ssize(view_.features); }
+  Index outputs() const {
+    return data_->classifies() ? data_->encoding().outputs() : std::ssize(view_.outputs);
+  }
+
+  /// Finds out whether some features are so correlated that recipes should try decorrelated ones.
+  /// Call it before any set is made. A covariance needs some sixty rows to each feature.
+  void consider_decorrelating() {
+    if (features() > 128 || data_->rows() < 60 * features()) return;
+    const Rows rows = cached<double>(data_->encoded(head(data_->sample(), 4096), view_));
+    const auto numbers = std::find_if(view_.features.begin(), view_.features.end(),
+                                      [](const Feature& f) { return f.kind != Feature::Kind::number; });
+    const Vector inflation = variance_inflation(rows, numbers - view_.features.begin());
+    if (!(inflation.array() > FitTuning::correlated_inflation).any()) return;
+    InputWhitening found = InputWhitening::of(rows, 1e-4, 1);
+    whitening_ = {.input_centre = std::move(found.mean),
+                  .input_scale = std::move(found.scale),
+                  .input_mix = std::move(found.mix)};
+  }
+  bool may_decorrelate() const { return whitening_.input_mix.size() > 0; }
+
+  /// It lasts until the next call.
+  const TrainingSet& without(Index fold) {
+    if (const auto found = sets_.find(fold); found != sets_.end()) return found->second;
+    // Large sets are not kept, so that memory does not grow with the number of folds.
+    const Index rows = sample_rows_ > 0 ? std::min(sample_rows_, data_->rows()) : data_->rows();
+    if (rows * features() > FitTuning::sample_cells) clear();
+    return sets_[fold] = make(fold);
+  }
+
+  void clear() { sets_.clear(); }
+
+ private:
+  TrainingSet make(Index fold) const {
+    const Rows rows = data_->encoded(sample_rows_ > 0 ? head(data_->sample(fold), sample_rows_)
+                                                      : data_->training(fold, data_->rows()),
+                                     view_);
+    TrainingSet set{.plain = cached<float>(rows),
+                    .loss = data_->classifies()  ? &loss_table<CrossEntropy>
+                            : present_share_ < 1 ? &loss_table<MaskedSquaredError>
+                                                 : &loss_table<SquaredError>,
+                    .independent_share = data_->independent_share() * present_share_,
+                    .threads = data_->options().threads};
+    if (may_decorrelate()) {
+      set.decorrelated = cached<float>(mapped(rows, whitening_));
+      set.whitening = &whitening_;
+    }
+    return set;
+  }
+
+  const FitData* data_;
+  Committee view_;
+  Index sample_rows_;
+  double present_share_ = 1;
+  AffineMap whitening_;
+  std::map<Index, TrainingSet> sets_;
+};
+
+}  // namespace accrete::detail

@@ -1,0 +1,70 @@
+#pragma once
+
+// Keeps, for each target, the candidate that the rule prefers so far.
+
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/candidates/candidate.hpp"
+
+namespace accrete::detail {
+
+struct Choice {
+  std::shared_ptr<Candidate> candidate = {};
+  Index output = 0;
+  /// It claims nothing that the rows would have to show, so it takes strong evidence to unseat.
+  bool presumed = false;
+
+  const Cases& cases() const { return candidate->held_out().outputs[output]; }
+};
+
+class Choices {
+ public:
+  Choices(const FitData& data, Index folds)
+      : data_(&data), folds_(folds), by_target_(data.targets().size()) {}
+
+  /// Validates a candidate and lets it challenge for each of its targets. The first to come for a
+  /// target holds it. Returns whether it took any.
+  bool offer(const std::shared_ptr<Candidate>& candidate, Burden burden, bool presumed = false) {
+    candidate->validate(folds_);
+    if (candidate->folds() == 0) return false;
+    bool took = false;
+    for (Index m = 0; m < candidate->width(); ++m) {
+      Choice& holder = by_target_[candidate->target(m)];
+      const Burden needed{holder.presumed ? FitTuning::strong_evidence : burden.evidence,
+                          burden.margin};
+      if (holder.candidate && !prefers(candidate->scores(m), holder.candidate->scores(holder.output),
+                                       needed, data_->independent_share()))
+        continue;
+      holder = {candidate, m, presumed};
+      took = true;
+    }
+    return took;
+  }
+
+  Index folds() const { return folds_; }
+  const std::vector<Choice>& by_target() const { return by_target_; }
+
+  /// For each target the RMSE in its own units; for classes the error rate.
+  std::vector<double> errors() const {
+    std::vector<double> all;
+    for (const Choice& choice : by_target_) all.push_back(error_of(*choice.candidate, choice.output));
+    return all;
+  }
+
+  static double error_of(const Candidate& candidate, Index m) {
+    if (candidate.data().classifies()) return candidate.held_out().error_rate();
+    const Cases& cases = candidate.held_out().outputs[m];
+    Output output = candidate.view().outputs[m];
+    if (candidate.view().members.empty()) output.smear = calibrate_smear(output.map, cases);
+    return rmse(output, cases);
+  }
+
+ private:
+  const FitData* data_;
+  Index folds_;
+  std::vector<Choice> by_target_;
+};
+
+}  // namespace accrete::detail

@@ -1,0 +1,162 @@
+#pragma once
+
+// The second and third steps of a fit: the candidates, simplest first, each judged by the one rule.
+
+#include <algorithm>
+#include <deque>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/candidates/continuation.hpp"
+#include "accrete/fit/candidates/ensemble.hpp"
+#include "accrete/fit/candidates/linear.hpp"
+#include "accrete/fit/candidates/pilot.hpp"
+#include "accrete/fit/choices.hpp"
+
+namespace accrete::detail {
+
+/// Offers every candidate that the data and the limits allow.
+class Chooser {
+ public:
+  Chooser(const FitData& data, Supervisor& supervisor)
+      : choices(data, folds_to_validate(data)), data_(&data), supervisor_(&supervisor) {
+    const FitOptions& options = data.options();
+    const Index linear_size = weights_of(data.features(InputScale::whole));
+    require(options.max_weights >= linear_size || options.start != nullptr, "max_weights is ",
+            options.max_weights, ", but even a linear model has ", linear_size);
+    if (options.start != nullptr) {
+      carry_on(*options.start);
+      return;
+    }
+    offer_baselines();
+    offer_scales();
+    offer_networks();
+  }
+
+  Choices choices;
+  /// For each target, the held-out errors that the summary compares with; one of them is empty.
+  std::vector<double> linear_errors;
+  std::vector<double> start_errors;
+
+ private:
+  const FitData& data() const { return *data_; }
+
+  Index weights_of(const std::vector<Feature>& features) const {
+    return (std::ssize(features) + 1) * data().encoding().outputs();
+  }
+
+  /// Anything but a straight line must also make up for the drift.
+  Burden burden(double evidence) const {
+    return {evidence, data().folds().in_time() ? FitTuning::drift_margin : 0};
+  }
+
+  /// A classifier's decay is chosen by the held-out rows, a regression's by the evidence.
+  std::shared_ptr<Candidate> linear(Committee view, const std::string& name) const {
+    if (!data().classifies()) return std::make_shared<Linear>(data(), std::move(view), name);
+    const auto sets = std::make_shared<TrainingSets>(data(), std::move(view), FitTuning::sample_rows);
+    const Architecture architecture(sets->features(), {}, sets->outputs(), activation_table<Tanh>);
+    Choices best(data(), choices.folds());
+    for (const double decay : {3.0, 0.3, 0.03, 0.001}) {
+      const Recipe recipe{Recipe::Method::fixed_decay, architecture, 60, decay};
+      if (!best.offer(std::make_shared<Trial>(sets, recipe, 1, *supervisor_, name), {})) break;
+    }
+    return best.by_target()[0].candidate;
+  }
+
+  void offer_baselines() {
+    const std::vector<Output> outputs = data().outputs(data().all_targets(), Curve::identity);
+    const char* mean =
+        data().classifies() ? "the classes' shares; no input helps" : "the mean; no input helps";
+    choices.offer(linear({{Feature::nothing()}, outputs}, mean), {}, true);
+    const auto plane = linear({data().features(InputScale::whole), outputs}, "linear");
+    choices.offer(plane, {});
+    for (Index m = 0; m < plane->width(); ++m) linear_errors.push_back(Choices::error_of(*plane, m));
+  }
+
+  /// Linear models of a selection of the inputs, of their squares too, and on other scales.
+  void offer_scales() {
+    const std::vector<Index> targets = data().all_targets();
+    const std::vector<Feature> whole = data().features(InputScale::whole);
+    const std::vector<Feature> held = data().features(InputScale::held);
+    const std::vector<Feature> selected =
+        select_features(data(), {held, data().outputs(targets, Curve::identity)});
+    const std::pair<std::vector<Feature>, const char*> kinds[] = {
+        {whole, "linear"},
+        {selected, "linear in a selection of the inputs"},
+        {held, "linear"},
+        {data().features(InputScale::logs), "linear"},
+        {with_squares(selected.empty() ? held : selected, data().inputs()), "a sum of parabolas"}};
+    for (const auto* kind = std::begin(kinds); kind != std::end(kinds); ++kind) {
+      const std::vector<Feature>& features = kind->first;
+      const auto is_same = [&](const auto& other) { return other.first == features; };
+      if (features.empty() || std::any_of(kinds, kind, is_same) ||
+          weights_of(features) > data().options().max_weights)
+        continue;
+      for (const Curve curve : target_curves) {
+        const bool is_baseline = kind == kinds && curve == Curve::identity;
+        if (is_baseline || !is_open_to(data(), targets, curve) || !supervisor_->proceed()) continue;
+        choices.offer(linear({features, data().outputs(targets, curve)}, kind->second),
+                      burden(FitTuning::strong_evidence));
+      }
+    }
+  }
+
+  void offer_networks() {
+    if (!supervisor_->proceed()) return;
+    const std::vector<Index> targets = data().all_targets();
+    for (const Committee& view : Pilots(data(), *supervisor_).views(targets)) {
+      // Of a limit on the weights each target has an equal share, less what it would cost to leave
+      // it to a sum of parabolas.
+      const Index width = data().classifies() ? 1 : std::ssize(view.outputs);
+      const Index reserve = width > 1 ? std::ssize(data().features(InputScale::held)) : 0;
+      const Index room = (data().options().max_weights / std::ssize(targets) - reserve) * width;
+      const Index outputs = data().classifies() ? data().encoding().outputs() : width;
+      const Plan plan(data(), std::ssize(view.features) + outputs, std::max<Index>(room, 1));
+      const auto networks = std::make_shared<Ensemble>(data(), view, plan, *supervisor_);
+      choices.offer(networks, burden(FitTuning::fair_evidence));
+      networks->rest();
+    }
+  }
+
+  /// The rows may be few, or cover little of what the model knows, so nothing starts afresh.
+  void carry_on(const ModelParts& start) {
+    start_errors.resize(data().targets().size());
+    supervisor_->expect(Plan(data(), 0, Architecture::most_weights).work);
+    for (Committee committee : start.committees) {
+      widen(committee.features, start.encoding, data().inputs());
+      for (Output& output : committee.outputs) widen(output, data().targets()[output.target]);
+      carry_on(starts_.emplace_back(std::move(committee)));
+    }
+  }
+
+  void carry_on(const Committee& start) {
+    const auto make = [&](Adjustment where, double pull) {
+      return std::make_shared<Continuation>(data(), start, where, pull, *supervisor_);
+    };
+    std::shared_ptr<Continuation> best = make(Adjustment::none, 0);
+    choices.offer(best, {}, true);
+    for (Index m = 0; m < best->width(); ++m)
+      start_errors[best->target(m)] = Choices::error_of(*best, m);
+    const bool curved = std::any_of(start.outputs.begin(), start.outputs.end(),
+                                    [](const Output& o) { return o.map.curve != Curve::identity; });
+    for (const Adjustment where : {Adjustment::outer, Adjustment::inner}) {
+      if (data().classifies() || (where == Adjustment::inner && !curved)) continue;
+      const auto line = make(where, 0);
+      if (choices.offer(line, {}, true)) best = line;
+    }
+    // As for a noise of all the error that is left, and weights that change by about 0.03, 0.3, ...
+    const double noise = data().classifies() ? 0.5 : std::max(best->loss(), 1e-12);
+    for (const double change : {0.03, 0.3, 3.0, 30.0}) {
+      const auto trained = make(best->adjustment(), noise / (change * change));
+      if (!choices.offer(trained, {FitTuning::fair_evidence}) && change > 0.1) break;
+    }
+  }
+
+  const FitData* data_;
+  Supervisor* supervisor_;
+  std::deque<Committee> starts_;  ///< which the continuations point to
+};
+
+}  // namespace accrete::detail

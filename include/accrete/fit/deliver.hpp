@@ -1,0 +1,140 @@
+#pragma once
+
+// The last steps of a fit: the chosen candidates are trained on all the rows, and calibrated.
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/choices.hpp"
+#include "accrete/fit/gaps.hpp"
+#include "accrete/model/summary.hpp"
+
+namespace accrete::detail {
+
+/// The committee with only these of its outputs.
+inline Committee with_outputs(Committee whole, const std::vector<Index>& kept) {
+  if (std::ssize(kept) == std::ssize(whole.outputs) || whole.outputs.empty()) return whole;
+  Committee part{.features = std::move(whole.features), .laplace = std::move(whole.laplace)};
+  for (const Index m : kept) part.outputs.push_back(whole.outputs[m]);
+  if (!whole.gaps.ramps.empty())
+    part.gaps = {whole.gaps.ramps, whole.gaps.variances(kept, Eigen::seqN(0, whole.gaps.variances.cols()))};
+  for (const auto& [old, weights] : whole.members) {
+    const Architecture architecture(old.inputs(), old.topology(), std::ssize(kept), old.activation());
+    Network& member = part.members.emplace_back(Network{architecture, weights.head(architecture.size())});
+    for (Index k = 0; k < std::ssize(kept); ++k) {
+      copy(old.output().of(weights.data()).row(kept[k]),
+           architecture.output().of(member.weights.data()).row(k));
+    }
+  }
+  return part;
+}
+
+/// An earlier model may have seen the rows that are held out now, which would flatter the new one,
+/// and they may be few. So its interval keeps its shape, and widens if they ask for that.
+inline void widen_to_cover(IntervalRule& rule, const Cases& cases) {
+  constexpr double level = 0.9;
+  const Reach reach = rule.reach(level);
+  const std::vector<double> excess = collect(cases, [&](const HeldOutCase& c) {
+    const double side = c.residual > 0 ? reach.above : reach.below;
+    return ratio(std::abs(c.residual), side * rule.deviation(c.uncertainty));
+  });
+  if (excess.empty()) return;
+  const std::vector<double> weights = collect(cases, [](const auto& c) { return c.weight; });
+  rule.widen(std::max(1.0, conformal_quantiles(excess, weights, {level})[0]));
+}
+
+inline void calibrate(Output& output, const Choice& choice, const TargetColumn& target) {
+  const Cases& cases = choice.cases();
+  require(std::any_of(cases.begin(), cases.end(), [](const auto& c) { return c.weight > 0; }),
+          "target '", target.name, "' is missing in all the rows that could be held out");
+  if (output.interval.is_calibrated()) return widen_to_cover(output.interval, cases);
+  if (choice.candidate->view().members.empty()) output.smear = calibrate_smear(output.map, cases);
+  output.interval = calibrate_interval(cases);
+  choice.candidate->adapt(output.interval, choice.output);
+}
+
+/// Finishes each candidate that holds a target. The model has no domain yet, and of its summary only
+/// the choice and the errors.
+inline ModelParts deliver(const FitData& data, const Choices& choices) {
+  ModelParts parts{data.encoding()};
+  const std::vector<Choice>& by_target = choices.by_target();
+  std::vector<Candidate*> done;
+  std::vector<std::string> descriptions;
+  for (const Choice& first : by_target) {
+    Candidate* candidate = first.candidate.get();
+    if (std::find(done.begin(), done.end(), candidate) != done.end()) continue;
+    done.push_back(candidate);
+    std::vector<Index> won;
+    for (const Choice& choice : by_target) {
+      if (choice.candidate.get() == candidate) won.push_back(choice.output);
+    }
+    std::sort(won.begin(), won.end());
+    Committee& committee = parts.committees.emplace_back(with_outputs(candidate->finish(), won));
+    for (Output& output : committee.outputs)
+      calibrate(output, by_target[output.target], parts.encoding.targets[output.target]);
+    const auto name = [&](Index k) { return parts.encoding.targets[candidate->target(won[k])].name; };
+    descriptions.push_back(won.size() == by_target.size()
+                               ? candidate->describe()
+                               : concat("for ", won.size() <= 4 ? abridged(std::ssize(won), ", ", name)
+                                                                : concat(won.size(), " targets"),
+                                        ", ", candidate->describe()));
+  }
+  if (data.classifies()) parts.temperature = calibrate_temperature(done[0]->held_out());
+  parts.summary.choice = abridged(std::ssize(done), "; ", [&](Index k) { return descriptions[k]; });
+  parts.summary.error = choices.errors();
+  parts.summary.held_out_rows = done[0]->held_out().rows();
+  for (const Candidate* candidate : done)
+    parts.summary.held_out_rows = std::min(parts.summary.held_out_rows, candidate->held_out().rows());
+  return parts;
+}
+
+/// What gaps add to each target's mean squared error, as its root in the user's units.
+inline std::vector<double> errors_in_gaps(const ModelParts& parts, const Choices& choices,
+                                          const std::vector<Gap>& gaps) {
+  std::vector<double> errors(parts.encoding.targets.size());
+  for (const Gap& gap : gaps) errors[gap.target] += gap.mean_square();
+  for (const Output* output : parts.outputs()) {
+    const double slope = weighted_rms(choices.by_target()[output->target].cases(),
+                                      [&](const auto& c) { return output->map.slope(c.uncertainty.value); });
+    errors[output->target] = slope * std::sqrt(errors[output->target]);
+  }
+  return errors;
+}
+
+/// The held-out rows in the user's units, for a report.
+inline void record_held_out(FitTrace& trace, const ModelParts& parts, const Choices& choices) {
+  const Index rows = parts.summary.held_out_rows;
+  const Index targets = std::ssize(parts.encoding.targets);
+  trace.actual.resize(rows, targets);
+  trace.predicted.resize(rows, targets);
+  trace.low.resize(rows, parts.has_intervals() ? targets : 0);
+  trace.high.resize(rows, trace.low.cols());
+  if (parts.encoding.classifies()) {
+    const HeldOut& held_out = choices.by_target()[0].candidate->held_out();
+    for (Index p = 0; p < rows; ++p) {
+      trace.actual(p, 0) = parts.encoding.classes[held_out.true_class(p)].value;
+      trace.predicted(p, 0) = parts.encoding.classes[held_out.chosen_class(p)].value;
+    }
+  }
+  for (const Output* output : parts.outputs()) {
+    const Index m = output->target;
+    // The interval as it was for the folds' networks, before it was suited to the final ones
+    Output then = *output;
+    const Choice& choice = choices.by_target()[m];
+    if (choice.candidate->view().members.empty()) then.interval = calibrate_interval(choice.cases());
+    const Reach reach = then.interval.reach(0.9);
+    for (Index p = 0; p < rows; ++p) {
+      const HeldOutCase& c = choice.cases()[p];
+      const Interval ends = then.ends(c.uncertainty, reach);
+      trace.actual(p, m) = c.actual;
+      trace.predicted(p, m) = then.value(c.uncertainty.value);
+      trace.low(p, m) = ends.low;
+      trace.high(p, m) = ends.high;
+    }
+  }
+}
+
+}  // namespace accrete::detail

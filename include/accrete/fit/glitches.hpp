@@ -1,0 +1,294 @@
+#pragma once
+
+// Finds the cells that the other rows contradict, by their residuals and never by their size.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/gaps.hpp"
+#include "accrete/fit/peaks.hpp"
+#include "accrete/fit/residuals.hpp"
+
+namespace accrete::detail {
+
+/// Counts scores by size, in steps of √2 from 1.
+struct ScoreHistogram {
+  static constexpr int bins = 64;
+  std::array<double, bins> counts{};
+
+  static double edge(int bin) { return std::exp2(bin / 2.0); }
+  void add(double score) {
+    const double size = std::abs(score);
+    if (size >= 1) ++counts[static_cast<int>(std::min(2 * std::log2(size), bins - 1.0))];
+  }
+
+  /// The least size from `least` on, beyond which scores stand apart from the tail of the others:
+  /// they outnumber those of half the size. No tail of noise is so heavy, not even Cauchy's.
+  double threshold(double least) const {
+    double found = huge;
+    double beyond = 0;
+    for (int bin = bins - 1; bin >= 2 && edge(bin) >= least; --bin) {
+      beyond += counts[bin];
+      if (beyond > 0 && counts[bin - 1] + counts[bin - 2] <= beyond) found = edge(bin);
+    }
+    return found;
+  }
+};
+
+/// What a look at the residuals found.
+struct Findings {
+  /// Sorted, with rows numbered over the whole team.
+  std::vector<SetAside> glitches = {};
+  /// Ramps that would let a model follow the peaks that it misses, and the doubt about their edges.
+  std::vector<Gap> edges = {};
+  /// The peaks that it misses.
+  std::vector<Gap> peaks = {};
+  /// Whether a fit with these findings would differ much from the one that was looked at.
+  bool call_for_refit = false;
+  /// For each target, what the cells that were set aside before add to the mean squared error, over
+  /// the target's variance; and their share of the weight.
+  std::vector<double> set_aside_square = {};
+  std::vector<double> set_aside_share = {};
+};
+
+class GlitchSearch {
+ public:
+  /// `set_aside` are the cells that the model was fitted without.
+  GlitchSearch(const FitData& data, const Residuals& residuals, const std::vector<SetAside>& set_aside)
+      : data_(&data), residuals_(&residuals), set_aside_(&set_aside), totals_(data.targets().size()) {}
+
+  Findings run() && {
+    add_up();
+    std::vector<std::vector<Residual>> witnesses(totals_.size());
+    if (std::any_of(totals_.begin(), totals_.end(), [](const Totals& t) { return t.may_have_glitches(); })) {
+      residuals_->for_each([&](const Residual& cell) {
+        const Totals& totals = totals_[cell.target];
+        if (totals.may_have_glitches() &&
+            (std::abs(cell.score) >= FitTuning::suspicion || is_stuck(cell)))
+          witnesses[cell.target].push_back(cell);
+      });
+    }
+    for (Index m = 0; m < std::ssize(totals_); ++m) {
+      if (totals_[m].may_have_glitches()) judge_target(m, std::move(witnesses[m]));
+    }
+    share_glitches();
+    return std::move(findings_);
+  }
+
+ private:
+  /// One target's sums over the team. It holds only doubles, to be summed as such.
+  struct Totals {
+    ScoreHistogram histogram;
+    double weight = 0;
+    double energy = 0;  ///< of the cells that were not set aside
+    double set_aside_weight = 0;
+    double set_aside_square = 0;
+    /// How far predictions lie from the commonest value: where the cell holds it, and elsewhere.
+    double distance_at_mode[2] = {};
+    double cells_at_mode[2] = {};
+    double threshold = 0;
+    double stuck = 0;
+
+    bool may_have_glitches() const { return threshold < huge || stuck > 0; }
+  };
+
+  bool was_set_aside(const Residual& cell) const {
+    return std::binary_search(set_aside_->begin(), set_aside_->end(), number_of(cell), comes_before);
+  }
+  SetAside number_of(const Residual& cell) const {
+    return {data_->given()->first_row() + cell.row, cell.target};
+  }
+  bool is_stuck(const Residual& cell) const {
+    return totals_[cell.target].stuck > 0 && cell.actual == data_->targets()[cell.target].mode;
+  }
+
+  void add_up() {
+    residuals_->for_each([&](const Residual& cell) {
+      const TargetFacts& facts = data_->targets()[cell.target];
+      Totals& totals = totals_[cell.target];
+      totals.histogram.add(cell.score);
+      totals.weight += cell.weight;
+      if (was_set_aside(cell)) {
+        totals.set_aside_weight += cell.weight;
+        totals.set_aside_square +=
+            cell.weight * std::pow(ratio(cell.actual - cell.predicted, facts.deviation), 2);
+        return;
+      }
+      totals.energy += cell.energy();
+      totals.distance_at_mode[cell.actual == facts.mode] += std::abs(cell.predicted - facts.mode);
+      ++totals.cells_at_mode[cell.actual == facts.mode];
+    });
+    static_assert(sizeof(Totals) % sizeof(double) == 0);
+    data_->team().sum(totals_[0].histogram.counts.data(),
+                      std::ssize(totals_) * Index{sizeof(Totals) / sizeof(double)});
+    for (Index m = 0; m < std::ssize(totals_); ++m) {
+      Totals& totals = totals_[m];
+      const TargetFacts& facts = data_->targets()[m];
+      const double least = set_aside_->empty() ? FitTuning::suspicion
+                                               : FitTuning::conviction(totals.cells_at_mode[0] + 1);
+      // Where most values are alike the others are the signal, however rare.
+      totals.threshold = facts.mode_share < 0.5 ? totals.histogram.threshold(least) : huge;
+      totals.stuck = set_aside_->empty() && has_stuck_value(facts, totals);
+      findings_.set_aside_square.push_back(ratio(totals.set_aside_square, totals.weight));
+      findings_.set_aside_share.push_back(ratio(totals.set_aside_weight, totals.weight));
+    }
+  }
+
+  /// Failed runs, or a sensor that sticks: one value recurs among values that never do, and the
+  /// model expects it hardly more where it occurs than elsewhere. So many would hide each other.
+  static bool has_stuck_value(const TargetFacts& facts, const Totals& totals) {
+    const auto distance = [&](int at) { return ratio(totals.distance_at_mode[at], totals.cells_at_mode[at]); };
+    return totals.cells_at_mode[1] >= 3 && facts.mode_share >= 0.05 && facts.mode_share < 0.5 &&
+           facts.unique_share >= 0.8 * (1 - facts.mode_share) && distance(1) > 0.7 * distance(0);
+  }
+
+  void judge_target(Index target, std::vector<Residual> witnesses) {
+    const Totals& totals = totals_[target];
+    const auto middle = std::stable_partition(witnesses.begin(), witnesses.end(),
+                                              [](const Residual& cell) { return cell.score > 0; });
+    std::vector<Residual> suspects = unconfirmed(target, {witnesses.begin(), middle});
+    for (const Residual& cell : unconfirmed(target, {middle, witnesses.end()})) suspects.push_back(cell);
+    std::erase_if(suspects, [&](const Residual& cell) {
+      return std::abs(cell.score) < totals.threshold && !is_stuck(cell);
+    });
+    acquit_the_uncertain(target, suspects);
+
+    double energy = 0;
+    for (const Residual& cell : suspects) energy += was_set_aside(cell) ? 0 : cell.energy();
+    const bool bend = totals.stuck > 0 ||
+                      data_->team().sum(energy) > FitTuning::bending_share * totals.energy;
+    findings_.call_for_refit |= bend;
+    for (const Residual& cell : suspects) {
+      if (bend || was_set_aside(cell)) findings_.glitches.push_back(number_of(cell));
+    }
+  }
+
+  /// Glitches strike alike where the model is sure and where it is not. Suspects that are mostly of
+  /// the second kind are the model's own errors: a corner, a step, a row without neighbours.
+  void acquit_the_uncertain(Index target, std::vector<Residual>& suspects) const {
+    double counts[2] = {};
+    for (const Residual& cell : suspects) ++counts[cell.uncertain];
+    data_->team().sum(counts, 2);
+    if (counts[1] <= counts[0]) return;
+    const Buffer<double> sample = read_all<double>(*data_->sample());
+    const std::vector<double> values = sorted_values(sample.view().row(target));
+    // The range of the others, which up to a tenth of suspects do not stretch
+    const double range = 1.5 * (quantile(values, 0.9) - quantile(values, 0.1));
+    std::erase_if(suspects, [&](const Residual& cell) {
+      return cell.uncertain && std::abs(cell.actual - cell.predicted) < FitTuning::slip_ranges * range;
+    });
+  }
+
+  /// The inputs of some of this process's rows, a row each, then their groups or times.
+  Matrix positions(const std::vector<Residual>& cells) const {
+    std::vector<Index> rows;
+    for (const Residual& cell : cells) rows.push_back(cell.row);
+    const Rows chosen = subset(data_->given(), rows);
+    Matrix points(chosen->rows(), chosen->inputs() + 1);
+    for_each_block(*chosen, [&](Index first, Panel<double> block) {
+      copy(block.slice(chosen->outputs() + 1, chosen->inputs()).transposed(),
+           panel(points).slice(first, block.cols));
+    });
+    for (Index p = 0; p < points.rows(); ++p) points(p, chosen->inputs()) = key_of(rows[p]);
+    return points;
+  }
+
+  double key_of(Index row) const {
+    const FitOptions& options = data_->options();
+    return !options.groups.empty() ? options.groups[row] : !options.order.empty() ? options.order[row] : 0;
+  }
+
+  const Axes& axes() {
+    if (axes_) return *axes_;
+    const RowSource& sample = *data_->sample();
+    const Buffer<double> fields = read_all<double>(sample);
+    std::vector<std::vector<double>> sorted;
+    for (Index i = 0; i < sample.inputs(); ++i)
+      sorted.push_back(sorted_values(fields.view().row(sample.outputs() + 1 + i)));
+    sorted.push_back(data_->sample_labels([&](Index row) { return key_of(row); }));
+    std::sort(sorted.back().begin(), sorted.back().end());
+    return axes_.emplace(std::move(sorted), data_->independent_share() * static_cast<double>(data_->rows()));
+  }
+
+  /// The team's points, each with its residual appended. Copies of a row count once.
+  Matrix pooled(const Matrix& points, const std::vector<Residual>& cells) const {
+    constexpr Index most = 2000;  // more are too common to be anything but scattered
+    const Index total = data_->team().place(points.rows()).total;
+    std::vector<double> mine;
+    std::vector<double> residuals;
+    for (Index p = 0; p < points.rows() && total <= most; ++p) {
+      if (std::find(residuals.begin(), residuals.end(), cells[p].residual) != residuals.end()) continue;
+      mine.insert(mine.end(), panel(points)[p], panel(points)[p + 1]);
+      mine.push_back(residuals.emplace_back(cells[p].residual));
+    }
+    const std::vector<double> all = data_->team().gather(mine);
+    return to_matrix(panel(all.data(), std::ssize(all) / (points.cols() + 1), points.cols() + 1));
+  }
+
+  /// Of cells whose residuals have one sign, those that lie in no peak. Notes the peaks.
+  std::vector<Residual> unconfirmed(Index target, const std::vector<Residual>& cells) {
+    const Matrix points = positions(cells);
+    const Matrix all = pooled(points, cells);
+    const std::vector<Peak> peaks = find_peaks(all, axes());
+    for (const Peak& peak : peaks) {
+      const Vector heights = all(peak.members, all.cols() - 1);
+      note_peak(target, peak, dot(heights, heights) / static_cast<double>(heights.size()));
+    }
+    std::vector<Residual> rest;
+    for (Index p = 0; p < points.rows(); ++p) {
+      const auto holds = [&](const Peak& peak) {
+        return std::all_of(peak.box.begin(), peak.box.end(),
+                           [&](const Stretch& s) { return s.holds(points(p, s.axis)); });
+      };
+      if (std::none_of(peaks.begin(), peaks.end(), holds)) rest.push_back(cells[p]);
+    }
+    return rest;
+  }
+
+  /// A peak along a number, as high as half the target's deviation, is no ordinary error of the
+  /// model. If it fills its stretch of that input, two ramps can draw it.
+  void note_peak(Index target, const Peak& peak, double square) {
+    const Stretch& s = peak.box.front();
+    if (s.axis >= std::ssize(data_->inputs()) || !data_->inputs()[s.axis].scales || square < 0.25) return;
+    const std::optional<double> before = axes().before(s);
+    const std::optional<double> after = axes().after(s);
+    const double from = before.value_or(s.low);
+    const double to = after.value_or(s.high);
+    const auto members = static_cast<double>(peak.members.size());
+    findings_.peaks.push_back({Feature::ramp(s.axis, from - (to - from) / 2, to + (to - from) / 2),
+                               target, square, members / axes().rows()});
+    if (members < 3 || s.share * axes().rows() > 1.5 * members) return;
+    const double spacing = 1 / static_cast<double>(data_->sample()->rows());
+    if (before) findings_.edges.push_back({Feature::ramp(s.axis, from, s.low), target, square / 4, spacing});
+    if (after) findings_.edges.push_back({Feature::ramp(s.axis, s.high, to), target, square / 4, spacing});
+  }
+
+  /// Gives every process the whole list. Cells that were set aside in error call for a refit too.
+  void share_glitches() {
+    std::vector<double> mine;
+    for (const auto [row, target] : findings_.glitches)
+      mine.insert(mine.end(), {static_cast<double>(row), static_cast<double>(target)});
+    const std::vector<double> all = data_->team().gather(mine);
+    std::vector<SetAside>& cells = findings_.glitches;
+    cells.clear();
+    for (std::size_t k = 0; k < all.size(); k += 2)
+      cells.push_back({static_cast<Index>(all[k]), static_cast<Index>(all[k + 1])});
+    std::sort(cells.begin(), cells.end(), comes_before);
+    const auto acquitted = std::count_if(set_aside_->begin(), set_aside_->end(), [&](const SetAside& cell) {
+      return !std::binary_search(cells.begin(), cells.end(), cell, comes_before);
+    });
+    findings_.call_for_refit |= 10 * acquitted > std::ssize(*set_aside_);
+  }
+
+  const FitData* data_;
+  const Residuals* residuals_;
+  const std::vector<SetAside>* set_aside_;
+  std::vector<Totals> totals_;
+  std::optional<Axes> axes_;
+  Findings findings_;
+};
+
+}  // namespace accrete::detail

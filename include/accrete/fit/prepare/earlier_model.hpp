@@ -1,0 +1,86 @@
+#pragma once
+
+// Fits an earlier model's columns and maps to new rows, so that a fit can carry on from it.
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include "accrete/fit/prepare/survey.hpp"
+
+namespace accrete::detail {
+
+/// The map on which new values of an input would be seen in place of this one, if there is any.
+inline const ScalarMap* counterpart(const ScalarMap& map, const InputFacts& fresh) {
+  if (!fresh.scales) return nullptr;
+  if (map.curve != Curve::log) return &fresh.scales->held;
+  return fresh.scales->log ? &*fresh.scales->log : nullptr;
+}
+
+/// Lets features follow the inputs over their new ranges. Ramps, which never spanned the old
+/// ranges, stay.
+inline void widen(std::vector<Feature>& features, const Encoding& earlier,
+                  const std::vector<InputFacts>& inputs) {
+  for (Feature& feature : features) {
+    const InputColumn& old = earlier.inputs[feature.input];
+    const InputColumn& now = inputs[feature.input].column;
+    ScalarMap& map = feature.map;
+    const bool spans = map.low <= old.low && map.high >= old.high;
+    if (feature.kind != Feature::Kind::number || !spans || old.is_category()) continue;
+    const ScalarMap* fresh = counterpart(map, inputs[feature.input]);
+    const double low = fresh != nullptr ? fresh->low : now.low;
+    if (map.curve != Curve::log || low > 0) map.low = std::min(map.low, low);
+    map.high = std::max(map.high, fresh != nullptr ? fresh->high : now.high);
+  }
+}
+
+/// The same for an output, which also gives up a sign that the new values do not keep.
+inline void widen(Output& output, const TargetFacts& fresh) {
+  if (fresh.least < output.least) output.least = -huge;
+  if (fresh.most > output.most) output.most = huge;
+  if (output.map.curve == Curve::identity) return;
+  ScalarMap unheld = output.map.inverse();
+  unheld.low = -huge;
+  unheld.high = huge;
+  if (const double u = unheld(fresh.least / 2); is_finite(u))
+    output.map.low = std::min(output.map.low, u);
+  if (const double u = unheld(2 * fresh.most); is_finite(u))
+    output.map.high = std::max(output.map.high, u);
+}
+
+/// The earlier encoding, with its trusted ranges widened to the new rows. Throws if they are of
+/// other columns.
+inline Encoding merged_encoding(const Encoding& fresh, const std::vector<InputFacts>& inputs,
+                                const FitOptions& options) {
+  Encoding merged = options.start->encoding;
+  const auto check_name = [](const std::string& old, const std::string& name, bool given) {
+    require(!given || old == name, "the model to start from has '", old, "' where the data have '",
+            name, "'");
+  };
+  for (std::size_t i = 0; i < merged.inputs.size(); ++i) {
+    InputColumn& old = merged.inputs[i];
+    const InputColumn& now = fresh.inputs[i];
+    check_name(old.name, now.name, !options.names.empty());
+    require(now.levels == old.levels, "input '", old.name,
+            "' needs the same levels in categories as the model to start from");
+    // Networks cannot learn from an input that was constant, and an empty column has no range.
+    const bool was_constant = old.high - old.low <= 4e-6 * std::abs(old.typical);
+    if (was_constant || (!inputs[i].scales && inputs[i].has_missing)) continue;
+    old.low = std::min(old.low, now.low);
+    old.high = std::max(old.high, now.high);
+  }
+  for (std::size_t m = 0; m < merged.targets.size(); ++m) {
+    const TargetColumn& old = merged.targets[m];
+    check_name(old.name, fresh.targets[m].name, !options.target_names.empty());
+    require(old.deviation > 0 || fresh.targets[m].deviation == 0, "target '", old.name,
+            "' was constant for the model to start from: fit afresh");
+  }
+  for (const ClassLabel& label : fresh.classes) {
+    const Index known = merged.class_of(label.value);
+    require(known >= 0, "the model to start from does not know the class '", label.name, "'");
+    check_name(merged.classes[known].name, label.name, !options.class_names.empty());
+  }
+  return merged;
+}
+
+}  // namespace accrete::detail

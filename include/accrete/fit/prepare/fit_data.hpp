@@ -1,0 +1,189 @@
+#pragma once
+
+// The first step of a fit: the user's rows, surveyed, dealt into folds and sampled.
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/prepare/earlier_model.hpp"
+#include "accrete/fit/prepare/encoded_rows.hpp"
+#include "accrete/fit/prepare/folds.hpp"
+#include "accrete/fit/prepare/prepared_rows.hpp"
+#include "accrete/fit/prepare/usable_rows.hpp"
+
+namespace accrete::detail {
+
+/// All rows that it gives are raw, with importances for weights, and hold only usable ones.
+class FitData {
+ public:
+  /// Stands for "no fold": all the usable rows.
+  static constexpr Index everything = -1;
+
+  /// With `blocks` at 0 it chooses their number.
+  FitData(Rows raw, const FitOptions& options, Index blocks = 0)
+      : raw_(std::move(raw)), options_(&options) {
+    team().together([&] {
+      check(options, *raw_);
+      usable_ = find_usable_rows(*raw_, options);
+    });
+    survey();
+    prepare({});
+    const bool continuous = std::any_of(inputs_.begin(), inputs_.end(), [](const InputFacts& input) {
+      return input.scales && input.levels.size() != 2;
+    });
+    Committee plain{features(InputScale::tamed), outputs(all_targets(), Curve::identity)};
+    const Observations observations(encoded(select(prepared_, everything), plain), continuous);
+    independent_share_ = observations.independent_share();
+    folds_.emplace(team(), usable_, observations, options, blocks);
+    sample_blocks_ = sample_labels([&](Index row) { return folds_->block(row); });
+  }
+  FitData(const FitData&) = delete;  // the rows point to the encoding
+  FitData& operator=(const FitData&) = delete;
+
+  /// From now on these cells count as missing, and every view has these features too.
+  void revise(std::vector<SetAside> cells, std::vector<Feature> more_features) {
+    more_features_ = std::move(more_features);
+    prepare(std::move(cells));
+  }
+
+  const FitOptions& options() const { return *options_; }
+  const Team& team() const { return raw_->team(); }
+  bool classifies() const { return options_->classes; }
+  Index rows() const { return rows_; }
+  Index rows_left_out() const { return raw_->all_rows() - rows_; }
+  /// Of the rows, those that are not copies of others.
+  double independent_share() const { return independent_share_; }
+  const Encoding& encoding() const { return encoding_; }
+  const std::vector<InputFacts>& inputs() const { return inputs_; }
+  const std::vector<TargetFacts>& targets() const { return targets_; }
+  std::vector<Index> all_targets() const { return first_indices(std::ssize(targets_)); }
+  const Folds& folds() const { return *folds_; }
+
+  std::vector<Feature> features(InputScale scale) const {
+    std::vector<Feature> all = all_features(inputs_, scale);
+    all.insert(all.end(), more_features_.begin(), more_features_.end());
+    return all;
+  }
+
+  /// Each target on this scale if it can be. A classifier has no outputs.
+  std::vector<Output> outputs(const std::vector<Index>& targets, Curve curve) const {
+    std::vector<Output> all;
+    if (classifies()) return all;
+    for (const Index m : targets) all.push_back(targets_[m].output_on(curve));
+    return all;
+  }
+
+  Rows encoded(Rows raw, const Committee& view) const {
+    return make_rows<EncodedRows>(std::move(raw), view, encoding_, weights_);
+  }
+
+  /// The rows that a fold trains on, at most `most` of them, `spread`.
+  Rows training(Index fold, Index most) const { return spread(select(prepared_, fold), most); }
+
+  /// A fair sample, the same in every process; or that part of it which a fold trains on.
+  Rows sample(Index fold = everything) const {
+    if (fold == everything) return sample_;
+    Rows part = rows_where(sample_, [&](Index p) {
+      return folds_->trains_on_block(fold, static_cast<Index>(sample_blocks_[p]));
+    });
+    return part->rows() > 0 ? part : sample_;
+  }
+
+  /// The rows that a fold holds out, or a sample of them, the same in every process.
+  const Rows& held_out(Index fold) const {
+    if (std::ssize(held_out_) <= fold) held_out_.resize(fold + 1);
+    if (!held_out_[fold]) held_out_[fold] = held_out_of(prepared_, fold);
+    return held_out_[fold];
+  }
+
+  // For looking at single rows
+
+  /// This process's rows as the user gave them, usable or not.
+  const Rows& given() const { return raw_; }
+  bool is_usable(Index row) const { return usable_[row]; }
+  const RowWeights& weights() const { return weights_; }
+
+  /// A function of this process's row, for each row of the `sample`.
+  std::vector<double> sample_labels(std::function<double(Index)> label) const {
+    return values_of(*sample_of(make_rows<LabelRows>(*raw_, std::move(label))));
+  }
+
+  /// The team-wide numbers of the rows in `held_out`.
+  std::vector<double> held_out_numbers(Index fold) const {
+    const auto number = [first = raw_->first_row()](Index row) { return first + row; };
+    return values_of(*held_out_of(make_rows<LabelRows>(*raw_, number), fold));
+  }
+
+ private:
+  static std::vector<double> values_of(const RowSource& labels) {
+    const Buffer<double> all = read_all<double>(labels);
+    return {all.view()[0], all.view()[0] + all.cols()};
+  }
+
+  Index sample_rows() const {
+    const bool quick = options_->effort == Effort::quick;
+    return std::clamp(FitTuning::sample_cells / raw_->fields(), FitTuning::least_sample_rows,
+                      quick ? FitTuning::quick_sample_rows : FitTuning::sample_rows);
+  }
+
+  Rows select(const Rows& source, Index fold) const {
+    return rows_where(source, [&](Index row) -> bool {
+      return fold == everything ? usable_[row] : folds_->trains_on(fold, row);
+    });
+  }
+  Rows sample_of(const Rows& source) const {
+    return replicate(*spread(select(source, everything), sample_rows()));
+  }
+  Rows held_out_of(const Rows& source, Index fold) const {
+    const auto is_held_out = [&](Index row) { return folds_->holds_out(fold, row); };
+    return replicate(*spread(rows_where(source, is_held_out), sample_rows()));
+  }
+
+  void survey() {
+    const Rows usable = select(raw_, everything);
+    rows_ = usable->all_rows();
+    require(rows_ >= 4, "fit needs at least 4 rows with a target and an input, to tell how well ",
+            "it did; there are ", rows_);
+    sample_ = sample_of(raw_);
+    inputs_ = survey_inputs(*usable, *sample_, *options_);
+    targets_ = survey_targets(*usable, *sample_, *options_);
+    encoding_ = encoding_of(inputs_, targets_, *options_);
+    if (classifies()) encoding_.classes = find_classes(*usable, *options_);
+    if (options_->start != nullptr) encoding_ = merged_encoding(encoding_, inputs_, *options_);
+    require_none_or(std::ssize(encoding_.classes), options_->class_weights.size(), "class_weights");
+    weights_ = RowWeights::of(*sample_, !classifies() && targets_[0].least > 0);
+    weights_.by_class = options_->class_weights;
+  }
+
+  void prepare(std::vector<SetAside> cells) {
+    const bool revised = prepared_ != nullptr;
+    prepared_ = make_rows<PreparedRows>(raw_, encoding_, weights_, std::move(cells));
+    sample_ = sample_of(prepared_);
+    held_out_.clear();
+    if (!revised) return;
+    targets_ = survey_targets(*select(prepared_, everything), *sample_, *options_);
+    if (options_->start == nullptr) encoding_.targets = encoding_of({}, targets_, *options_).targets;
+  }
+
+  Rows raw_;
+  const FitOptions* options_;
+  std::vector<bool> usable_;
+  Index rows_ = 0;
+  double independent_share_ = 1;
+  std::vector<InputFacts> inputs_;
+  std::vector<TargetFacts> targets_;
+  Encoding encoding_;
+  RowWeights weights_;
+  std::vector<Feature> more_features_;
+  Rows prepared_;
+  Rows sample_;
+  std::vector<double> sample_blocks_;
+  std::optional<Folds> folds_;
+  mutable std::vector<Rows> held_out_;
+};
+
+}  // namespace accrete::detail

@@ -1,0 +1,146 @@
+#pragma once
+
+// The constants of `fit`. "Tuned" means found by trial on the benchmark tables and on generated
+// data. Work is in the units of objective/work.hpp, and gains are in nats a row: 0.01 is about 1%
+// of the RMSE.
+
+#include <array>
+
+#include "accrete/core/types.hpp"
+
+namespace accrete::detail {
+
+struct FitTuning {
+  // Samples. Decisions rest on a fair sample, so that their cost does not grow with the rows.
+
+  /// Rows that give an error to 1%, and to 2% at quick effort.
+  static constexpr Index sample_rows = 16384;
+  static constexpr Index quick_sample_rows = 4096;
+  /// A wide table's sample is cut to about 8 MB, but to no fewer rows than these.
+  static constexpr Index sample_cells = 1'000'000;
+  static constexpr Index least_sample_rows = 1000;
+  /// Batch methods gain nothing measurable from more rows; Adam draws from all of them.
+  static constexpr Index most_batch_rows = 100'000;
+  /// A smaller share of the largest weight counts as this much, which keeps floats normal.
+  static constexpr double least_weight = 1e-20;
+
+  // Columns
+
+  /// An input with at most so many distinct values, each met twice on average, has levels.
+  static constexpr Index most_levels = 32;
+  /// Over a smaller ratio of its ends, a logarithm is within 5% of a straight line.
+  static constexpr double least_log_ratio = 1.5;
+  /// Variance inflations: of an input that a design sets freely, of one so correlated that
+  /// decorrelating is worth a try (tuned), and of one that the others all but determine.
+  static constexpr double free_inflation = 5;
+  static constexpr double correlated_inflation = 30;
+  static constexpr double dependent_inflation = 100;
+  /// With more features than this, and fewer rows to each, a selection of them is tried.
+  static constexpr Index wide_features = 20;
+  static constexpr Index wide_rows_per_feature = 10;
+
+  // Folds
+
+  /// Training on 7/8 of the rows overstates the error by a few percent. Up to twice as many
+  /// observations are left out one at a time.
+  static constexpr Index blocks = 8;
+  /// The latest fifth is held out.
+  static constexpr Index blocks_in_time = 5;
+  /// Rows nearer than this share of the usual distance between neighbours are one observation.
+  static constexpr double repeat_distance = 0.2;
+  /// Deviations of a target, within which a repeat is a copy and says nothing new.
+  static constexpr double copy_distance = 0.01;
+
+  // The rule
+
+  /// Residuals are scored as Student's t. With these degrees of freedom it ranks much as squared
+  /// error does, but no single row decides.
+  static constexpr double freedom = 6;
+  /// Errors below this share of a target's deviation are all exact, and tie.
+  static constexpr double exact = 1e-9;
+  /// Standard errors of gain that it takes to claim something new: that inputs matter, that a
+  /// scale or an earlier model should change. Noise passes this about once in fifty times.
+  static constexpr double strong_evidence = 2;
+  /// The same for networks over a linear model, which they contain.
+  static constexpr double fair_evidence = 1;
+  /// Standard errors of loss in squared error that veto a choice. One row alone can reach 1.
+  static constexpr double veto = 1.5;
+  /// One block in time is a single sample of the drift, which a linear model bears better. The
+  /// others must cut its squared error by a quarter.
+  static constexpr double drift_margin = 0.14;
+  /// A trial goes on to more folds until its gain is so many standard errors from 0. Tuned.
+  static constexpr double clear_evidence = 1.5;
+  /// Targets whose errors differ by more would get the wrong decay from one noise level.
+  static constexpr double like_errors = 4;
+
+  // Work
+
+  /// work = breadth·(fixed + per_row·rows): about half the time of a tuned scikit-learn MLP, and at
+  /// quick effort that of its default one.
+  struct Budget {
+    double fixed;
+    double per_row;
+    /// The search costs about as much as this many members.
+    double trials;
+    /// Folds are held out until they hold about this share of 4,000 or 1,200 rows.
+    Index rows_for_one_fold;
+    /// Up to so many rows every block is held out.
+    Index rows_for_all_folds;
+    Index members;
+  };
+  static constexpr Budget quick{1.8e7, 4.2e4, 2, 1200, 100, 2};
+  static constexpr Budget normal{2e8, 5.2e5, 5, 4000, 500, 6};
+  static constexpr double thorough_work = 8;
+  /// Beyond so many rows the work grows only with this power of their number. Tuned.
+  static constexpr double many_rows = 5e4;
+  static constexpr double many_rows_power = 0.4;
+  /// More features and outputs than these need more weights, and get more work in proportion.
+  static constexpr double usual_breadth = 40;
+  /// Weights for each feature and output that a member needs to be of use.
+  static constexpr Index modest_weights = 30;
+  /// The mean of more members gains under 1%.
+  static constexpr Index most_members = 20;
+  /// A member's share of its steps again, on all the rows, once it has been validated. Tuned.
+  static constexpr double refinement = 0.3;
+
+  // The search for networks. All tuned.
+
+  static constexpr std::array<std::array<Index, 2>, 5> sizes{
+      {{8, 6}, {14, 10}, {22, 16}, {32, 24}, {48, 32}}};
+  /// Below this many rows, wide networks trained by Adam never won a regression.
+  static constexpr Index few_rows = 2000;
+  /// A standardised MSE so low that what is left depends more on training than on noise, and the
+  /// further work that such a fit then gets, with few rows and with many.
+  static constexpr double nearly_exact = 3e-4;
+  static constexpr double exact_work_few = 1.3;
+  static constexpr double exact_work_many = 2.3;
+  /// A committee cancels much of a deep network's variance, which favours the larger of two.
+  static constexpr double size_allowance = 0.03;
+  /// A runner-up that is no further behind makes a good partner.
+  static constexpr double partner_gap = 0.06;
+  /// The gain that decorrelated inputs, or another scale, must show in a small network. Less does
+  /// not carry over to larger ones.
+  static constexpr double view_margin = 0.03;
+  /// Rows that the small networks which compare scales train on, and are judged on.
+  static constexpr Index pilot_rows = 1500;
+  static constexpr Index pilot_held_out = 300;
+
+  // Glitches and peaks
+
+  /// Robust deviations from which a residual is suspect. Noise gets there once in 16,000 rows.
+  static constexpr double suspicion = 4;
+  /// The same once the fit is free of the suspects: 5, and more while it rests on few rows.
+  static constexpr double conviction(double rows) { return 5 * (1 + 10 / rows); }
+  /// Suspects with less of the squared error raise the error of the fit by under 20%, and stay.
+  static constexpr double bending_share = 1.0 / 3;
+  /// Fits, the first included. Each takes the glitches that the last one's larger ones hid.
+  static constexpr int most_rounds = 4;
+  /// The share of the rows where the model knows least, and is apt to be the one that is wrong.
+  static constexpr double uncertain_share = 0.2;
+  /// Beyond so many ranges of the other values, even a row without neighbours is a slip.
+  static constexpr double slip_ranges = 3;
+  /// How often scattered glitches may pass for a peak.
+  static constexpr double false_peaks = 0.02;
+};
+
+}  // namespace accrete::detail

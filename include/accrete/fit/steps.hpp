@@ -1,0 +1,167 @@
+#pragma once
+
+// The course of a fit: prepare the rows, choose among candidates, deliver the model, and look at its
+// residuals. If glitches have bent it, or it has missed a peak, the fit is done again.
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/choose.hpp"
+#include "accrete/fit/deliver.hpp"
+#include "accrete/fit/glitches.hpp"
+#include "accrete/fit/insight.hpp"
+
+namespace accrete::detail {
+
+/// What earlier rounds have settled.
+struct Revisions {
+  std::vector<SetAside> set_aside = {};
+  std::vector<Gap> edges = {};
+};
+
+/// One fit, and what its residuals say.
+struct Round {
+  ModelParts parts;
+  FitTrace trace;
+  Findings findings;
+};
+
+/// Adds the gaps to the intervals, and to the errors that the summary claims.
+inline void allow_for_gaps(ModelParts& parts, const FitData& data, const Choices& choices,
+                           std::vector<Gap> at_peaks) {
+  std::vector<Gap> at_levels;
+  for (Committee& committee : parts.committees) {
+    // An earlier model has had other rows between these levels.
+    if (data.options().start == nullptr) {
+      const std::vector<Gap> own = gaps_between_levels(data, committee);
+      add_gaps(committee, own);
+      at_levels.insert(at_levels.end(), own.begin(), own.end());
+    }
+    add_gaps(committee, at_peaks);
+  }
+  std::vector<double>& error = parts.summary.error;
+  const auto add = [&](const std::vector<Gap>& gaps) {
+    const std::vector<double> more = errors_in_gaps(parts, choices, gaps);
+    std::transform(error.begin(), error.end(), more.begin(), error.begin(),
+                   [](double a, double b) { return std::hypot(a, b); });
+  };
+  add(at_peaks);
+  const std::vector<double> before = error;
+  add(at_levels);
+  const auto is_alike = [](double a, double b) { return b <= 1.1 * a; };
+  if (!std::equal(before.begin(), before.end(), error.begin(), is_alike))
+    parts.summary.error_at_levels = before;
+}
+
+/// An earlier model may have seen the rows that are held out now, so the new one claims no lower
+/// error than it did, for the gain that it now has.
+inline void claim_no_more_than(const ModelParts& earlier, ModelParts& parts) {
+  const std::vector<const Output*> before = earlier.outputs();
+  const std::vector<const Output*> after = parts.outputs();
+  for (std::size_t m = 0; m < earlier.summary.error.size(); ++m) {
+    const double gain = before.empty() ? 1 : ratio(after[m]->map.slope(0), before[m]->map.slope(0));
+    parts.summary.error[m] = std::max(parts.summary.error[m], gain * earlier.summary.error[m]);
+  }
+  parts.temperature = std::max(parts.temperature, earlier.temperature);
+}
+
+inline void state_set_aside(FitSummary& summary, const FitData& data, const Findings& findings,
+                            std::vector<SetAside> cells) {
+  if (cells.empty()) return;
+  summary.set_aside = std::move(cells);
+  for (std::size_t m = 0; m < summary.error.size(); ++m) {
+    summary.error_with_set_aside.push_back(
+        std::hypot(summary.error[m] * std::sqrt(1 - findings.set_aside_share[m]),
+                   data.targets()[m].deviation * std::sqrt(findings.set_aside_square[m])));
+  }
+}
+
+inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisions& revisions) {
+  const FitOptions& options = data.options();
+  if (options.trace != nullptr) *options.trace = {};
+  Chooser chooser(data, supervisor);
+  Round round{deliver(data, chooser.choices)};
+  ModelParts& parts = round.parts;
+  parts.summary.linear_error = std::move(chooser.linear_errors);
+  parts.summary.start_error = std::move(chooser.start_errors);
+  parts.summary.stopped_early = supervisor.stopped();
+  if (options.trace != nullptr) {
+    record_held_out(*options.trace, parts, chooser.choices);
+    round.trace = std::move(*options.trace);
+  }
+  if (!data.classifies()) {
+    const Residuals residuals(data, parts, chooser.choices);
+    round.findings = GlitchSearch(data, residuals, revisions.set_aside).run();
+    std::vector<Gap> at_peaks = revisions.edges;
+    at_peaks.insert(at_peaks.end(), round.findings.peaks.begin(), round.findings.peaks.end());
+    allow_for_gaps(parts, data, chooser.choices, std::move(at_peaks));
+  }
+  if (options.start != nullptr) claim_no_more_than(*options.start, parts);
+  state_set_aside(parts.summary, data, round.findings, revisions.set_aside);
+  return round;
+}
+
+/// What the next round should take as settled, if there is reason for one.
+inline std::optional<Revisions> revised(Revisions revisions, const Findings& findings,
+                                        const FitOptions& options) {
+  const bool new_glitches = findings.call_for_refit && !options.keep_all;
+  // An earlier model's networks have no place for more features.
+  const bool new_peaks = !findings.edges.empty() && revisions.edges.empty() && options.start == nullptr;
+  if (new_glitches) revisions.set_aside = findings.glitches;
+  if (new_peaks) revisions.edges = findings.edges;
+  return new_glitches || new_peaks ? std::optional(std::move(revisions)) : std::nullopt;
+}
+
+/// A logarithm is held at some value above 0, and cannot be trusted as far down as a line.
+inline void narrow_ranges_to_scales(ModelParts& parts, const FitData& data) {
+  for (const Committee& committee : parts.committees) {
+    for (const Feature& feature : committee.features) {
+      if (feature.map.curve != Curve::log) continue;
+      double& low = parts.encoding.inputs[feature.input].low;
+      low = std::max(low, data.options().start != nullptr
+                              ? feature.map.low
+                              : data.inputs()[feature.input].scales->log_low);
+    }
+  }
+}
+
+inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
+  Supervisor supervisor(options, raw->team());
+  FitData data(raw, options);
+  Revisions revisions;
+  const Round first = run_round(data, supervisor, revisions);
+  Round last = first;
+  for (int round = 1; round < FitTuning::most_rounds && !supervisor.stopped(); ++round) {
+    const std::optional<Revisions> next = revised(revisions, last.findings, options);
+    if (!next) break;
+    revisions = *next;
+    if (revisions.set_aside.empty() && revisions.edges.empty()) {  // all were acquitted
+      last = first;
+      break;
+    }
+    std::vector<Feature> ramps;
+    for (const Gap& edge : revisions.edges) ramps.push_back(edge.ramp);
+    data.revise(revisions.set_aside, std::move(ramps));
+    last = run_round(data, supervisor, revisions);
+  }
+
+  ModelParts parts = std::move(last.parts);
+  if (options.trace != nullptr) *options.trace = std::move(last.trace);
+  parts.summary.rows = data.rows();
+  parts.summary.rows_left_out = data.rows_left_out();
+  parts.summary.validation = data.folds().in_time()   ? "as the latest in time"
+                             : data.folds().grouped() ? "in whole groups"
+                                                      : "at random";
+  narrow_ranges_to_scales(parts, data);
+  if (options.start != nullptr) {
+    carry_over_inputs(parts, *options.start, data.inputs(), data.sample());
+  } else {
+    study_inputs(parts, data.inputs(), data.sample());
+  }
+  return parts;
+}
+
+}  // namespace accrete::detail

@@ -1,0 +1,161 @@
+#pragma once
+
+// Evaluates a committee on blocks of patterns, up to its output stage.
+
+#include <vector>
+
+#include "accrete/core/function_ref.hpp"
+#include "accrete/model/committee.hpp"
+#include "accrete/net/signals.hpp"
+
+namespace accrete::detail {
+
+template <Real T>
+Buffer<T> rounded_matrix(const Matrix& matrix) {
+  Buffer<T> result(matrix.rows(), matrix.cols());
+  copy(panel(matrix), result.view());
+  return result;
+}
+
+/// A committee's matrices in the precision in which they are evaluated.
+template <Real T>
+struct RoundedCommittee {
+  explicit RoundedCommittee(const Committee& committee)
+      : exact(&committee), laplace(rounded_matrix<T>(committee.laplace)) {
+    for (const Network& member : committee.members) weights.push_back(cast<T>(member.weights));
+  }
+
+  const Committee* exact;
+  Buffer<T> laplace;
+  std::vector<VectorOf<T>> weights;
+};
+
+/// Panels have a pattern per column. Once built it neither allocates nor throws.
+template <Real T>
+class CommitteePass {
+ public:
+  /// Sees a member that has just gone forward.
+  using Visitor = FunctionRef<void(Index member, Signals<T>& block, const T* weights)>;
+
+  CommitteePass(const RoundedCommittee<T>& committee, const Encoding& encoding, Index capacity)
+      : rounded_(&committee),
+        encoding_(&encoding),
+        size_(std::ssize(committee.weights)),
+        width_(committee.exact->width()),
+        features_(std::ssize(committee.exact->features), capacity),
+        ramps_(std::ssize(committee.exact->gaps.ramps), capacity),
+        gaps_(width_, capacity),
+        memory_((size_ + 2) * width_ + 1 + committee.laplace.rows(), capacity) {
+    const Architecture* previous = nullptr;
+    for (const Network& member : committee.exact->members) {
+      if (previous == nullptr || member.architecture != *previous)
+        blocks_.emplace_back(member.architecture, 0, capacity);
+      block_of_.push_back(std::ssize(blocks_) - 1);
+      previous = &member.architecture;
+    }
+  }
+
+  const Committee& committee() const { return *rounded_->exact; }
+
+  /// Finds the members' mean.
+  void predict(Panel<const double> raw, Visitor visit) noexcept {
+    count_ = raw.cols;
+    const Panel<double> features = features_.view().columns(0, count_);
+    encode(committee().features, *encoding_, raw, features);
+    for (Signals<T>& block : blocks_) {
+      block.resize(count_);
+      for (Index f = 0; f < features.rows; ++f) convert(features[f], count_, block.inputs()[f]);
+    }
+    map(mean(), [] { return 0; });
+    const Pack<T> share = 1 / static_cast<double>(size_);
+    for (Index k = 0; k < size_; ++k) {
+      Signals<T>& block = blocks_[block_of_[k]];
+      const T* weights = rounded_->weights[k].data();
+      block.forward(weights);
+      map(
+          member_outputs(k), [](Pack<T> y) { return y; }, block.outputs());
+      map(
+          mean(), [&](Pack<T> y, Pack<T> sum) { return mad(y, share, sum); }, block.outputs(),
+          mean());
+      visit(k, block, weights);
+    }
+  }
+  void predict(Panel<const double> raw) noexcept {
+    predict(raw, [](Index, Signals<T>&, const T*) {});
+  }
+
+  /// `predict`, and all that intervals need.
+  void assess(Panel<const double> raw, Visitor visit) noexcept {
+    predict(raw, [&](Index k, Signals<T>& block, const T* weights) {
+      if (k == 0 && rounded_->laplace.rows() > 0) find_leverage(block.basis(block.depth()));
+      visit(k, block, weights);
+    });
+    if (encoding_->classifies()) return;
+    find_spread();
+    if (ramps_.rows() > 0) find_gaps(raw);
+  }
+  void assess(Panel<const double> raw) noexcept {
+    assess(raw, [](Index, Signals<T>&, const T*) {});
+  }
+
+  Panel<T> mean() { return rows(size_ * width_, width_); }
+  Uncertainty uncertainty(Index m, Index p) {
+    return {mean()(m, p), spread()(m, p), leverage()(0, p), gaps_.view()(m, p)};
+  }
+
+ private:
+  Panel<T> rows(Index first, Index count) {
+    return memory_.view().slice(first, count).columns(0, count_);
+  }
+  Panel<T> member_outputs(Index k) { return rows(k * width_, width_); }
+  Panel<T> spread() { return rows((size_ + 1) * width_, width_); }
+  Panel<T> leverage() { return rows((size_ + 2) * width_, 1); }
+
+  /// A strip of rows at a time, which spares the zeros above the diagonal.
+  void find_leverage(Panel<T> basis) {
+    const Panel<T> whitened = rows((size_ + 2) * width_ + 1, basis.rows);
+    constexpr Index strip = Index{2} * tile_rows;
+    for (Index first = 0; first < basis.rows; first += strip) {
+      const Index count = std::min(strip, basis.rows - first);
+      multiply(whitened.slice(first, count),
+               rounded_->laplace.view().slice(first, count).columns(0, first + count), basis);
+    }
+    column_energies(whitened, leverage());
+  }
+
+  /// The members' variance, with divisor size − 1.
+  void find_spread() {
+    const Pack<T> share = ratio(1, static_cast<double>(size_ - 1));
+    map(spread(), [] { return 0; });
+    for (Index k = 0; k < size_; ++k) {
+      map(
+          spread(),
+          [&](Pack<T> y, Pack<T> centre, Pack<T> sum) {
+            return mad((y - centre) * share, y - centre, sum);
+          },
+          member_outputs(k), mean(), spread());
+    }
+  }
+
+  void find_gaps(Panel<const double> raw) {
+    const Panel<double> ramps = ramps_.view().columns(0, count_);
+    encode(committee().gaps.ramps, *encoding_, raw, ramps);
+    map(
+        ramps, [](Pack<double> r) { return 16 * r * r * (1 - r) * (1 - r); }, ramps);
+    multiply(gaps_.view().columns(0, count_), panel(committee().gaps.variances), ramps);
+  }
+
+  const RoundedCommittee<T>* rounded_;
+  const Encoding* encoding_;
+  Index size_;
+  Index width_;
+  Index count_ = 0;
+  Buffer<double> features_;
+  Buffer<double> ramps_;
+  Buffer<double> gaps_;
+  Buffer<T> memory_;
+  std::vector<Signals<T>> blocks_;  ///< one for each run of members of the same architecture
+  std::vector<Index> block_of_;
+};
+
+}  // namespace accrete::detail

@@ -1,0 +1,63 @@
+#pragma once
+
+// The input stage: from the user's inputs to what networks see.
+
+#include <cstdint>
+#include <vector>
+
+#include "accrete/model/encoding.hpp"
+#include "accrete/model/scalar_map.hpp"
+
+namespace accrete {
+
+/// One number made from one input. An input may have several features, or none.
+struct Feature {
+  enum class Kind : std::uint8_t {
+    number,   ///< the input through the `map`, and 0 if it is missing
+    absence,  ///< 1 if the input is missing, else 0
+    level,    ///< 1 for this `level` and 0 for the others; its share if none is known
+  };
+
+  Index input = 0;
+  Kind kind = Kind::number;
+  Index level = 0;
+  ScalarMap map = {};
+
+  /// Always 0, for a network that needs an input and has none.
+  static Feature nothing() { return {.map = {.low = 0, .high = 0, .gain = 0}}; }
+  /// Rises from 0 to 1 between two values of an input.
+  static Feature ramp(Index input, double from, double to) {
+    return {.input = input, .map = {from, to, from, 1 / (to - from)}};
+  }
+
+  double slope(double x) const noexcept { return kind == Kind::number ? map.slope(x) : 0; }
+  bool operator==(const Feature&) const = default;
+};
+
+namespace detail {
+
+/// Makes a row of `out` for each feature. Both panels have a pattern per column.
+inline void encode(const std::vector<Feature>& features, const Encoding& encoding,
+                   Panel<const double> raw, Panel<double> out) noexcept {
+  for (Index f = 0; f < out.rows; ++f) {
+    const Feature& feature = features[f];
+    const Panel<const double> x = raw.row(feature.input);
+    if (feature.kind == Feature::Kind::level) {
+      const InputColumn& column = encoding.inputs[feature.input];
+      for (Index p = 0; p < x.cols; ++p) {
+        out(f, p) = column.knows(x(0, p)) ? static_cast<Index>(x(0, p)) == feature.level
+                                          : column.shares[feature.level];
+      }
+      continue;
+    }
+    const bool is_number = feature.kind == Feature::Kind::number;
+    const ScalarMap rule = is_number ? feature.map : Feature::nothing().map;
+    map(out.row(f), rule, x);
+    find_non_finite<double>(x, [&](Index, Index p) {
+      if (is_nan(x(0, p))) out(f, p) = is_number ? 0 : 1;
+    });
+  }
+}
+
+}  // namespace detail
+}  // namespace accrete

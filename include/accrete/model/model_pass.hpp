@@ -1,0 +1,164 @@
+#pragma once
+
+// Evaluates a whole model on blocks of patterns.
+
+#include <utility>
+#include <vector>
+
+#include "accrete/model/committee_pass.hpp"
+#include "accrete/model/parts.hpp"
+#include "accrete/objective/losses.hpp"
+
+namespace accrete::detail {
+
+/// A model's parts, with the matrices rounded to the precision in which they are evaluated.
+template <Real T>
+struct RoundedParts {
+  explicit RoundedParts(ModelParts exact)
+      : parts(std::move(exact)),
+        committees(parts.committees.begin(), parts.committees.end()),
+        shapes(rounded_matrix<T>(parts.domain.shapes)) {}
+  RoundedParts(const RoundedParts&) = delete;  // the committees point into the parts
+  RoundedParts& operator=(const RoundedParts&) = delete;
+
+  ModelParts parts;
+  std::vector<RoundedCommittee<T>> committees;
+  Buffer<T> shapes;
+};
+
+/// How far each target's interval reaches at this level; nothing for a model without intervals.
+inline std::vector<Reach> reaches_at(const ModelParts& parts, double level) {
+  std::vector<Reach> reaches;
+  if (!parts.has_intervals()) return reaches;
+  for (const Output* output : parts.outputs()) reaches.push_back(output->interval.reach(level));
+  return reaches;
+}
+
+/// Panels have a pattern per column. Once built it neither allocates nor throws.
+template <Real T>
+class ModelPass {
+ public:
+  /// Sees a member that has just gone forward.
+  using Visitor =
+      FunctionRef<void(Index committee, Index member, Signals<T>& block, const T* weights)>;
+
+  ModelPass(const RoundedParts<T>& model, Index capacity)
+      : parts_(&model.parts),
+        raw_(std::ssize(encoding().inputs), capacity),
+        values_(encoding().outputs(), capacity),
+        domain_features_(parts_->domain.width(), capacity),
+        statuses_(capacity),
+        places_(encoding().outputs()),
+        meter_(model.shapes.view(), parts_->domain.threshold, capacity) {
+    committees_.reserve(model.committees.size());
+    for (const RoundedCommittee<T>& committee : model.committees) {
+      Index m = 0;
+      for (const Output& output : committee.exact->outputs)
+        places_[output.target] = {std::ssize(committees_), m++};
+      committees_.emplace_back(committee, encoding(), capacity);
+    }
+  }
+
+  template <Real From>
+  void load(Panel<const From> x) noexcept {
+    count_ = x.cols;
+    if (x.step == 1) {
+      for (Index i = 0; i < x.rows; ++i) convert(x[i], count_, raw()[i]);
+    } else {
+      copy(x, raw());
+    }
+    check_inputs(encoding(), raw(), statuses_.data());
+  }
+
+  /// Finds the values; for classes, the probabilities.
+  void predict() noexcept {
+    for (CommitteePass<T>& pass : committees_) pass.predict(raw());
+    find_values();
+  }
+
+  /// `predict`, and all that intervals and the domain check need.
+  void assess(Visitor visit) noexcept {
+    for (Index c = 0; c < std::ssize(committees_); ++c) {
+      committees_[c].assess(raw(), [&](Index k, Signals<T>& block, const T* weights) {
+        visit(c, k, block, weights);
+      });
+    }
+    find_values();
+    const Panel<double> features = domain_features_.view().columns(0, count_);
+    encode(parts_->domain.features, encoding(), raw(), features);
+    meter_.measure(features);
+    for (Index p = 0; p < count_; ++p) {
+      if (statuses_[p].ok() && !is_near(distance(p))) statuses_[p] = {Trust::far_from_data};
+    }
+  }
+  void assess() noexcept {
+    assess([](Index, Index, Signals<T>&, const T*) {});
+  }
+
+  DomainMeter<T>& meter() { return meter_; }
+  Status status(Index p) const { return statuses_[p]; }
+  T distance(Index p) { return meter_.distances()(0, p); }
+
+  /// Of target m, or of class m.
+  Uncertainty uncertainty(Index m, Index p) {
+    if (encoding().classifies()) return committees_[0].uncertainty(m, p);
+    return committees_[places_[m].committee].uncertainty(places_[m].output, p);
+  }
+
+  /// Target m in the user's units, or the probability of class m.
+  double value(Index m, Index p) { return has_input(p) ? values_.view()(m, p) : missing; }
+
+  Interval ends(Index m, Index p, Reach reach) {
+    if (!has_input(p)) return {missing, missing};
+    const auto [committee, output] = places_[m];
+    return parts_->committees[committee].outputs[output].ends(uncertainty(m, p), reach);
+  }
+
+  /// The value of the most probable class.
+  double label(Index p) {
+    if (!has_input(p)) return missing;
+    const Panel<T> scores = committees_[0].mean();
+    Index best = 0;
+    for (Index m = 1; m < scores.rows; ++m) best = scores(m, p) > scores(best, p) ? m : best;
+    return encoding().classes[best].value;
+  }
+
+ private:
+  /// Where a target comes from.
+  struct Place {
+    Index committee = 0;
+    Index output = 0;
+  };
+
+  const Encoding& encoding() const { return parts_->encoding; }
+  Panel<double> raw() { return raw_.view().columns(0, count_); }
+  bool has_input(Index p) const { return statuses_[p].trust != Trust::no_input; }
+
+  void find_values() {
+    using P = Pack<double>;
+    const Panel<double> values = values_.view().columns(0, count_);
+    for (CommitteePass<T>& pass : committees_) {
+      for (Index m = 0; m < pass.mean().rows; ++m) {
+        const Output* output = encoding().classifies() ? nullptr : &pass.committee().outputs[m];
+        const Panel<double> row = values.row(output != nullptr ? output->target : m);
+        // Whole packs, so that the padding is not mapped again and again
+        convert(pass.mean()[m], padded<double>(count_), row.data);
+        map(
+            row, [&](P u) { return output ? output->value(u) : u / parts_->temperature; }, row);
+      }
+    }
+    if (encoding().classifies()) softmax(values);
+  }
+
+  const ModelParts* parts_;
+  Index count_ = 0;
+  Buffer<double> raw_;
+  Buffer<double> values_;
+  Buffer<double> domain_features_;
+  std::vector<Status> statuses_;
+  std::vector<Place> places_;
+  std::vector<CommitteePass<T>> committees_;
+  DomainMeter<T> meter_;
+};
+
+}  // namespace accrete::detail

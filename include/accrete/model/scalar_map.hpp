@@ -1,0 +1,123 @@
+#pragma once
+
+// The maps between users' numbers and the networks'. Each formula stands here once, and serves
+// doubles, SIMD packs, C text and ONNX nodes alike.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <string_view>
+
+#include "accrete/kernel/algebra.hpp"
+
+namespace accrete {
+
+enum class Curve : std::uint8_t { identity, asinh, log, exp, root, square };
+
+namespace detail {
+
+struct CurveFacts {
+  Curve curve;
+  std::string_view name;
+  /// The curve that undoes it. Only those that have one can be a target's.
+  Curve inverse;
+};
+
+inline constexpr std::array<CurveFacts, 6> curves{{{Curve::identity, "identity", Curve::identity},
+                                                   {Curve::asinh, "asinh", Curve::asinh},
+                                                   {Curve::log, "log", Curve::exp},
+                                                   {Curve::exp, "exp", Curve::log},
+                                                   {Curve::root, "root", Curve::square},
+                                                   {Curve::square, "square", Curve::root}}};
+
+constexpr const CurveFacts& facts_of(Curve curve) { return curves[static_cast<int>(curve)]; }
+
+inline Pack<double> asinh(Pack<double> z) {
+  const Pack<double> size = greater(z, 0 - z);
+  return log(size + sqrt(mad(z, z, 1))) * z / greater(size, 1e-300);
+}
+
+/// The curve at z, for any kind of number that has arithmetic and these functions.
+template <class Number>
+ACCRETE_INLINE Number curve_value(Curve curve, const Number& z) {
+  using detail::asinh, std::asinh, std::exp, std::log, std::sqrt;
+  switch (curve) {
+    case Curve::asinh:
+      return asinh(z);
+    case Curve::log:
+      return log(z);
+    case Curve::exp:
+      return exp(z);
+    case Curve::root:
+      return sqrt(z);
+    case Curve::square:
+      return z * z;
+    case Curve::identity:
+      break;
+  }
+  return z;
+}
+
+template <class Number>
+Number curve_slope(Curve curve, const Number& z) {
+  using std::exp, std::sqrt;
+  const Number one = 1;
+  switch (curve) {
+    case Curve::asinh:
+      return one / sqrt(one + z * z);
+    case Curve::log:
+      return one / z;
+    case Curve::exp:
+      return exp(z);
+    case Curve::root:
+      return one / (sqrt(z) + sqrt(z));
+    case Curve::square:
+      return z + z;
+    case Curve::identity:
+      break;
+  }
+  return one;
+}
+
+}  // namespace detail
+
+/// x ↦ (curve(z) − offset)·scale, with z = (clamp(x, low, high) − centre)·gain.
+struct ScalarMap {
+  double low = -huge;
+  double high = huge;
+  double centre = 0;
+  double gain = 1;
+  Curve curve = Curve::identity;
+  double offset = 0;
+  double scale = 1;
+
+  /// For a double or a `Pack<double>`.
+  template <class Number>
+  ACCRETE_INLINE Number operator()(const Number& x) const noexcept {
+    using std::clamp;
+    const Number z = (clamp(x, Number(low), Number(high)) - centre) * gain;
+    return (detail::curve_value(curve, z) - offset) * scale;
+  }
+
+  /// 0 where x is missing or held.
+  double slope(double x) const noexcept {
+    if (is_nan(x) || x < low || x > high) return 0;
+    return gain * scale * detail::curve_slope(curve, (x - centre) * gain);
+  }
+
+  /// Of a map that rises between its ends. That of a constant map is constant too.
+  ScalarMap inverse() const {
+    return {.low = low == -huge ? low : (*this)(low),
+            .high = high == huge ? high : (*this)(high),
+            .centre = -offset * scale,
+            .gain = ratio(1, scale),
+            .curve = detail::facts_of(curve).inverse,
+            .offset = -centre * gain,
+            .scale = ratio(1, gain)};
+  }
+
+  bool operator==(const ScalarMap&) const = default;
+};
+
+}  // namespace accrete

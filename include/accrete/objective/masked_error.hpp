@@ -1,0 +1,24 @@
+#pragma once
+
+// Squared error for tables in which some targets are missing.
+
+#include "accrete/objective/losses.hpp"
+
+namespace accrete::detail {
+
+/// ℓ = Σ c·(y − t)², where a cell's weight c is 0 if its target is `absent`, and else 1. A number
+/// marks such cells because kernels built with -ffast-math could not see a NaN.
+struct MaskedSquaredError : SquaredError {
+  static constexpr double absent = 0x1p100;
+
+  template <Real T>
+  static double evaluate(Signals<T>& block) {
+    using P = Pack<T>;
+    const auto residual = [](P y, P t) { return (y - t) * lesser(absent - t, 1); };
+    map(block.outputs(), residual, block.outputs(), block.targets());
+    map(block.targets(), [] { return 0; });
+    return SquaredError::evaluate(block);
+  }
+};
+
+}  // namespace accrete::detail
