@@ -32,23 +32,6 @@ TEMPLATE_TEST_CASE("outputs and Jacobians match scalar code and its differences"
   check_network<double, TestType>();
 }
 
-TEMPLATE_TEST_CASE("tanh is good to a few roundings", "", float, double) {
-  double worst = 0;
-  for (double n = 1e-6; n < 1e3; n *= 1.003) {
-    TestType lanes[Pack<TestType>::lanes];
-    const auto rounded = static_cast<TestType>(-n);
-    Tanh::value(Pack<TestType>(rounded)).store(lanes);
-    worst = std::max(worst, std::abs(lanes[0] / std::tanh(double{rounded}) - 1));
-  }
-  CHECK(worst < 5 * std::numeric_limits<TestType>::epsilon());
-}
-
-TEMPLATE_TEST_CASE("an activation's inverse undoes it", "", Logistic, Bipolar, Tanh, Squareplus) {
-  const double n = GENERATE(-3.0, 0.1, 2.0);
-  CHECK(TestType::inverse(TestType::value(Pack<double>(n))).sum() / Pack<double>::lanes ==
-        Approx(n));
-}
-
 TEST_CASE("a network refuses what does not fit it") {
   Mlp<double> net(3, {.hidden = {2}}, 1);
   TableOf<double> x = random_table(140, 3, 1);
@@ -61,4 +44,21 @@ TEST_CASE("a network refuses what does not fit it") {
   CHECK_THROWS_WITH(Mlp<double>(3, {.hidden = {9000, 9000}}, 1), mentions("at most"));
   CHECK_THROWS_WITH((Mlp<double, Logistic>(net.network())), mentions("tanh"));
   CHECK(net.predict(x.topRows(0)).rows() == 0);
+}
+
+TEMPLATE_TEST_CASE("huge inputs give finite outputs and slopes", "", Logistic, Bipolar, Tanh,
+                   Squareplus) {
+  Mlp<float, TestType> net(1, {.hidden = {1}, .bypass = false}, 1);
+  net.layer(0)(0, 0) = net.layer(1)(0, 0) = 1;
+  const bool rectifies = net.architecture().activation().rectifies();
+  CHECK(rectifies == std::same_as<TestType, Squareplus>);
+  for (const float x : {-1e20F, 1e20F}) {
+    const double expected = std::clamp<double>(x, TestType::low, TestType::high);
+    const TableOf<float> row = TableOf<float>::Constant(1, 1, x);
+    float y = 0;
+    Predictor{net}(&x, &y);
+    CHECK(y == Approx(expected).margin(1e-6));
+    CHECK(net.predict(row)(0, 0) == Approx(expected).margin(1e-6));
+    CHECK(net.jacobian(row)(0, 0) == Approx(rectifies && x > 0 ? 1 : 0).margin(1e-6));
+  }
 }

@@ -59,6 +59,7 @@ struct Pack {
   ACCRETE_INLINE friend Pack clamp(Pack a, Pack low, Pack high) {
     return lesser(greater(a, low), high);
   }
+  ACCRETE_INLINE friend Pack abs(Pack a) { return of(Eigen::internal::pabs(a.value)); }
   ACCRETE_INLINE friend Pack sqrt(Pack a) { return of(Eigen::internal::psqrt(a.value)); }
   ACCRETE_OUTLINE ACCRETE_FLATTEN friend Pack exp(Pack a) {
     return of(Eigen::internal::pexp(a.value));

@@ -23,6 +23,9 @@ struct ActivationTable {
   Kernels<double> full;
   void (*invert)(Panel<double> values);  ///< h ← f⁻¹(h)
 
+  /// Whether it grows without bound, as a rectifier does, instead of saturating.
+  bool rectifies() const { return high >= huge; }
+
   template <Real T>
   const Kernels<T>& in() const {
     if constexpr (std::same_as<T, float>) {

@@ -124,15 +124,22 @@ struct Squareplus {
   static constexpr double low = 0;
   static constexpr double high = huge;
 
+  /// As max(n, 0) + 2/(|n| + √(n² + 4)), in which nothing cancels when n is far below zero.
   template <Real T>
   ACCRETE_INLINE static Pack<T> value(Pack<T> n) {
-    return 0.5 * (n + sqrt(mad(n, n, 4)));
+    const Pack<T> size = lesser(abs(n), limit);
+    return greater(n, 0) + 2 / (size + sqrt(mad(size, size, 4)));
   }
   template <Real T>
   static Pack<T> slope(Pack<T> h) {
+    h = lesser(h, limit);
     return h * h / mad(h, h, 1);
   }
   static Pack<double> inverse(Pack<double> h) { return h - 1 / h; }
+
+ private:
+  /// Its square is still a float, and beyond it f is within 10⁻¹⁸ of max(n, 0).
+  static constexpr double limit = 1e18;
 };
 
 }  // namespace accrete

@@ -38,7 +38,7 @@ class LayerByLayer::State {
         output_(objective.problem(), net().depth(), settings.output, 0),
         hidden_(objective.problem(), 0, settings.hidden, net().layer(0).units + 2) {
     const ActivationTable& f = net().activation();
-    const double margin = (1 - settings.clamp) * (f.high == huge ? 1 : (f.high - f.low) / 2);
+    const double margin = (1 - settings.clamp) * (f.rectifies() ? 1 : (f.high - f.low) / 2);
     lowest_ = f.low + margin;
     highest_ = f.high - margin;
   }
