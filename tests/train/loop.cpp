@@ -81,3 +81,18 @@ TEST_CASE("bad options throw and leave the network as it was") {
   CHECK_THROWS_WITH(train(net, data, AnyTrainer(Owo{}), {}, CrossEntropy{}),
                     mentions("squared error"));
 }
+
+TEST_CASE("a run that blows up is not said to have levelled off") {
+  const auto data = smooth_data(100, 2, 1);
+  auto net = make_mlp(data, {.hidden = {5}});
+  const Vector start = net.weights();
+  const TrainOptions validated{.validation = smooth_data(50, 2, 1, 7)};
+  const TrainOptions tolerant{.step_tolerance = 10};
+  for (const TrainOptions& options : {validated, tolerant}) {
+    const Report report = train(net, data, Backprop{.rate = 0.1}, options);
+    CHECK(report.iterations == options.patience);  // long before anything overflows
+    CHECK(report.history.back().mse > 1e6);
+    CHECK(report.stop == Stop::diverged);
+    CHECK(same_bits(net.weights(), start));
+  }
+}

@@ -10,6 +10,14 @@
 
 namespace accrete {
 
+namespace detail {
+
+/// A run that blows up takes many iterations to overflow, and patience often runs out first. At
+/// more than twice its starting cost it has not levelled off, whatever else that looks like.
+inline bool has_diverged(double cost, double starting_cost) { return cost > 2 * starting_cost; }
+
+}  // namespace detail
+
 /// The one training loop. It owns stopping, validation, callbacks and the best weights so far.
 class TrainingLoop {
  public:
@@ -130,9 +138,11 @@ class TrainingLoop {
 
     if (votes[0] > 0) return stop(Stop::cancelled);
     if (progress.mse <= options_.target_mse) return stop(Stop::target_reached);
+    const bool diverged = detail::has_diverged(point_.cost, start_.point.cost);
     if (validation_ && report_.iterations - best_iteration_ >= options_.patience)
-      return stop(Stop::validation);
-    if (small_changes_ >= options_.patience) return stop(Stop::small_change);
+      return stop(diverged ? Stop::diverged : Stop::validation);
+    if (small_changes_ >= options_.patience)
+      return stop(diverged ? Stop::diverged : Stop::small_change);
     if (report_.iterations >= options_.iteration_limit()) return stop(Stop::iteration_limit);
     if (votes[1] > 0) stop(Stop::time_limit);
   }

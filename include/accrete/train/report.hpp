@@ -18,7 +18,7 @@ enum class Stop {
   converged,     ///< the trainer found no better point, or finished its schedule
   validation,    ///< `patience` ran out
   cancelled,
-  diverged,
+  diverged,  ///< the cost overflowed, or `patience` ran out at over twice the starting cost
 };
 
 constexpr std::string_view describe(Stop stop) {
