@@ -9,10 +9,10 @@ namespace detail {
 /// The inverse Hessian as the latest steps and changes of gradient (Nocedal's two loops).
 class RecentSteps final : public InverseHessian {
  public:
-  explicit RecentSteps(Index length) : pairs_(List<Pair>::of(length)) {}
+  explicit RecentSteps(Index length) : length_(length) {}
 
   void reset(double scale) override {
-    steps_ = 0;
+    pairs_.clear();
     scale_ = scale;
   }
 
@@ -24,23 +24,21 @@ class RecentSteps final : public InverseHessian {
     latest.curvature = dot(latest.step, latest.change);
     if (latest.curvature > 0) {
       scale_ = latest.curvature / dot(latest.change, latest.change);
-      pair_of(steps_++) = std::move(latest);
+      if (std::ssize(pairs_) == length_) pairs_.erase(pairs_.begin());
+      pairs_.push_back(std::move(latest));
     }
     direction = downhill(gradient);
   }
 
   Vector downhill(const Vector& gradient) override {
-    const Index oldest = std::max<Index>(steps_ - pairs_.size(), 0);
     Vector rest = gradient;
-    for (Index s = steps_ - 1; s >= oldest; --s) {
-      Pair& pair = pair_of(s);
-      pair.share = dot(pair.step, rest) / pair.curvature;
-      add_scaled(rest, -pair.share, pair.change);
+    for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
+      pair->share = dot(pair->step, rest) / pair->curvature;
+      add_scaled(rest, -pair->share, pair->change);
     }
     Vector direction = zeros(rest.size());
     add_scaled(direction, -scale_, rest);
-    for (Index s = oldest; s < steps_; ++s) {
-      const Pair& pair = pair_of(s);
+    for (const Pair& pair : pairs_) {
       add_scaled(direction, -pair.share - dot(pair.change, direction) / pair.curvature, pair.step);
     }
     return direction;
@@ -54,22 +52,20 @@ class RecentSteps final : public InverseHessian {
     double share = 0;
   };
 
-  Pair& pair_of(Index step) { return pairs_[step % pairs_.size()]; }
-
-  List<Pair> pairs_;
-  Index steps_ = 0;
+  Index length_;
+  std::vector<Pair> pairs_;  ///< the oldest first; they take memory only as steps are made
   double scale_ = 1;
 };
 
 ACCRETE_LAZY Owned<InverseHessian> recent_steps(Index length) {
-  return Owned<InverseHessian>(new RecentSteps(std::min<Index>(length, 10'000)));
+  return Owned<InverseHessian>(new RecentSteps(length));
 }
 
 }  // namespace detail
 
 /// Limited-memory BFGS on whitened inputs, for networks with many weights. The cost never rises.
 struct Lbfgs {
-  /// The number of steps that it remembers, up to 10,000.
+  /// The number of steps that it remembers.
   Index memory = 20;
   /// Of the passes; by default the network's.
   std::optional<Precision> precision = {};
