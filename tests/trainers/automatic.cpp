@@ -1,4 +1,5 @@
 #include "support/fixtures.hpp"
+#include "support/huber.hpp"
 
 TEST_CASE("Automatic escapes the minimum that a plain descent is caught in", "[long]") {
   const auto data = problems::fm();
@@ -58,4 +59,15 @@ TEST_CASE("Levenberg-Marquardt fits closely without huge output weights", "[long
   }
   CHECK(median(errors) < 2e-6);
   CHECK(median(sizes) < 200);
+}
+
+TEST_CASE("a user's robust loss is minimised in the user's units", "[long]") {
+  const TableOf<double> x = random_table(2500, 2, 1);
+  const TableOf<double> truth = 20 * smooth_targets(x, 1).array() + 300;
+  TableOf<double> y = truth;
+  for (Index p = 0; p < y.rows(); p += 20) y(p, 0) += 500;
+  const Dataset data{x, y};
+  auto net = make_mlp(data, {.hidden = {8}});
+  train(net, data, Automatic{}, {.max_iterations = 150}, Huber{});
+  CHECK((net.predict(x) - truth).cwiseAbs().mean() < 1);  // least squares is off by 25
 }

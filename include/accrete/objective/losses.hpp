@@ -4,15 +4,26 @@
 
 namespace accrete {
 
-/// A loss ℓ(y, t) of one pattern. On a block that has gone forward:
+/// A loss ℓ(y, t) ≥ 0 of one pattern. On a block that has gone forward:
 ///  - `evaluate` returns Σ w·ℓ and sets the output deltas to ½·w·∂ℓ/∂y;
 ///  - `curvature` returns Σ ½·w·ẏᵀ(∂²ℓ/∂y²)ẏ for the ẏ in the output deltas.
 /// Either may overwrite the outputs and the targets.
+///
+/// `quadratic` says that ℓ is ‖y − t‖², so that least-squares methods apply and the targets may be
+/// centred and scaled. Any other loss sees the targets in the user's units.
 template <class L>
 concept Loss = requires(Signals<float>& single, Signals<double>& full) {
   { L::quadratic } -> std::convertible_to<bool>;
   { L::evaluate(single) + L::evaluate(full) } -> std::same_as<double>;
   { L::curvature(full) } -> std::same_as<double>;
+};
+
+/// A loss that declares `static constexpr bool categorical = true` takes the outputs as the scores
+/// of classes, and is averaged over patterns. Any other is averaged over the outputs too, as MSE
+/// is.
+template <class L>
+concept CategoricalLoss = Loss<L> && requires {
+  requires L::categorical;
 };
 
 /// ℓ = ‖y − t‖², reported per output. It leaves the residuals y − t in place of the outputs.
@@ -65,6 +76,7 @@ void softmax(Panel<T> y) {
 /// ℓ = −Σ t·log softmax(y), for targets that sum to 1. It leaves probabilities in the outputs.
 struct CrossEntropy {
   static constexpr bool quadratic = false;
+  static constexpr bool categorical = true;
 
   template <Real T>
   static double evaluate(Signals<T>& block) {
@@ -110,6 +122,7 @@ struct CrossEntropy {
 /// A loss with its type erased, block by block.
 struct LossTable {
   bool quadratic;
+  bool categorical;
   double (*single)(Signals<float>&);
   double (*full)(Signals<double>&);
   double (*curvature)(Signals<double>&);
@@ -119,6 +132,7 @@ struct LossTable {
 };
 
 template <Loss L>
-inline constexpr LossTable loss_table{L::quadratic, L::evaluate, L::evaluate, L::curvature};
+inline constexpr LossTable loss_table{L::quadratic, CategoricalLoss<L>, L::evaluate, L::evaluate,
+                                      L::curvature};
 
 }  // namespace accrete

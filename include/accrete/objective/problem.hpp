@@ -36,7 +36,7 @@ struct Problem {
 
   /// What turns a sum of losses into their mean, given the sum of the row weights.
   double divisor(double total_weight) const {
-    return total_weight * static_cast<double>(loss->quadratic ? architecture.outputs() : 1);
+    return total_weight * static_cast<double>(loss->categorical ? 1 : architecture.outputs());
   }
 };
 

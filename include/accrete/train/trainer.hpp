@@ -28,9 +28,13 @@ concept Trainer = requires(const T trainer, Objective& objective) {
 };
 
 /// A trainer that holds only for squared error declares `static constexpr bool least_squares`.
+template <class T>
+concept NeedsSquaredError = requires {
+  requires T::least_squares;
+};
+
 template <class T, class L>
-concept TrainerFor = Trainer<T> && Loss<L> &&
-    (L::quadratic || !requires { requires T::least_squares; });
+concept TrainerFor = Trainer<T> && Loss<L> &&(L::quadratic || !NeedsSquaredError<T>);
 
 /// The state of any trainer.
 class AnyState {
@@ -80,7 +84,7 @@ class AnyTrainer {
   template <class T>
   requires(!std::same_as<T, AnyTrainer> && Trainer<T>) AnyTrainer(T trainer)
       : start_([trainer = std::move(trainer)](Objective& objective) {
-          if constexpr (!TrainerFor<T, CrossEntropy>) {
+          if constexpr (NeedsSquaredError<T>) {
             detail::require(objective.problem().loss->quadratic,
                             "this trainer needs squared error");
           }

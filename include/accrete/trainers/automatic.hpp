@@ -8,6 +8,20 @@
 #include "accrete/trainers/detail/staged_descent.hpp"
 
 namespace accrete {
+namespace detail {
+
+/// The cost of a network that has learnt nothing, on a whitened problem. For a user's loss no
+/// formula gives it, so it is measured with the outputs held at their thresholds.
+inline double untrained_cost(Objectives& objectives, Vector weights) {
+  const Problem& problem = objectives.problem();
+  if (problem.loss->quadratic) return 1;
+  if (problem.loss->categorical) return std::log(problem.architecture.outputs());
+  fill(problem.architecture.output().input_part(weights.data()), 0);
+  fill(problem.architecture.output().unit_part(weights.data()), 0);
+  return objectives.all(Precision::single).cost(weights);
+}
+
+}  // namespace detail
 
 /// The default trainer. On whitened inputs it opens with Adam where there are many rows, runs down
 /// to a minimum with the cheapest steps that still help, and then looks for better minima by
@@ -56,9 +70,8 @@ class Automatic::State {
   /// Adam's large steps suit a network that has learnt nothing yet, and would wreck any other.
   ACCRETE_LAZY void begin(const Point& start) {
     current_ = start;
-    const double ignorance =
-        problem().loss->quadratic ? 1 : std::log(problem().architecture.outputs());
-    if (start.cost < 0.9 * ignorance || objectives_->rows() < 2048)
+    if (objectives_->rows() < 2048 ||
+        start.cost < 0.9 * untrained_cost(*objectives_, start.weights))
       return descent_.restart(current_);
     // Without a dense matrix the quasi-Newton steps that follow have less to offer.
     const Index epochs = dense() ? 35 : 500;
