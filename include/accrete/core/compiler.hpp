@@ -7,7 +7,7 @@
 #define ACCRETE_UNROLL _Pragma("GCC unroll 16")
 #define ACCRETE_INLINE __attribute__((always_inline)) inline
 #define ACCRETE_FLATTEN __attribute__((flatten))
-/// For what is called from many places and gains nothing from being compiled into each.
+/// For a kernel that needs all the registers, and would lose some to its caller's loops.
 #define ACCRETE_OUTLINE __attribute__((noinline))
 #else
 #define ACCRETE_UNROLL

@@ -27,7 +27,7 @@ class Random {
   Index below(Index count) { return static_cast<Index>(uniform() * static_cast<double>(count)); }
 
   /// Standard normal, by Box and Muller.
-  ACCRETE_OUTLINE double normal() {
+  double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());
   }
@@ -37,7 +37,7 @@ class Random {
 };
 
 /// The seed of an unrelated stream, one for each value of `branch`.
-ACCRETE_OUTLINE inline std::uint64_t derive_seed(std::uint64_t seed, Index branch) {
+inline std::uint64_t derive_seed(std::uint64_t seed, Index branch) {
   return Random(Random(seed).bits() + static_cast<std::uint64_t>(branch)).bits();
 }
 

@@ -1,12 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <exception>
 #include <memory>
 #include <vector>
 
 #include "accrete/core/error.hpp"
 #include "accrete/core/function_ref.hpp"
-#include "accrete/core/pointers.hpp"
 #include "accrete/core/types.hpp"
 
 namespace accrete {
@@ -26,8 +26,7 @@ class Communicator {
 class Team {
  public:
   Team() = default;
-  ACCRETE_LAZY explicit Team(std::shared_ptr<const Communicator> link)
-      : link_(std::move(link)), together_(share_failure<>) {
+  explicit Team(std::shared_ptr<const Communicator> link) : link_(std::move(link)) {
     // Alone, threads may each run a pass, and must not call a library that expects one thread.
     if (size() == 1) link_.reset();
   }
@@ -49,7 +48,7 @@ class Team {
   }
 
   /// Every process's values, one process after the other.
-  ACCRETE_LAZY std::vector<double> gather(const std::vector<double>& mine) const {
+  std::vector<double> gather(const std::vector<double>& mine) const {
     if (!link_) return mine;
     const auto [before, total] = place(static_cast<Index>(mine.size()));
     std::vector<double> all(static_cast<std::size_t>(total));
@@ -64,24 +63,17 @@ class Team {
   };
 
   /// Where this process's `count` items stand among everyone's.
-  ACCRETE_OUTLINE Place place(Index count) const {
+  Place place(Index count) const {
     if (!link_) return {0, count};
     Vector counts = Vector::Zero(size());
     counts[rank()] = static_cast<double>(count);
     sum(counts.data(), size());
-    Place result;
-    for (int r = 0; r < size(); ++r) {
-      if (r == rank()) result.before = result.total;
-      result.total += static_cast<Index>(counts[r]);
-    }
-    return result;
+    return {static_cast<Index>(counts.head(rank()).sum()), static_cast<Index>(counts.sum())};
   }
 
   /// Runs local work. If it throws anywhere it throws everywhere, so that nobody is left waiting.
-  void together(FunctionRef<void()> work) const { link_ ? together_(*this, work) : work(); }
-
- private:
-  ACCRETE_LAZY static void share_failure(const Team& team, FunctionRef<void()> work) {
+  void together(FunctionRef<void()> work) const {
+    if (!link_) return work();
     std::exception_ptr failure;
     std::string message;
     try {
@@ -92,16 +84,15 @@ class Team {
     } catch (...) {
       failure = std::current_exception();
     }
-    if (!team.any(failure != nullptr)) return;
-    if (failure) message = detail::concat("on rank ", team.rank(), ": ", message, ". ");
-    const std::vector<double> letters = team.gather({message.begin(), message.end()});
+    if (!any(failure != nullptr)) return;
+    if (failure) message = detail::concat("on rank ", rank(), ": ", message, ". ");
+    const std::vector<double> letters = gather({message.begin(), message.end()});
     if (failure) std::rethrow_exception(failure);
     throw Error(std::string(letters.begin(), letters.end() - 2));
   }
 
-  detail::Shared<const Communicator> link_;
-  /// A pointer, so that only programs that form a team compile it.
-  void (*together_)(const Team&, FunctionRef<void()>) = nullptr;
+ private:
+  std::shared_ptr<const Communicator> link_;
 };
 
 }  // namespace accrete

@@ -51,8 +51,8 @@ class AffineRows final : public RowSource {
   }
 
  private:
-  ACCRETE_OUTLINE static void rescale(Panel<double> from, const Vector& centres,
-                                      const Vector& scales, Panel<double> to) {
+  static void rescale(Panel<double> from, const Vector& centres, const Vector& scales,
+                      Panel<double> to) {
     for (Index r = 0; r < from.rows; ++r) {
       // The scratch is reused, and padding that was scaled again and again would overflow.
       std::fill(from[r] + from.cols, from[r] + padded<double>(from.cols), 0.0);

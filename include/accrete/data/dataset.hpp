@@ -79,10 +79,10 @@ class Dataset {
       TableOf<Scalar> x, y;
       VectorOf<Scalar> w;
     };
-    const auto* storage = new Storage{std::move(inputs), std::move(targets), std::move(weights)};
-    const std::shared_ptr<const void> owner(storage);
+    const auto storage = std::make_shared<const Storage>(
+        Storage{std::move(inputs), std::move(targets), std::move(weights)});
     auto columns = detail::borrow<Scalar>(storage->x, storage->y, storage->w);
-    columns.owner = owner;
+    columns.owner = storage;
     *this = from_columns(std::move(columns));
   }
 

@@ -72,25 +72,16 @@ class RowSource {
   Team::Place place_;
 };
 
-using Rows = detail::Shared<const RowSource>;
+using Rows = std::shared_ptr<const RowSource>;
 
-namespace detail {
-
-ACCRETE_OUTLINE inline Rows adopt_rows(const RowSource* source) {
-  return std::shared_ptr<const RowSource>(source);
-}
-
-}  // namespace detail
-
-/// Unlike std::make_shared, this compiles one control block for all kinds of source.
 template <class Source, class... Arguments>
 Rows make_rows(Arguments&&... arguments) {
-  return detail::adopt_rows(new Source(static_cast<Arguments&&>(arguments)...));
+  return std::make_shared<const Source>(std::forward<Arguments>(arguments)...);
 }
 
 /// Shows this process's rows to `visit` in order, a block at a time, on one thread.
-ACCRETE_OUTLINE inline void for_each_block(
-    const RowSource& source, FunctionRef<void(Index first, Panel<double> block)> visit) {
+inline void for_each_block(const RowSource& source,
+                           FunctionRef<void(Index first, Panel<double> block)> visit) {
   Buffer<double> block(source.fields(), block_rows);
   Buffer<double> scratch(source.scratch_rows(), block_rows);
   for (Index first = 0; first < source.rows(); first += block_rows) {

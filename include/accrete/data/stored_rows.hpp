@@ -1,9 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
-#include "accrete/core/list.hpp"
 #include "accrete/data/rows.hpp"
 
 namespace accrete {
@@ -26,7 +26,7 @@ template <InMemory Dense>
 std::vector<Strided<typename Dense::Scalar>> columns_of(const Dense& table) {
   std::vector<Strided<typename Dense::Scalar>> columns(static_cast<std::size_t>(table.cols()));
   for (Index c = 0; c < table.cols(); ++c) {
-    columns.data()[c] = {table.data() + c * table.colStride(), table.rowStride()};
+    columns[c] = {table.data() + c * table.colStride(), table.rowStride()};
   }
   return columns;
 }
@@ -46,13 +46,12 @@ class StoredRows final : public RowSource {
   explicit StoredRows(Columns columns, Team team = {})
       : RowSource(columns.rows, std::ssize(columns.inputs), std::ssize(columns.targets),
                   std::move(team)),
-        fields_(fields()),
+        fields_(std::move(columns.targets)),
         owner_(std::move(columns.owner)) {
     detail::require(this->team().agree(inputs()) && this->team().agree(outputs()),
                     "every rank needs the same columns, even one with no rows");
-    for (const Strided<T>& column : columns.targets) fields_.add(column);
-    fields_.add(columns.weights);
-    for (const Strided<T>& column : columns.inputs) fields_.add(column);
+    fields_.push_back(columns.weights);
+    fields_.insert(fields_.end(), columns.inputs.begin(), columns.inputs.end());
   }
 
   /// Rows that own a buffer with a field per row and a pattern per column.
@@ -60,7 +59,7 @@ class StoredRows final : public RowSource {
       : RowSource(memory.cols(), memory.rows() - targets - 1, targets, team),
         fields_(fields()),
         buffer_(std::move(memory)) {
-    for (Index f = 0; f < fields(); ++f) fields_.add(Strided<T>{buffer_.view()[f]});
+    for (Index f = 0; f < fields(); ++f) fields_[f] = {buffer_.view()[f]};
   }
 
   Index scratch_rows() const override { return 0; }
@@ -132,9 +131,9 @@ class StoredRows final : public RowSource {
     }
   }
 
-  detail::List<Strided<T>> fields_;
+  std::vector<Strided<T>> fields_;
   Buffer<T> buffer_;
-  detail::Shared<const void> owner_;
+  std::shared_ptr<const void> owner_;
 };
 
 /// This process's rows, a field per row and a pattern per column.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <functional>
 #include <numbers>
@@ -35,8 +36,7 @@ class PickedRows final : public RowSource {
     if constexpr (std::same_as<Pick, std::identity>)
       return parent_->read(selection, block, scratch);
     std::array<Index, block_rows> list{};
-    for (Index i = 0; i < selection.count; ++i)
-      list[static_cast<std::size_t>(i)] = pick_(selection[i]);
+    for (Index i = 0; i < selection.count; ++i) list[i] = pick_(selection[i]);
     parent_->read({0, selection.count, list.data()}, block, scratch);
   }
 
@@ -52,11 +52,10 @@ Rows pick_rows(Rows parent, Index count, Pick pick) {
 }  // namespace detail
 
 /// The listed rows of this process.
-ACCRETE_LAZY Rows subset(Rows parent, std::vector<Index> list) {
+inline Rows subset(Rows parent, std::vector<Index> list) {
   const Index count = std::ssize(list);
-  return detail::pick_rows(std::move(parent), count, [rows = std::move(list)](Index i) {
-    return rows[static_cast<std::size_t>(i)];
-  });
+  return detail::pick_rows(std::move(parent), count,
+                           [rows = std::move(list)](Index i) { return rows[i]; });
 }
 
 /// This process's share of `count` rows taken evenly from the whole team.
@@ -67,7 +66,7 @@ inline Index local_share(const RowSource& source, Index count) {
 }
 
 /// The first rows of each process, `count` in all.
-ACCRETE_LAZY Rows head(Rows parent, Index count) {
+inline Rows head(Rows parent, Index count) {
   if (count >= parent->all_rows()) return parent;
   count = local_share(*parent, count);
   return detail::pick_rows(std::move(parent), count, std::identity{});
@@ -83,7 +82,7 @@ inline Selection random_window(const RowSource& source, Index count, Random& ran
 
 /// The first `count` rows of an order in which every run of rows is spread evenly over the data,
 /// however they were sorted. Row i is i·s mod P, with s near P/φ: a shuffle that needs no memory.
-ACCRETE_LAZY Rows spread(Rows parent, Index count) {
+inline Rows spread(Rows parent, Index count) {
   const Index rows = std::max<Index>(parent->rows(), 1);
   auto step = static_cast<Index>(static_cast<double>(rows) / std::numbers::phi);
   while (std::gcd(step, rows) != 1) ++step;
@@ -92,7 +91,7 @@ ACCRETE_LAZY Rows spread(Rows parent, Index count) {
 }
 
 /// The whole team's rows, a field per row and a pattern per column.
-ACCRETE_LAZY Buffer<double> read_team(const RowSource& source) {
+inline Buffer<double> read_team(const RowSource& source) {
   Buffer<double> all(source.fields(), source.all_rows());
   const Panel<double> memory = all.view();
   for_each_block(source, [&](Index first, Panel<double> block) {
@@ -103,7 +102,7 @@ ACCRETE_LAZY Buffer<double> read_team(const RowSource& source) {
 }
 
 /// A copy of the whole team's rows in every process.
-ACCRETE_LAZY Rows replicate(const RowSource& source) {
+inline Rows replicate(const RowSource& source) {
   return make_rows<StoredRows<double>>(read_team(source), source.outputs(), Team());
 }
 

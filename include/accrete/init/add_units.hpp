@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "accrete/core/indices.hpp"
 #include "accrete/init/initialisers.hpp"
 #include "accrete/net/surgery.hpp"
@@ -28,8 +30,8 @@ Network add_units(const Network& network, const Rows& rows, Index count, Index p
   BasisSums sums({.architecture = wide.architecture, .rows = rows, .threads = threads});
   sums.accumulate(wide.weights);
   std::vector<Index> units = first_indices(old_units);
-  for (const Index unit : rank_units(sums, wide.architecture.output(), old_units, count))
-    units.push_back(unit);
+  const std::vector<Index> chosen = rank_units(sums, wide.architecture.output(), old_units, count);
+  units.insert(units.end(), chosen.begin(), chosen.end());
   return with_units(wide, units);
 }
 

@@ -1,16 +1,14 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "accrete/core/finite.hpp"
 #include "accrete/kernel/tile.hpp"
 
-// Small dense algebra between passes. It stands in for Eigen's products and reductions, which
-// take seconds to compile and whose rounding depends on alignment and on the thread count.
-
 namespace accrete {
 
-ACCRETE_OUTLINE inline double dot(const double* a, const double* b, Index size) {
+inline double dot(const double* a, const double* b, Index size) {
   using P = Pack<double>;
   P even = 0;
   P odd = 0;
@@ -27,7 +25,7 @@ ACCRETE_OUTLINE inline double dot(const double* a, const double* b, Index size) 
 inline double dot(const Vector& a, const Vector& b) { return dot(a.data(), b.data(), a.size()); }
 
 /// y += factor·x
-ACCRETE_OUTLINE inline void add_scaled(double* y, double factor, const double* x, Index size) {
+inline void add_scaled(double* y, double factor, const double* x, Index size) {
   using P = Pack<double>;
   Index i = 0;
   for (; i + P::lanes <= size; i += P::lanes)
@@ -55,7 +53,7 @@ ACCRETE_INLINE void zip(To* __restrict to, const From* __restrict from, Index si
 }  // namespace detail
 
 template <Real From, Real To>
-ACCRETE_OUTLINE void convert(const From* __restrict from, Index size, To* __restrict to) {
+void convert(const From* __restrict from, Index size, To* __restrict to) {
   Index i = 0;
   if constexpr (std::is_same_v<From, To>) {
     for (; i + Pack<To>::lanes <= size; i += Pack<To>::lanes)
@@ -65,38 +63,28 @@ ACCRETE_OUTLINE void convert(const From* __restrict from, Index size, To* __rest
 }
 
 template <Real From>
-ACCRETE_OUTLINE void add_to(double* __restrict total, const From* __restrict from, Index size) {
+void add_to(double* __restrict total, const From* __restrict from, Index size) {
   detail::zip(total, from, size, [](double& out, From in) { out += in; });
 }
 
-ACCRETE_OUTLINE inline Vector filled(Index size, double value) {
-  Vector result(size);
-  std::fill_n(result.data(), size, value);
-  return result;
-}
+inline Vector filled(Index size, double value) { return Vector::Constant(size, value); }
+inline Vector zeros(Index size) { return Vector::Zero(size); }
+inline Matrix zeros(Index rows, Index cols) { return Matrix::Zero(rows, cols); }
 
-inline Vector zeros(Index size) { return filled(size, 0); }
-
-ACCRETE_OUTLINE inline Matrix zeros(Index rows, Index cols) {
-  Matrix result(rows, cols);
-  fill(panel(result), 0);
-  return result;
-}
-
-ACCRETE_OUTLINE inline Matrix to_matrix(Panel<const double> from) {
+inline Matrix to_matrix(Panel<const double> from) {
   Matrix result(from.rows, from.cols);
   copy(from, panel(result));
   return result;
 }
 
-ACCRETE_OUTLINE inline Buffer<double> to_buffer(Panel<const double> from) {
+inline Buffer<double> to_buffer(Panel<const double> from) {
   Buffer<double> result(from.rows, from.cols);
   copy(from, result.view());
   return result;
 }
 
 /// A·B, for any strides.
-ACCRETE_OUTLINE inline Matrix product(Panel<const double> a, Panel<const double> b) {
+inline Matrix product(Panel<const double> a, Panel<const double> b) {
   if (a.cols == 0) return zeros(a.rows, b.cols);
   Buffer<double> result(a.rows, b.cols);
   multiply(result.view(), a, to_buffer(b).view());
@@ -108,9 +96,7 @@ inline double ratio(double a, double b) { return b == 0 ? 0 : a / b; }
 
 template <Real T>
 bool all_finite(const T* values, Index count) {
-  bool finite = true;
-  for (Index i = 0; i < count; ++i) finite &= is_finite(values[i]);
-  return finite;
+  return std::all_of(values, values + count, is_finite);
 }
 
 template <Real T>
@@ -119,10 +105,8 @@ bool all_finite(const VectorOf<T>& values) {
 }
 
 template <Real To, Real From>
-ACCRETE_OUTLINE VectorOf<To> cast(const VectorOf<From>& from) {
-  VectorOf<To> result(from.size());
-  convert(from.data(), from.size(), result.data());
-  return result;
+VectorOf<To> cast(const VectorOf<From>& from) {
+  return from.template cast<To>();
 }
 
 }  // namespace accrete

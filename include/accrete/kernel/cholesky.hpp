@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "accrete/core/function_ref.hpp"
@@ -65,7 +66,7 @@ class Cholesky {
   }
 
   /// R⁻ᵀ, which is lower triangular. A⁻¹ is its transpose times itself.
-  ACCRETE_OUTLINE Buffer<double> inverse_factor() const {
+  Buffer<double> inverse_factor() const {
     Buffer<double> result(size(), size());
     for (Index i = 0; i < size(); ++i) result.view()(i, i) = 1;
     const auto lower_part = [](Panel<double> m, Index i) {
@@ -103,8 +104,8 @@ class Cholesky {
   /// b_i ← (b_i − Σ_{k<i} R_ki·b_k) / R_ii for each row in turn, a strip of rows at a time.
   /// With B = A this is the factorisation itself, and `pivot` finds R_ii on the way.
   /// `part` narrows a panel to the columns that matter from a given row on.
-  ACCRETE_OUTLINE void eliminate(Panel<double> b, Panel<double> (*part)(Panel<double>, Index),
-                                 FunctionRef<void(Index)> pivot) const {
+  void eliminate(Panel<double> b, Panel<double> (*part)(Panel<double>, Index),
+                 FunctionRef<void(Index)> pivot) const {
     const auto subtract = [&](Index first, Index count, Index done_from) {
       const Index done = first - done_from;
       if (done == 0) return;

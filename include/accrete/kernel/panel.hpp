@@ -45,6 +45,16 @@ Panel<T> panel(T* data, Index rows, Index cols) {
 inline Panel<double> panel(Matrix& m) { return panel(m.data(), m.rows(), m.cols()); }
 inline Panel<const double> panel(const Matrix& m) { return panel(m.data(), m.rows(), m.cols()); }
 
+/// A panel with step 1, for Eigen's coefficient-wise expressions.
+template <class T>
+auto as_matrix(Panel<T> m) {
+  using Plain = MatrixOf<std::remove_const_t<T>>;
+  using Viewed = std::conditional_t<std::is_const_v<T>, const Plain, Plain>;
+  eigen_assert(m.step == 1);
+  return Eigen::Map<Viewed, Eigen::Unaligned, Eigen::OuterStride<>>(m.data, m.rows, m.cols,
+                                                                    m.stride);
+}
+
 /// The columns of `m` from the start of the pack that holds column `first`.
 template <Real T>
 Panel<T> from_column(Panel<T> m, Index first) {
@@ -57,15 +67,14 @@ template <Real T>
 class Buffer {
  public:
   Buffer() = default;
-  ACCRETE_OUTLINE Buffer(Index rows, Index cols)
-      : rows_(rows), cols_(cols), stride_(detail::padded<T>(cols)) {
+  Buffer(Index rows, Index cols) : rows_(rows), cols_(cols), stride_(detail::padded<T>(cols)) {
     // Rows a power of two apart would compete for the same cache sets.
     if (stride_ * sizeof(T) % 512 == 0) stride_ += 64 / sizeof(T);
     memory_.resize(rows * stride_);
     clear();
   }
 
-  ACCRETE_OUTLINE void clear() { std::fill_n(memory_.data(), memory_.size(), T{0}); }
+  void clear() { std::fill_n(memory_.data(), memory_.size(), T{0}); }
   Index rows() const { return rows_; }
   Index cols() const { return cols_; }
   Panel<T> view() { return {memory_.data(), rows_, cols_, stride_}; }
@@ -90,28 +99,27 @@ ACCRETE_INLINE void map(Panel<T> out, Function f, Inputs... inputs) {
 
 /// Element by element, for any strides and without touching the padding.
 template <class From, class To>
-ACCRETE_OUTLINE void copy(const Panel<From>& from, const Panel<To>& to) {
+void copy(const Panel<From>& from, const Panel<To>& to) {
   for (Index r = 0; r < from.rows; ++r) {
     for (Index c = 0; c < from.cols; ++c) to(r, c) = static_cast<To>(from(r, c));
   }
 }
 
 template <class T>
-ACCRETE_OUTLINE void fill(Panel<T> out, std::type_identity_t<T> value) {
+void fill(Panel<T> out, std::type_identity_t<T> value) {
   for (Index r = 0; r < out.rows; ++r) std::fill_n(out[r], out.cols, value);
 }
 
 /// out = a∘b. A `b` of one row multiplies every row of `a`.
 template <Real T>
-ACCRETE_OUTLINE void multiply_elements(const Panel<T>& out, const Operand<T>& a,
-                                       const Operand<T>& b) {
+void multiply_elements(const Panel<T>& out, const Operand<T>& a, const Operand<T>& b) {
   map(
       out, [](Pack<T> x, Pack<T> y) { return x * y; }, a, b.rows == 1 ? b.repeated(a.rows) : b);
 }
 
 /// energies = Σ values², down each column.
 template <Real T>
-ACCRETE_OUTLINE void column_energies(Operand<T> values, Panel<T> energies) {
+void column_energies(Operand<T> values, Panel<T> energies) {
   for (Index c = 0; c < energies.cols; c += Pack<T>::lanes) {
     Pack<T> sum = 0;
     for (Index r = 0; r < values.rows; ++r)
@@ -122,7 +130,7 @@ ACCRETE_OUTLINE void column_energies(Operand<T> values, Panel<T> energies) {
 
 /// Σ a∘b over all elements, padding included.
 template <Real T>
-ACCRETE_OUTLINE double sum_of_products(const Panel<const T>& a, const Operand<T>& b) {
+double sum_of_products(const Panel<const T>& a, const Operand<T>& b) {
   Pack<T> sum = 0;
   for (Index r = 0; r < a.rows; ++r) {
     for (Index c = 0; c < a.cols; c += Pack<T>::lanes) {

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "accrete/core/list.hpp"
 #include "accrete/kernel/algebra.hpp"
 
 namespace accrete {
@@ -26,7 +25,7 @@ struct SumLayout {
   /// Where a matrix starts in the flat total. The scalars follow the last one.
   Index offset(Index matrix) const {
     Index sum = 0;
-    for (Index m = 0; m < matrix; ++m) sum += matrices.data()[m].size();
+    for (Index m = 0; m < matrix; ++m) sum += matrices[m].size();
     return sum;
   }
   Index size() const { return offset(std::ssize(matrices)) + scalars; }
@@ -39,18 +38,18 @@ class Sums {
  public:
   // The spare scalars keep those of two threads out of one cache line.
   explicit Sums(const SumLayout& layout)
-      : matrices_(std::ssize(layout.matrices)),
-        scalars_(1, layout.scalars + 8),
-        scalar_count_(layout.scalars) {
+      : scalars_(1, layout.scalars + 8), scalar_count_(layout.scalars) {
+    matrices_.reserve(layout.matrices.size());
     Index widest = 0;
     for (const Shape shape : layout.matrices) {
-      if (!matrices_.add(shape).in_lanes) widest = std::max(widest, shape.cols);
+      matrices_.emplace_back(shape);
+      if (!matrices_.back().in_lanes) widest = std::max(widest, shape.cols);
     }
     transposed_ = Buffer<T>(block_rows, widest);
   }
 
   /// matrix += A·Bᵀ
-  ACCRETE_OUTLINE void add(Index matrix, Panel<const T> a, Panel<const T> b) {
+  void add(Index matrix, Panel<const T> a, Panel<const T> b) {
     Running& sum = matrices_[matrix];
     if (sum.in_lanes) {
       add_lane_products(sum.values.view(), a, b);
@@ -115,7 +114,7 @@ class Sums {
     Buffer<T> values;
   };
 
-  detail::List<Running> matrices_;
+  std::vector<Running> matrices_;
   Buffer<double> scalars_;
   Index scalar_count_;
   Buffer<T> transposed_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "accrete/core/list.hpp"
 #include "accrete/fit/candidates/supervisor.hpp"
 #include "accrete/model/fit_data.hpp"
 

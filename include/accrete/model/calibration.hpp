@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "accrete/core/list.hpp"
 #include "accrete/model/committee.hpp"
 
 namespace accrete::detail {

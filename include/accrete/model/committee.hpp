@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "accrete/core/list.hpp"
 #include "accrete/model/domain_meter.hpp"
 #include "accrete/net/signals.hpp"
 #include "accrete/objective/losses.hpp"

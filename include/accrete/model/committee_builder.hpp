@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "accrete/core/list.hpp"
 #include "accrete/fit/candidates/search.hpp"
 #include "accrete/model/baselines.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "accrete/core/pointers.hpp"
 #include "accrete/model/trial.hpp"
 
 namespace accrete::detail {

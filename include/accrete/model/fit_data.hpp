@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "accrete/core/list.hpp"
+#include "accrete/core/pointers.hpp"
 #include "accrete/fit/candidates/member.hpp"
 #include "accrete/fit/prepare/encoded_rows.hpp"
 #include "accrete/fit/prepare/usable_rows.hpp"

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "accrete/core/indices.hpp"
+#include "accrete/core/list.hpp"
 #include "accrete/kernel/cholesky.hpp"
 #include "accrete/model/domain_meter.hpp"
 

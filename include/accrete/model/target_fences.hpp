@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "accrete/core/list.hpp"
 #include "accrete/fit/prepare/learn_encoding.hpp"
 
 namespace accrete::detail {

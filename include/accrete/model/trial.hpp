@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "accrete/core/list.hpp"
 #include "accrete/fit/candidates/plan.hpp"
 #include "accrete/fit/candidates/supervisor.hpp"
 

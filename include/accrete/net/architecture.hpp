@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "accrete/core/error.hpp"
-#include "accrete/core/list.hpp"
 #include "accrete/kernel/sums.hpp"
 #include "accrete/net/activation_table.hpp"
 
@@ -71,7 +70,7 @@ class Architecture {
   static constexpr Index most_weights = 50'000'000;
 
   Architecture(Index inputs, Topology topology, Index outputs, const ActivationTable& activation)
-      : topology_(std::move(topology)), activation_(&activation), layers_(depth() + 1) {
+      : topology_(std::move(topology)), activation_(&activation) {
     const auto check_width = [](const char* what, Index units) {
       detail::require(units >= 1 && units <= most_units, what, " must be from 1 to ", most_units,
                       ", not ", units);
@@ -81,22 +80,20 @@ class Architecture {
     detail::require(depth() <= most_layers, "a network has at most ", most_layers,
                     " hidden layers, not ", depth());
     Index below = 0;
+    const auto add_layer = [&](Index units, bool sees_inputs) {
+      layers_.push_back({size_, units, sees_inputs ? inputs : 0, below});
+      size_ += layers_.back().size();
+      below = units;
+    };
+    layers_.reserve(depth() + 1);
     for (const Index units : topology_.hidden) {
       check_width("each size in hidden", units);
-      size_ += layers_.add(Layer{size_, units, below == 0 ? inputs : 0, below}).size();
-      below = units;
+      add_layer(units, layers_.empty());
     }
-    size_ += layers_.add(Layer{size_, outputs, below == 0 || topology_.bypass ? inputs : 0, below})
-                 .size();
+    add_layer(outputs, layers_.empty() || topology_.bypass);
     detail::require(size_ <= most_weights, "a network has at most ", most_weights, " weights, not ",
                     size_);
   }
-
-  ACCRETE_OUTLINE Architecture(const Architecture&) = default;
-  ACCRETE_OUTLINE Architecture(Architecture&&) = default;
-  ACCRETE_OUTLINE Architecture& operator=(const Architecture&) = default;
-  ACCRETE_OUTLINE Architecture& operator=(Architecture&&) = default;
-  ACCRETE_OUTLINE ~Architecture() = default;
 
   Index inputs() const { return layers_.front().from_inputs; }
   Index outputs() const { return output().units; }
@@ -110,7 +107,7 @@ class Architecture {
   /// Hidden layers from the inputs up; layer `depth()` is the output layer.
   const Layer& layer(Index index) const { return layers_[index]; }
   const Layer& output() const { return layers_.back(); }
-  const detail::List<Layer>& layers() const { return layers_; }
+  const std::vector<Layer>& layers() const { return layers_; }
 
   bool operator==(const Architecture& other) const {
     return inputs() == other.inputs() && outputs() == other.outputs() &&
@@ -122,21 +119,22 @@ class Architecture {
   }
 
   std::vector<Shape> shapes() const {
-    std::vector<Shape> result(static_cast<std::size_t>(layers_.size()));
-    for (Index l = 0; l < layers_.size(); ++l)
-      result.data()[l] = {layer(l).units, layer(l).fan_in()};
+    std::vector<Shape> result(layers_.size());
+    std::transform(layers_.begin(), layers_.end(), result.begin(), [](const Layer& each) {
+      return Shape{each.units, each.fan_in()};
+    });
     return result;
   }
 
  private:
   Topology topology_;
   const ActivationTable* activation_;
-  detail::List<Layer> layers_;
+  std::vector<Layer> layers_;
   Index size_ = 0;
 };
 
 /// "16-12 tanh units", or "linear".
-ACCRETE_LAZY std::string describe(const Architecture& architecture) {
+inline std::string describe(const Architecture& architecture) {
   std::string sizes;
   for (const Index units : architecture.topology().hidden)
     sizes += detail::concat(sizes.empty() ? "" : "-", units);

@@ -7,7 +7,7 @@ namespace accrete {
 
 /// Given a network for rows that went through an affine map, the network for the rows as they
 /// were. A linear part needs bypass weights, and gets them.
-ACCRETE_LAZY Network fold(const Network& from, const AffineMap& affine) {
+inline Network fold(const Network& from, const AffineMap& affine) {
   const Architecture& old = from.architecture;
   const Index inputs = affine.input_mix.size() ? affine.input_mix.cols() : old.inputs();
   const Topology topology{old.topology().hidden,

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <memory>
+#include <vector>
+
 #include "accrete/core/parallel.hpp"
 #include "accrete/net/signals.hpp"
 
@@ -15,10 +19,10 @@ void deal_blocks(Index rows, Index cost, int threads, const Make& make, const Vi
       block_rows * std::clamp<Index>(ceil_div(rows, threads * block_rows), 1,
                                      ceil_div(Index{1} << 21, block_rows * cost));
   using Worker = decltype(make());
-  auto workers = List<Owned<Worker>>::of(threads);
+  std::vector<std::unique_ptr<Worker>> workers(threads);
   parallel_for(ceil_div(rows, task_rows), threads, [&](Index task, int thread) {
     // Memory that one thread has cleared would reach another only slowly.
-    if (!workers[thread]) workers[thread] = Owned(new Worker(make()));
+    if (!workers[thread]) workers[thread] = std::make_unique<Worker>(make());
     const Index end = std::min(rows, (task + 1) * task_rows);
     for (Index first = task * task_rows; first < end; first += block_rows) {
       visit(*workers[thread], Selection{first, std::min(block_rows, end - first)});

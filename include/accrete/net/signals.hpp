@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "accrete/data/rows.hpp"
 #include "accrete/net/architecture.hpp"
 
@@ -16,7 +18,7 @@ class Signals {
   /// `spare` rows are for the caller's own intermediate results.
   explicit Signals(const Architecture& architecture, Index spare = 0, Index capacity = block_rows)
       : stages_(architecture.depth() + 1), kernels_(architecture.activation().template in<T>()) {
-    for (const Layer& each : architecture.layers()) stages_.add(Stage{each});
+    for (Index l = 0; l <= depth(); ++l) stages_[l].layer = architecture.layer(l);
     Index row = first_input() + architecture.inputs() + 1;
     for (Index l = depth() - 1; l >= 0; --l) {
       stages_[l].values = row;
@@ -46,7 +48,7 @@ class Signals {
   }
 
   /// Reads patterns from that source, which may have no targets.
-  ACCRETE_OUTLINE void load(const RowSource& source, Selection selection) {
+  void load(const RowSource& source, Selection selection) {
     count_ = selection.count;
     const Panel<T> block = rows(output_count() - source.outputs(), source.fields());
     source.read(selection, block, scratch_.view());
@@ -57,12 +59,12 @@ class Signals {
   void resize(Index count) { count_ = count; }
 
   Index count() const { return count_; }
-  Index depth() const { return stages_.size() - 1; }
+  Index depth() const { return std::ssize(stages_) - 1; }
   Panel<T> targets() { return rows(0, output_count()); }
   Panel<T> weight() { return rows(output_count(), 1); }
   Panel<T> inputs() { return rows(first_input(), layer(0).from_inputs); }
   Panel<T> ones() { return rows(first_input() + layer(0).from_inputs, 1); }
-  ACCRETE_OUTLINE double total_weight() { return sum_of_products<T>(weight(), ones()); }
+  double total_weight() { return sum_of_products<T>(weight(), ones()); }
   /// What a layer's weights multiply.
   Panel<T> basis(Index l) { return rows(stages_[l].basis, layer(l).fan_in()); }
   Panel<T> values(Index l) { return rows(stages_[l].values, layer(l).units); }
@@ -72,7 +74,7 @@ class Signals {
   Panel<T> spare(Index first, Index count) { return rows(first_spare_ + first, count); }
 
   /// h = f(W·a) for the first `layers` layers; the output layer is linear.
-  ACCRETE_OUTLINE void forward(const T* weights, Index layers) {
+  void forward(const T* weights, Index layers) {
     for (Index l = 0; l < layers; ++l) {
       multiply(values(l), layer(l).of(weights), basis(l));
       if (l < depth()) kernels_.activate(values(l));
@@ -81,7 +83,7 @@ class Signals {
   void forward(const T* weights) { forward(weights, depth() + 1); }
 
   /// δ = f′∘(Vᵀδ_above), from the output layer's deltas down.
-  ACCRETE_OUTLINE void backward(const T* weights) {
+  void backward(const T* weights) {
     for (Index l = depth() - 1; l >= 0; --l) {
       multiply(deltas(l), layer(l + 1).unit_part(weights).transposed(), deltas(l + 1));
       apply_slope(deltas(l), l);
@@ -139,7 +141,7 @@ class Signals {
     return memory_.view().slice(first, count).columns(0, count_);
   }
 
-  detail::List<Stage> stages_;
+  std::vector<Stage> stages_;
   ActivationTable::Kernels<T> kernels_;
   Index first_spare_ = 0;
   Index count_ = 0;

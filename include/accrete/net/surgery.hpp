@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "accrete/core/indices.hpp"
-#include "accrete/data/subsets.hpp"
+
 #include "accrete/net/architecture.hpp"
 
 namespace accrete {
@@ -42,8 +42,8 @@ inline Network with_units(const Network& from, const std::vector<Index>& units) 
 
 /// The network with `count` more units in its last hidden layer. It computes what it did before.
 inline Network with_more_units(const Network& from, Index count) {
-  std::vector<Index> units = first_indices(from.architecture.output().from_units + count);
-  std::fill_n(units.data() + std::ssize(units) - count, count, new_unit);
+  std::vector<Index> units = first_indices(from.architecture.output().from_units);
+  units.insert(units.end(), count, new_unit);
   return with_units(from, units);
 }
 

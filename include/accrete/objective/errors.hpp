@@ -8,14 +8,15 @@ namespace accrete {
 /// The weighted mean of the squared residuals over patterns and outputs.
 template <Real Scalar, Activation Unit>
 double mse(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data, int threads = 0) {
-  Objective objective(
-      {.architecture = net.architecture(), .rows = data.source(), .threads = threads},
-      precision_table<Scalar>);
+  Objective objective({.architecture = net.architecture(),
+                       .rows = data.source(),
+                       .precision = precision_of<Scalar>,
+                       .threads = threads});
   return objective.cost(cast<double>(net.weights()));
 }
 
 /// The weighted mean of the squared residuals of each output.
-ACCRETE_LAZY Vector mse_by_output(const Network& network, const Rows& rows, int threads = 0) {
+inline Vector mse_by_output(const Network& network, const Rows& rows, int threads = 0) {
   detail::check_match(network.architecture, *rows, "data");
   const Index outputs = rows->outputs();
   Pass<double> pass({.architecture = network.architecture, .rows = rows, .threads = threads},

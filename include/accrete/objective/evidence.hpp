@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "accrete/core/list.hpp"
 #include "accrete/objective/gauss_newton.hpp"
 
 namespace accrete {

@@ -34,7 +34,7 @@ class GaussNewton {
     return (net.depth() == 1 ? 0.3 : 0.4) * hidden * hidden + (seeds * hidden + basis) * basis;
   }
 
-  ACCRETE_LAZY explicit GaussNewton(const Problem& problem)
+  explicit GaussNewton(const Problem& problem)
       : problem_(&problem),
         sums_(problem),
         reduced_(size(), size()),
@@ -42,7 +42,7 @@ class GaussNewton {
 
   /// Builds the model at `weights` from the first `rows` rows of this process, with
   /// R + damping·I in place of R.
-  ACCRETE_LAZY void update(const Vector& weights, Index rows, double damping = 0) {
+  void update(const Vector& weights, Index rows, double damping = 0) {
     sums_.accumulate(weights, rows);
     const double scale = factor_basis(damping);
     read_hidden(scale);
@@ -60,7 +60,7 @@ class GaussNewton {
 
   /// For output weights that are not optimal: of p = −g/2, turns the hidden weights' part into
   /// p − Σ_m B_m·R⁻¹·p_m. Returns Σ_m p_m·R⁻¹·p_m, what the output weights alone would gain.
-  ACCRETE_LAZY double eliminate_outputs(const Vector& weights, Vector& pull) const {
+  double eliminate_outputs(const Vector& weights, Vector& pull) const {
     const Layer& output = net().output();
     Buffer<double> solved = to_buffer(output.of(std::as_const(pull).data()).transposed());
     basis_factor_.forward(solved.view());
@@ -95,7 +95,7 @@ class GaussNewton {
   Index basis_size() const { return net().output().fan_in(); }
 
   /// Returns the factor that turns sums into means.
-  ACCRETE_LAZY double factor_basis(double damping) {
+  double factor_basis(double damping) {
     Matrix gram(basis_size(), basis_size());
     for (Index b = 0; b < basis_size(); ++b)
       sums_.between(net().depth(), net().depth()).read(b, 0, 0, 1, &gram(b, 0));
@@ -108,7 +108,7 @@ class GaussNewton {
     return scale;
   }
 
-  ACCRETE_LAZY void read_hidden(double scale) {
+  void read_hidden(double scale) {
     reduced_.clear();
     for (Index l = 0; l < net().depth(); ++l) {
       const Layer& layer = net().layer(l);
@@ -142,7 +142,7 @@ class GaussNewton {
   }
 
   /// Multiplies the block of units (j, k) by (VᵀV)_jk.
-  ACCRETE_LAZY void couple_outputs(const Vector& weights) {
+  void couple_outputs(const Vector& weights) {
     const Layer& layer = net().layer(0);
     const Panel<const double> v = net().output().unit_part(weights.data());
     const Matrix coupling = product(v.transposed(), v);

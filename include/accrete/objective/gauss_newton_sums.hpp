@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "accrete/core/parallel.hpp"
 #include "accrete/objective/pair_products.hpp"
 #include "accrete/objective/problem.hpp"
@@ -16,36 +18,36 @@ class GaussNewtonSums {
  public:
   static Index seeds(const Architecture& net) { return net.depth() == 1 ? 1 : net.outputs(); }
 
-  ACCRETE_LAZY explicit GaussNewtonSums(const Problem& problem)
-      : problem_(&problem),
-        seeds_(seeds(problem.architecture)),
-        first_delta_(problem.architecture.depth()),
-        blocks_(Pairs{problem.architecture.depth() + 1, 0, true}.size()) {
+  explicit GaussNewtonSums(const Problem& problem)
+      : problem_(&problem), seeds_(seeds(problem.architecture)) {
     const Architecture& net = problem.architecture;
     const Index basis = net.output().fan_in();
+    blocks_.reserve(Pairs{net.depth() + 1, 0, true}.size());
     Index spare = 1;
     for (Index l = 0; l < net.depth(); ++l) {
       const Layer& layer = net.layer(l);
-      first_delta_.add(spare);
+      first_delta_.push_back(spare);
       spare += seeds_ * layer.units;
       for (Index k = l; k < net.depth(); ++k) {
         const Layer& other = net.layer(k);
-        blocks_.add(Pairs{layer.units, other.units, k == l, seeds_},
-                    Pairs{layer.fan_in(), other.fan_in(), k == l});
+        blocks_.emplace_back(Pairs{layer.units, other.units, k == l, seeds_},
+                             Pairs{layer.fan_in(), other.fan_in(), k == l});
       }
-      blocks_.add(Pairs{seeds_ * layer.units, 1}, Pairs{basis, layer.fan_in()});
+      blocks_.emplace_back(Pairs{seeds_ * layer.units, 1}, Pairs{basis, layer.fan_in()});
     }
-    blocks_.add(Pairs{basis, 1}, Pairs{1, basis});
+    blocks_.emplace_back(Pairs{basis, 1}, Pairs{1, basis});
 
     const Index work = net.output().offset * net.output().offset * problem.rows->rows();
+    // A thread is worth starting for about four million multiply-adds.
     const int threads = thread_count(problem.threads, work >> 22);
-    workers_ = List<Worker>::of(threads, problem, spare);
+    workers_.reserve(threads);
+    for (int t = 0; t < threads; ++t) workers_.emplace_back(problem, spare);
   }
 
   /// Sums over the first `rows` rows of this process.
-  ACCRETE_LAZY void accumulate(const Vector& weights, Index rows) {
+  void accumulate(const Vector& weights, Index rows) {
     for (PairProducts& block : blocks_) block.sums().clear();
-    const Index parts = workers_.size();
+    const Index parts = std::ssize(workers_);
     parallel_for(parts, static_cast<int>(parts), [&](Index part, int) {
       Worker& worker = workers_[part];
       for (Index first = 0; first < rows; first += block_rows) {
@@ -70,7 +72,7 @@ class GaussNewtonSums {
 
  private:
   struct alignas(64) Worker {
-    ACCRETE_LAZY Worker(const Problem& problem, Index spare)
+    Worker(const Problem& problem, Index spare)
         : block(problem.architecture, *problem.rows, spare) {}
 
     Signals<double> block;
@@ -78,11 +80,11 @@ class GaussNewtonSums {
   };
 
   /// The deltas of layer l, seed after seed, each times √w.
-  ACCRETE_LAZY Panel<double> deltas(Signals<double>& block, Index l) const {
+  Panel<double> deltas(Signals<double>& block, Index l) const {
     return block.spare(first_delta_[l], seeds_ * block.values(l).rows);
   }
 
-  ACCRETE_LAZY void find_deltas(Signals<double>& block, const Vector& weights) const {
+  void find_deltas(Signals<double>& block, const Vector& weights) const {
     const Index depth = block.depth();
     const Panel<double> root = block.spare(0, 1);
     map(
@@ -102,12 +104,12 @@ class GaussNewtonSums {
     }
   }
 
-  ACCRETE_LAZY void add_block(Worker& worker, Index part) {
+  void add_block(Worker& worker, Index part) {
     Signals<double>& block = worker.block;
     const Index depth = block.depth();
-    PairProducts* products = blocks_.begin();
+    auto products = blocks_.begin();
     const auto add = [&](PairOperands left, PairOperands right) {
-      (products++)->add(left, right, worker.scratch, part, workers_.size());
+      (products++)->add(left, right, worker.scratch, part, std::ssize(workers_));
     };
     for (Index l = 0; l < depth; ++l) {
       for (Index k = l; k < depth; ++k) {
@@ -120,9 +122,9 @@ class GaussNewtonSums {
 
   const Problem* problem_;
   Index seeds_;
-  List<Index> first_delta_;
-  List<PairProducts> blocks_;
-  List<Worker> workers_;
+  std::vector<Index> first_delta_;
+  std::vector<PairProducts> blocks_;
+  std::vector<Worker> workers_;
 };
 
 }  // namespace accrete::detail

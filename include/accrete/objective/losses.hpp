@@ -31,7 +31,7 @@ struct SquaredError {
   static constexpr bool quadratic = true;
 
   template <Real T>
-  ACCRETE_OUTLINE static double evaluate(Signals<T>& block) {
+  static double evaluate(Signals<T>& block) {
     const Panel<T> residuals = block.outputs();
     const Panel<T> deltas = block.deltas(block.depth());
     map(
@@ -50,8 +50,7 @@ struct SquaredError {
 /// Replaces each column of scores by exp(y)/Σexp(y). Calls `visit(column, log Σexp(y))` for each
 /// pack of columns while they still hold the scores.
 template <Real T>
-ACCRETE_OUTLINE void softmax(Panel<T> y,
-                             std::type_identity_t<FunctionRef<void(Index, const Pack<T>&)>> visit) {
+void softmax(Panel<T> y, std::type_identity_t<FunctionRef<void(Index, const Pack<T>&)>> visit) {
   using P = Pack<T>;
   for (Index c = 0; c < y.cols; c += P::lanes) {
     P top = P::load(y[0] + c);

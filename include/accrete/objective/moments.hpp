@@ -20,7 +20,7 @@ struct Moments {
 };
 
 /// Subtracts a number from each row.
-ACCRETE_OUTLINE inline void subtract_means(Panel<double> values, const double* means) {
+inline void subtract_means(Panel<double> values, const double* means) {
   for (Index r = 0; r < values.rows; ++r) {
     const Pack<double> mean = means[r];
     map(

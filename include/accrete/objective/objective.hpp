@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "accrete/data/stored_rows.hpp"
 #include "accrete/objective/pass.hpp"
 
@@ -20,10 +22,6 @@ class GradientPass {
 template <Real T>
 class GradientPassIn final : public GradientPass {
  public:
-  static Owned<GradientPass> make(const Problem& problem) {
-    return Owned<GradientPass>(new GradientPassIn(problem));
-  }
-
   explicit GradientPassIn(const Problem& problem)
       : pass_(problem, {problem.architecture.shapes(), 2}), weights_(problem.architecture.size()) {}
 
@@ -56,53 +54,29 @@ class GradientPassIn final : public GradientPass {
   VectorOf<T> weights_;
 };
 
-}  // namespace detail
-
-/// A precision with its type erased. A program compiles only the precisions whose tables it names.
-struct PrecisionTable {
-  template <Real T>
-  explicit constexpr PrecisionTable(std::type_identity<T>)
-      : precision(precision_of<T>),
-        new_pass(detail::GradientPassIn<T>::make),
-        cached(accrete::cached<T>) {}
-
-  Precision precision;
-  detail::Owned<detail::GradientPass> (*new_pass)(const Problem&);
-  Rows (*cached)(Rows);
-};
-
-template <Real T>
-inline constexpr PrecisionTable precision_table{std::type_identity<T>{}};
-
-/// A template, so that only its callers compile the passes in both precisions.
-template <Real Single = float>
-const PrecisionTable& find_precision(Precision precision) {
-  return precision == Precision::single ? precision_table<Single> : precision_table<double>;
+inline std::unique_ptr<GradientPass> make_gradient_pass(const Problem& problem) {
+  if (problem.precision == Precision::single)
+    return std::make_unique<GradientPassIn<float>>(problem);
+  return std::make_unique<GradientPassIn<double>>(problem);
 }
+
+}  // namespace detail
 
 /// The cost of a problem as a function of the flat weights: all that most trainers need.
 class Objective {
  public:
-  ACCRETE_LAZY explicit Objective(const Problem& problem)
-      : Objective(problem, find_precision(problem.precision)) {}
-
-  /// In this precision, whichever the problem names.
-  ACCRETE_OUTLINE Objective(const Problem& problem, const PrecisionTable& precision)
-      : problem_(problem), range_{0, problem.rows->rows()}, precision_(&precision) {
-    detail::check_match(problem.architecture, *problem.rows, "data");
-    problem_.precision = precision.precision;
-    pass_ = precision.new_pass(problem_);
+  explicit Objective(Problem problem)
+      : problem_(std::move(problem)), range_{0, problem_.rows->rows()} {
+    detail::check_match(problem_.architecture, *problem_.rows, "data");
+    pass_ = detail::make_gradient_pass(problem_);
   }
 
-  Objective(const Objective& other) : Objective(other.problem_, *other.precision_) {
-    range_ = other.range_;
-  }
+  Objective(const Objective& other) : Objective(other.problem_) { range_ = other.range_; }
   Objective(Objective&&) = default;
   Objective& operator=(const Objective& other) { return *this = Objective(other); }
   Objective& operator=(Objective&&) = default;
 
   const Problem& problem() const { return problem_; }
-  const PrecisionTable& precision() const { return *precision_; }
   const Architecture& architecture() const { return problem_.architecture; }
 
   double cost(const Vector& weights) { return evaluate(weights, nullptr); }
@@ -119,7 +93,7 @@ class Objective {
   double total_weight() const { return pass_->total_weight(); }
 
  private:
-  ACCRETE_OUTLINE double evaluate(const Vector& weights, Vector* gradient) {
+  double evaluate(const Vector& weights, Vector* gradient) {
     const double loss = pass_->run(problem_, weights, gradient, range_);
     const double penalty = problem_.penalty.evaluate(weights, gradient);
     if (gradient != nullptr) std::fill_n(gradient->data(), problem_.frozen, 0.0);
@@ -128,8 +102,7 @@ class Objective {
 
   Problem problem_;
   Selection range_;
-  const PrecisionTable* precision_;
-  detail::Owned<detail::GradientPass> pass_;
+  std::unique_ptr<detail::GradientPass> pass_;
 };
 
 }  // namespace accrete

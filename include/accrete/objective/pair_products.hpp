@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "accrete/kernel/sums.hpp"
 
 namespace accrete::detail {
@@ -32,7 +34,7 @@ class PairProducts {
     Buffer<double> transposed{block_rows, lane_strip};
   };
 
-  ACCRETE_LAZY PairProducts(Pairs left, Pairs right) : left_(left), right_(right) {
+  PairProducts(Pairs left, Pairs right) : left_(left), right_(right) {
     // One side is transposed and padded to run along the lanes: take the cheaper.
     const auto cost = [](Pairs lanes, Pairs rows) {
       const Index strips = ceil_div(lanes.size(), lane_strip);
@@ -48,8 +50,7 @@ class PairProducts {
 
   /// Adds a block of patterns to one of `parts` shares of the entries. Threads take a share each,
   /// so there is one copy of the sums and each entry is added up in the same order.
-  ACCRETE_LAZY void add(PairOperands left, PairOperands right, Scratch& scratch, Index part,
-                        Index parts) {
+  void add(PairOperands left, PairOperands right, Scratch& scratch, Index part, Index parts) {
     const Side& lanes = left_on_lanes_ ? left_ : right_;
     const Side& rows = left_on_lanes_ ? right_ : left_;
     const Index strips = ceil_div(sums_.rows(), tile_rows);
@@ -88,19 +89,19 @@ class PairProducts {
     struct Members {
       int first, second;
     };
-    List<Members> members;
-    List<Index> offset_table;
+    std::vector<Members> members;
+    std::vector<Index> offset_table;
 
-    ACCRETE_LAZY explicit Side(Pairs set)
-        : pairs(set), members(set.size()), offset_table(List<Index>::of(set.firsts * set.seconds)) {
+    explicit Side(Pairs set) : pairs(set), offset_table(set.firsts * set.seconds) {
+      members.reserve(set.size());
       for (int j = 0; j < pairs.firsts; ++j) {
-        for (int k = pairs.symmetric ? j : 0; k < pairs.seconds; ++k) members.add(Members{j, k});
+        for (int k = pairs.symmetric ? j : 0; k < pairs.seconds; ++k) members.push_back({j, k});
       }
     }
 
     /// Notes where the sums of each (j, k) start, when one pair lies `spacing` after the other.
     void locate(Index spacing) {
-      const Panel<Index> table = panel(offset_table.begin(), pairs.firsts, pairs.seconds);
+      const Panel<Index> table = panel(offset_table.data(), pairs.firsts, pairs.seconds);
       Index offset = 0;
       for (const auto& [j, k] : members) {
         table(j, k) = offset;
@@ -109,10 +110,10 @@ class PairProducts {
       }
     }
 
-    const Index* offsets(Index j) const { return offset_table.begin() + j * pairs.seconds; }
+    const Index* offsets(Index j) const { return offset_table.data() + j * pairs.seconds; }
 
     /// Computes the pairs from number `first` on, one to a row of `out`.
-    ACCRETE_LAZY void make(PairOperands from, Index first, Panel<double> out) const {
+    void make(PairOperands from, Index first, Panel<double> out) const {
       using P = Pack<double>;
       for (Index r = 0; r < out.rows; ++r) {
         const auto [j, k] = members[first + r];

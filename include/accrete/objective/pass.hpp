@@ -1,5 +1,8 @@
 #pragma once
 
+#include <algorithm>
+#include <vector>
+
 #include "accrete/core/parallel.hpp"
 #include "accrete/objective/problem.hpp"
 
@@ -21,7 +24,8 @@ class Pass {
     chunk_rows_ = block_rows * std::clamp<Index>((Index{1} << 22) / (block_rows * work), 4, 64);
     const int threads =
         detail::thread_count(problem.threads, detail::ceil_div(rows_->rows(), chunk_rows_));
-    workers_ = detail::List<Worker>::of(threads, problem, layout_, spare);
+    workers_.reserve(threads);
+    for (int t = 0; t < threads; ++t) workers_.emplace_back(problem, layout_, spare);
   }
 
   /// Sums over every row of the team.
@@ -29,7 +33,7 @@ class Pass {
 
   /// Sums over consecutive rows of each process.
   void reduce(Selection range, BlockFunction add) {
-    std::fill_n(total_.data(), total_.size(), 0.0);
+    total_.setZero();
     const Index chunks = detail::ceil_div(range.count, chunk_rows_);
     const auto compute = [&](Index chunk, int thread) {
       auto& [block, sums] = workers_[thread];
@@ -43,7 +47,7 @@ class Pass {
     // The total's last entry counts the processes that failed, so that all leave together.
     double& failures = total_[total_.size() - 1];
     try {
-      detail::ordered_for(chunks, static_cast<int>(std::min(workers_.size(), chunks)), compute,
+      detail::ordered_for(chunks, static_cast<int>(std::min(std::ssize(workers_), chunks)), compute,
                           commit);
     } catch (...) {
       for (Worker& worker : workers_) worker.sums.clear();
@@ -56,8 +60,8 @@ class Pass {
   }
 
   /// The results of the latest `reduce`. The matrices lie one after the other from `total()`.
-  ACCRETE_OUTLINE Panel<const double> matrix(Index index) const {
-    const Shape shape = layout_.matrices.data()[index];
+  Panel<const double> matrix(Index index) const {
+    const Shape shape = layout_.matrices[index];
     return panel(total() + layout_.offset(index), shape.rows, shape.cols);
   }
   double scalar(Index index) const { return total_[total_.size() - 1 - layout_.scalars + index]; }
@@ -76,7 +80,7 @@ class Pass {
   SumLayout layout_;
   Vector total_;
   Index chunk_rows_ = 0;
-  detail::List<Worker> workers_;
+  std::vector<Worker> workers_;
 };
 
 }  // namespace accrete

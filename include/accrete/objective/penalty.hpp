@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "accrete/core/list.hpp"
 #include "accrete/net/architecture.hpp"
 
 namespace accrete {

@@ -17,7 +17,7 @@ namespace accrete::detail {
 class TangentKernel {
  public:
   /// The output layer adds `output_scale` times its due, so its weights move less.
-  ACCRETE_LAZY TangentKernel(const Problem& problem, double output_scale)
+  TangentKernel(const Problem& problem, double output_scale)
       : net_(problem.architecture),
         frozen_(problem.frozen),
         output_scale_(output_scale),
@@ -37,7 +37,7 @@ class TangentKernel {
   Panel<const double> matrix() const { return kernel_.view(); }
 
   /// e = t − y
-  ACCRETE_LAZY Vector residuals(const Vector& weights) {
+  Vector residuals(const Vector& weights) {
     trial_.forward(weights.data());
     Vector result(size());
     const Index rows = size() / net_.outputs();
@@ -49,7 +49,7 @@ class TangentKernel {
   }
 
   /// Takes J and K at these weights.
-  ACCRETE_LAZY void update(const Vector& weights) {
+  void update(const Vector& weights) {
     base_.forward(weights.data(), net_.depth());
     base_.backward(weights.data());
     for (Index l = 0; l < net_.depth(); ++l)
@@ -73,7 +73,7 @@ class TangentKernel {
   }
 
   /// weights += Jᵀ·shares, which moves the values by K·shares.
-  ACCRETE_LAZY void pull(const Vector& shares, Vector& weights) {
+  void pull(const Vector& shares, Vector& weights) {
     for (Index l = 0; l <= net_.depth(); ++l) {
       work_.clear();
       add_scaled(work_.view().data, scale_of(l), shares.data(), size());
@@ -92,7 +92,7 @@ class TangentKernel {
   Panel<double> seeds() { return base_.deltas(net_.depth()); }
 
   /// Each row becomes one pattern for each output.
-  ACCRETE_LAZY void read_rows(const Problem& problem) {
+  void read_rows(const Problem& problem) {
     const Buffer<double> all = read_team(*problem.rows);
     const Index outputs = net_.outputs();
     const Panel<const double> weight = all.view().row(outputs);

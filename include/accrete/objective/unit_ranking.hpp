@@ -1,8 +1,9 @@
 #pragma once
 
+#include <algorithm>
+#include <numeric>
 #include <vector>
 
-#include "accrete/core/indices.hpp"
 #include "accrete/objective/basis_sums.hpp"
 
 namespace accrete {
@@ -41,18 +42,16 @@ inline std::vector<Index> rank_units(const BasisSums& sums, const Layer& output,
   for (Index i = 0; i < output.from_inputs; ++i) take(i);
   for (Index j = 0; j < settled; ++j) take(output.first_unit_column() + j);
   // The units that are still waiting follow those that have been taken, in their own order.
-  // The loops stand in for std::max_element and std::rotate, which are slow to compile.
-  std::vector<Index> order = first_indices(output.from_units - settled);
-  Index* const units = order.data();
-  for (Index& unit : order) unit += settled;
-  for (Index taken = 0; taken < count; ++taken) {
-    Index best = taken;
-    for (Index k = taken + 1; k < std::ssize(order); ++k)
-      best = gain(units[k]) > gain(units[best]) ? k : best;
-    take(output.first_unit_column() + units[best]);
-    for (; best > taken; --best) std::swap(units[best], units[best - 1]);
+  std::vector<Index> units(output.from_units - settled);
+  std::iota(units.begin(), units.end(), settled);
+  for (auto next = units.begin(); next != units.begin() + count; ++next) {
+    const auto best =
+        std::max_element(next, units.end(), [&](Index a, Index b) { return gain(a) < gain(b); });
+    std::rotate(next, best, best + 1);
+    take(output.first_unit_column() + *next);
   }
-  return {units, units + count};
+  units.resize(count);
+  return units;
 }
 
 }  // namespace accrete

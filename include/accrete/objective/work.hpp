@@ -9,20 +9,20 @@
 namespace accrete::detail::work {
 
 /// The gradient of one row, in float.
-ACCRETE_OUTLINE inline double gradient(const Architecture& net) {
+inline double gradient(const Architecture& net) {
   double units = 0;
   for (const Layer& layer : net.layers()) units += static_cast<double>(layer.units);
   return (3 * static_cast<double>(net.size()) + 25 * units + 150) / 130;
 }
 
 /// One dense quasi-Newton step in float, line search included.
-ACCRETE_OUTLINE inline double quasi_newton(const Architecture& net, Index rows) {
+inline double quasi_newton(const Architecture& net, Index rows) {
   const auto size = static_cast<double>(net.size());
   return 1.2 * static_cast<double>(rows) * gradient(net) + 0.04 * size * size + 2000;
 }
 
 /// One Gauss-Newton model, and the inverse of its factor.
-ACCRETE_OUTLINE inline double gauss_newton(const Architecture& net, Index rows) {
+inline double gauss_newton(const Architecture& net, Index rows) {
   const auto hidden = static_cast<double>(net.output().offset);
   const auto outputs = static_cast<double>(net.output().size());
   return static_cast<double>(rows) * (GaussNewton::work_per_row(net) / 45 + 30) +

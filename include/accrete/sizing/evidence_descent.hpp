@@ -1,5 +1,6 @@
 #pragma once
 
+#include "accrete/core/pointers.hpp"
 #include "accrete/data/subsets.hpp"
 #include "accrete/objective/evidence.hpp"
 #include "accrete/objective/work.hpp"

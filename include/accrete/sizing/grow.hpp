@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <numeric>
+#include <vector>
 
 #include "accrete/init/add_units.hpp"
 #include "accrete/init/make_mlp.hpp"
@@ -29,8 +31,7 @@ class FamilyBuilder {
     TrainOptions options = options_.train;
     options.max_iterations = iterations;
     options.frozen_units = std::max(options.frozen_units, frozen_units);
-    Report report =
-        train_network(network, data_.source(), trainer_, options, precision_table<Scalar>);
+    Report report = train_network(network, data_.source(), trainer_, options, precision_of<Scalar>);
     cancelled_ |= report.stop == Stop::cancelled;
     return report;
   }

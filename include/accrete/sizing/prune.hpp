@@ -16,7 +16,7 @@ namespace detail {
 /// bypass inputs, units. Cutting the sum short gives the best fit with fewer units.
 class OrthonormalOutputs {
  public:
-  ACCRETE_LAZY explicit OrthonormalOutputs(const Problem& problem, Vector weights)
+  explicit OrthonormalOutputs(const Problem& problem, Vector weights)
       : problem_(problem),
         output_(problem.architecture.output()),
         weights_(std::move(weights)),
@@ -34,7 +34,7 @@ class OrthonormalOutputs {
   }
 
   /// The MSE with 1, 2, … units, all from one pass.
-  ACCRETE_LAZY std::vector<double> errors(const Rows& rows) const {
+  std::vector<double> errors(const Rows& rows) const {
     check_match(problem_.architecture, *rows, "validation data");
     const Index units = output_.from_units;
     Pass<double> pass(
@@ -60,7 +60,7 @@ class OrthonormalOutputs {
     return result;
   }
 
-  ACCRETE_LAZY Network network(Index units) const {
+  Network network(Index units) const {
     const Index kept = output_.from_inputs + 1 + units;
     Matrix u = product(panel(coefficients_).columns(0, kept), panel(transform_).slice(0, kept));
     for (Index m = 0; m < u.rows(); ++m) sums_.uncentre(panel(u)[m]);

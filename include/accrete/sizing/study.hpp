@@ -9,7 +9,7 @@
 namespace accrete {
 
 /// The mean of the two middle values where their number is even.
-ACCRETE_LAZY double median(std::vector<double> values) {
+inline double median(std::vector<double> values) {
   detail::require(!values.empty(), "the median needs at least one value");
   std::sort(values.begin(), values.end());
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -22,7 +23,7 @@ inline bool has_diverged(double cost, double starting_cost) { return cost > 2 * 
 class TrainingLoop {
  public:
   TrainingLoop(const Network& start, const Rows& rows, const AnyTrainer& trainer,
-               const TrainOptions& options, const PrecisionTable& precision,
+               const TrainOptions& options, Precision precision,
                const LossTable& loss = loss_table<SquaredError>)
       : options_(options), point_{start.weights} {
     const Stopwatch clock;
@@ -31,16 +32,17 @@ class TrainingLoop {
     Problem problem{.architecture = start.architecture,
                     .rows = rows,
                     .loss = &loss,
+                    .precision = precision,
                     .threads = options_.threads};
     if (options_.validation.rows) {
       detail::check_match(start.architecture, *options_.validation.rows, "validation data");
       Problem held_out = problem;
       held_out.rows = options_.validation.rows;
-      validation_ = detail::Owned(new Objective(held_out, precision));
+      validation_ = std::make_unique<Objective>(held_out);
     }
     problem.penalty = Penalty(start.architecture, options_.decay);
     problem.frozen = detail::frozen_weights(start.architecture, options_.frozen_units);
-    objective_ = detail::Owned(new Objective(problem, precision));
+    objective_ = std::make_unique<Objective>(problem);
     point_.cost = objective_->cost(point_.weights);
     detail::require(is_finite(point_.cost),
                     "the error overflows at the starting weights: scale the data down");
@@ -58,12 +60,14 @@ class TrainingLoop {
       report_.seconds = before + clock.seconds();
       review(validation_loss);
     };
-    if (!std::exchange(started_, true)) observe(best_.validation_loss);
+    if (!started_) {
+      started_ = true;
+      observe(best_.validation_loss);
+    }
     for (; iterations > 0 && !finished_; --iterations) {
       if (const std::optional<double> validation_loss = iterate()) observe(*validation_loss);
     }
     settle();
-
     report_.seconds = before + clock.seconds();
   }
 
@@ -80,7 +84,7 @@ class TrainingLoop {
     double validation_loss = 0;
   };
 
-  ACCRETE_OUTLINE double loss_of(const Point& point) const {
+  double loss_of(const Point& point) const {
     return std::max(0.0, point.cost - objective_->problem().penalty.evaluate(point.weights));
   }
 
@@ -150,7 +154,8 @@ class TrainingLoop {
   /// A trainer may work in other coordinates or another precision, so the best point's cost is
   /// taken again. It must also beat the start there.
   void settle() {
-    if (best_iteration_ != std::exchange(settled_iteration_, best_iteration_)) {
+    if (best_iteration_ != settled_iteration_) {
+      settled_iteration_ = best_iteration_;
       result_ = best_;
       result_.point.cost = objective_->cost(best_.point.weights);
       if (!improves(result_.point.cost, validation_ ? huge : start_.point.cost)) result_ = start_;
@@ -160,8 +165,8 @@ class TrainingLoop {
   }
 
   TrainOptions options_;
-  detail::Owned<Objective> objective_;  ///< at a fixed address: the state points to it
-  detail::Owned<Objective> validation_;
+  std::unique_ptr<Objective> objective_;  ///< at a fixed address: the state points to it
+  std::unique_ptr<Objective> validation_;
   AnyState state_;
   Point point_;
   Candidate start_;
@@ -177,7 +182,7 @@ class TrainingLoop {
 
 /// Trains a network in place.
 inline Report train_network(Network& network, const Rows& rows, const AnyTrainer& trainer,
-                            const TrainOptions& options, const PrecisionTable& precision,
+                            const TrainOptions& options, Precision precision,
                             const LossTable& loss = loss_table<SquaredError>) {
   TrainingLoop loop(network, rows, trainer, options, precision, loss);
   loop.run();

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "accrete/train/whitened.hpp"
 
 namespace accrete::detail {
@@ -13,21 +15,22 @@ class Objectives {
   Index rows() const { return problem_.rows->all_rows(); }
 
   /// As many rows as the cache holds, in an order that makes any run of them a fair sample.
-  ACCRETE_LAZY Objective& sample(Precision precision) {
-    Owned<Objective>& objective = precision == Precision::single ? single_sample_ : full_sample_;
+  Objective& sample(Precision precision) {
+    std::unique_ptr<Objective>& objective =
+        precision == Precision::single ? single_sample_ : full_sample_;
     if (!objective) {
       Problem part = problem_;
       if (rows() > 2 * block_rows) part.rows = spread(part.rows, capacity(precision));
-      objective = Owned(new Objective(with_cached_rows(std::move(part), precision)));
+      objective = std::make_unique<Objective>(with_cached_rows(std::move(part), precision));
     }
     return *objective;
   }
 
   /// Every row.
-  ACCRETE_LAZY Objective& all(Precision precision) {
+  Objective& all(Precision precision) {
     if (rows() <= capacity(precision)) return sample(precision);
-    Owned<Objective>& objective = precision == Precision::single ? single_ : full_;
-    if (!objective) objective = Owned(new Objective(with_cached_rows(problem_, precision)));
+    std::unique_ptr<Objective>& objective = precision == Precision::single ? single_ : full_;
+    if (!objective) objective = std::make_unique<Objective>(with_cached_rows(problem_, precision));
     return *objective;
   }
 
@@ -38,7 +41,7 @@ class Objectives {
 
  private:
   Problem problem_;
-  Owned<Objective> single_sample_, full_sample_, single_, full_;
+  std::unique_ptr<Objective> single_sample_, full_sample_, single_, full_;
 };
 
 }  // namespace accrete::detail

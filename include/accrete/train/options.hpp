@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
 #include "accrete/data/dataset.hpp"
 #include "accrete/objective/penalty.hpp"
@@ -54,7 +55,7 @@ inline void require_not_negative(double value, const char* name) {
   require(!is_nan(value) && value >= 0, name, " must be 0 or more, not ", value);
 }
 
-ACCRETE_OUTLINE inline void check(const TrainOptions& options) {
+inline void check(const TrainOptions& options) {
   require(options.iteration_limit() >= 0, "max_iterations must be 0 or more, not ",
           options.iteration_limit());
   require_not_negative(options.max_seconds, "max_seconds");

@@ -62,7 +62,7 @@ struct Report {
   Stop stop = Stop::iteration_limit;
   std::vector<Progress> history = {};
 
-  ACCRETE_LAZY std::string summary() const {
+  std::string summary() const {
     return detail::concat("MSE ", mse, " (from ", initial_mse, ")",
                           validation_mse ? detail::concat(", validation ", *validation_mse) : "",
                           " after ", iterations, " iterations in ", seconds,

@@ -15,8 +15,8 @@ class Training {
                                      const T& trainer, const TrainOptions& options = {},
                                      L /*loss*/ = {})
       : net_(&net),
-        loop_(net.network(), data.source(), trainer, options, precision_table<Scalar>,
-              loss_table<L>) {}
+        loop_(net.network(), data.source(), trainer, options, precision_of<Scalar>, loss_table<L>) {
+  }
 
   /// Takes up to `iterations` more iterations. The options' limits count over all calls.
   const Report& run(Index iterations = std::numeric_limits<Index>::max()) {

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <memory>
 
 #include "accrete/objective/objective.hpp"
 
@@ -46,14 +47,14 @@ class AnyState {
   requires(!std::same_as<State, AnyState>) explicit AnyState(State state)
       : AnyState(from([&] { return std::move(state); })) {}
 
-  /// The state that `make` returns, built in place.
+  /// The state that `make` returns, built in place: its members may point at each other.
   template <class Make>
   static AnyState from(const Make& make) {
     if constexpr (std::same_as<decltype(make()), AnyState>) {
       return make();
     } else {
       AnyState result;
-      result.state_ = detail::Owned<Base>(new Holder<decltype(make())>(make));
+      result.state_ = std::make_unique<Holder<decltype(make())>>(make);
       return result;
     }
   }
@@ -75,10 +76,10 @@ class AnyState {
     State state;
   };
 
-  detail::Owned<Base> state_;
+  std::unique_ptr<Base> state_;
 };
 
-/// Any trainer, for choosing one at run time. It also keeps the loop from being compiled for each.
+/// Any trainer, for choosing one at run time.
 class AnyTrainer {
  public:
   template <class T>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "accrete/data/subsets.hpp"
@@ -9,9 +10,10 @@
 namespace accrete {
 
 /// Keeps a problem's rows in the given precision, if they are few enough.
-ACCRETE_LAZY Problem with_cached_rows(Problem problem, Precision precision) {
+inline Problem with_cached_rows(Problem problem, Precision precision) {
   problem.precision = precision;
-  problem.rows = find_precision(precision).cached(problem.rows);
+  problem.rows =
+      precision == Precision::single ? cached<float>(problem.rows) : cached<double>(problem.rows);
   return problem;
 }
 
@@ -30,17 +32,13 @@ class WhitenedState {
   using Start = FunctionRef<AnyState(Objective&)>;
 
   /// For a state that works on one objective.
-  ACCRETE_LAZY WhitenedState(const Problem& problem, Settings settings, Start start)
+  WhitenedState(const Problem& problem, Settings settings, Start start)
       : whitening_(problem, settings.ridge) {
     Problem white = whitening_.problem();
     if (settings.spread_rows) white.rows = spread(white.rows, white.rows->all_rows());
-    begin(std::move(white), find_precision(settings.precision.value_or(problem.precision)), start);
-  }
-
-  /// The same with the default settings. It compiles the passes in this precision alone.
-  WhitenedState(const Problem& problem, const PrecisionTable& precision, Start start)
-      : whitening_(problem, 0) {
-    begin(whitening_.problem(), precision, start);
+    const Precision precision = settings.precision.value_or(problem.precision);
+    objective_ = std::make_unique<Objective>(with_cached_rows(std::move(white), precision));
+    state_ = start(*objective_);
   }
 
   /// For a state that has been given `whitening.problem()`.
@@ -63,14 +61,8 @@ class WhitenedState {
   }
 
  private:
-  void begin(Problem white, const PrecisionTable& precision, Start start) {
-    white.rows = precision.cached(white.rows);
-    objective_ = detail::Owned(new Objective(white, precision));
-    state_ = start(*objective_);
-  }
-
   Whitening whitening_;
-  detail::Owned<Objective> objective_;
+  std::unique_ptr<Objective> objective_;
   AnyState state_;
   Vector origin_;
   Vector white_origin_;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "accrete/core/random.hpp"
 #include "accrete/train/whitened.hpp"
@@ -23,13 +24,13 @@ struct Adam {
   std::optional<Precision> precision = {};
 
   class State;
-  ACCRETE_LAZY WhitenedState start(Objective& objective) const;
+  WhitenedState start(Objective& objective) const;
 };
 
 /// A batch is a run of consecutive rows from a random place, so the rows should be `spread`.
 class Adam::State {
  public:
-  ACCRETE_LAZY State(const Adam& settings, Objective& objective)
+  State(const Adam& settings, Objective& objective)
       : settings_(settings),
         objective_(&objective),
         random_(settings.seed),
@@ -37,7 +38,7 @@ class Adam::State {
         square_(mean_),
         change_(mean_) {}
 
-  ACCRETE_LAZY bool step(Point& point) {
+  bool step(Point& point) {
     if (epoch_++ == settings_.epochs) return false;
     const Index batches = detail::ceil_div(objective_->problem().rows->all_rows(), settings_.batch);
     run(point.weights, batches, batches * settings_.epochs);
@@ -46,7 +47,7 @@ class Adam::State {
   }
 
   /// Takes `count` more steps of a schedule of `length` steps. Returns their batches' mean cost.
-  ACCRETE_LAZY double run(Vector& weights, Index count, Index length) {
+  double run(Vector& weights, Index count, Index length) {
     const RowSource& rows = *objective_->problem().rows;
     double cost = 0;
     for (Index s = 0; s < count; ++s) {
@@ -63,7 +64,7 @@ class Adam::State {
   using P = Pack<double>;
   static constexpr double warm_up = 0.03;
 
-  ACCRETE_LAZY void update(Vector& weights, double schedule) {
+  void update(Vector& weights, double schedule) {
     const double first = settings_.beta1;
     const double second = settings_.beta2;
     const auto steps = static_cast<double>(steps_);
@@ -93,8 +94,7 @@ class Adam::State {
   Index epoch_ = 0;
 };
 
-template <class>
-WhitenedState Adam::start(Objective& objective) const {
+inline WhitenedState Adam::start(Objective& objective) const {
   detail::require_positive(rate, "Adam's rate");
   detail::require(batch >= 1, "Adam's batch must be 1 or more, not ", batch);
   detail::require(epochs >= 1, "Adam's epochs must be 1 or more, not ", epochs);

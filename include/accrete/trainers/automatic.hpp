@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <memory>
 
 #include "accrete/train/train.hpp"
 #include "accrete/trainers/adam.hpp"
@@ -33,19 +34,19 @@ struct Automatic {
   std::uint64_t seed = 1;
 
   class State;
-  ACCRETE_LAZY WhitenedState start(Objective& objective) const;
+  WhitenedState start(Objective& objective) const;
 };
 
 class Automatic::State {
  public:
   /// The problem should be well scaled.
-  ACCRETE_LAZY State(const Automatic& settings, Problem problem)
+  State(const Automatic& settings, Problem problem)
       : settings_(settings),
-        objectives_(detail::Owned(new detail::Objectives(std::move(problem)))),
+        objectives_(std::make_unique<detail::Objectives>(std::move(problem))),
         descent_(*objectives_),
         hopper_(objectives_->problem(), settings.seed) {}
 
-  ACCRETE_LAZY bool step(Point& best) {
+  bool step(Point& best) {
     if (finished_) return false;
     if (current_.weights.size() == 0) begin(best);
     bool stalled = false;
@@ -68,7 +69,7 @@ class Automatic::State {
   bool dense() const { return problem().architecture.size() <= detail::most_dense_weights; }
 
   /// Adam's large steps suit a network that has learnt nothing yet, and would wreck any other.
-  ACCRETE_LAZY void begin(const Point& start) {
+  void begin(const Point& start) {
     current_ = start;
     if (objectives_->rows() < 2048 ||
         start.cost < 0.9 * untrained_cost(*objectives_, start.weights))
@@ -79,7 +80,7 @@ class Automatic::State {
   }
 
   /// Complete runs of Adam, each with twice the batch, so that a good point is at hand early.
-  ACCRETE_LAZY void open() {
+  void open() {
     if (run_left_ == 0) start_run();
     // A long run is taken in parts, each long beside the pass over all rows that follows it.
     const Index steps = std::min(run_left_, std::max(short_run, 2 * objectives_->rows() / batch_));
@@ -96,7 +97,7 @@ class Automatic::State {
     }
   }
 
-  ACCRETE_LAZY void start_run() {
+  void start_run() {
     Index widest = 0;
     for (const Layer& layer : problem().architecture.layers())
       widest = std::max(widest, layer.fan_in());
@@ -105,13 +106,13 @@ class Automatic::State {
         .rate = boldness * (dense() ? 0.0175 : 0.0125) * std::min(1.0, 10 / std::sqrt(widest)),
         .batch = batch_,
         .seed = derive_seed(settings_.seed, batch_)};
-    adam_ = detail::Owned(new Adam::State(settings, objectives_->sample(Precision::single)));
+    adam_ = std::make_unique<Adam::State>(settings, objectives_->sample(Precision::single));
     run_left_ = run_length_ =
         std::min(dense() ? short_run : 4000, detail::ceil_div(opening_rows_, batch_));
   }
 
   /// Sets off from a minimum in search of another. Returns false if there is no point in that.
-  ACCRETE_LAZY bool escape() {
+  bool escape() {
     if (!is_finite(current_.cost) && hopper_.record() == huge) return false;
     hopper_.arrive(is_finite(current_.cost) ? current_ : Point{}, detail::StagedDescent::tolerance);
     const bool exact = hopper_.record() < detail::exact_fit;
@@ -128,20 +129,19 @@ class Automatic::State {
 
   Automatic settings_;
   /// At a fixed address: the descent points to it.
-  detail::Owned<detail::Objectives> objectives_;
+  std::unique_ptr<detail::Objectives> objectives_;
   detail::StagedDescent descent_;
   detail::Hopper hopper_;
   Point current_;
   Index opening_rows_ = 0;  ///< that Adam has still to visit
-  detail::Owned<Adam::State> adam_;
+  std::unique_ptr<Adam::State> adam_;
   Index batch_ = 256;
   Index run_length_ = 0;
   Index run_left_ = 0;
   bool finished_ = false;
 };
 
-template <class>
-WhitenedState Automatic::start(Objective& objective) const {
+inline WhitenedState Automatic::start(Objective& objective) const {
   detail::require(escapes >= 0, "Automatic's escapes must be 0 or more, not ", escapes);
   Whitening whitening(objective.problem(), affordable_ridge(objective.problem()));
   AnyState state(State(*this, whitening.problem()));

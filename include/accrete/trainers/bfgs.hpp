@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "accrete/train/whitened.hpp"
 #include "accrete/trainers/detail/dense_inverse.hpp"
 #include "accrete/trainers/detail/quasi_newton.hpp"
@@ -13,7 +15,7 @@ struct Bfgs {
   /// It refuses a network whose matrix would take more bytes than this.
   double memory_budget = 2e9;
 
-  ACCRETE_LAZY WhitenedState start(Objective& objective) const {
+  WhitenedState start(Objective& objective) const {
     const Index size = objective.architecture().size();
     const Precision used = precision.value_or(objective.problem().precision);
     const double bytes = static_cast<double>(size * size) * (used == Precision::single ? 4 : 8);

@@ -27,12 +27,12 @@ struct LayerByLayer {
   double clamp = 0.999;
 
   class State;
-  ACCRETE_LAZY State start(Objective& objective) const;
+  State start(Objective& objective) const;
 };
 
 class LayerByLayer::State {
  public:
-  ACCRETE_LAZY State(const LayerByLayer& settings, Objective& objective)
+  State(const LayerByLayer& settings, Objective& objective)
       : variant_(settings.variant),
         objective_(&objective),
         output_(objective.problem(), net().depth(), settings.output, 0),
@@ -43,7 +43,7 @@ class LayerByLayer::State {
     highest_ = f.high - margin;
   }
 
-  ACCRETE_LAZY bool step(Point& point) {
+  bool step(Point& point) {
     const double* weights = point.weights.data();
     output_.step(point.weights, [&](Signals<double>& block, Panel<double> q) {
       find_errors(block, weights);
@@ -66,7 +66,7 @@ class LayerByLayer::State {
   const Architecture& net() const { return objective_->architecture(); }
 
   /// e = t − y, in the output deltas.
-  ACCRETE_LAZY static void find_errors(Signals<double>& block, const double* weights) {
+  static void find_errors(Signals<double>& block, const double* weights) {
     block.forward(weights);
     map(
         block.deltas(block.depth()), [](P t, P y) { return t - y; }, block.targets(),
@@ -74,15 +74,14 @@ class LayerByLayer::State {
   }
 
   /// q = f′², where the unit has the given values.
-  ACCRETE_LAZY void square_slopes(Panel<double> values, Panel<double> q) const {
+  void square_slopes(Panel<double> values, Panel<double> q) const {
     map(q, [] { return 1; });
     net().activation().full.apply_slope(q, values);
     multiply_elements(q, q, q);
   }
 
   /// δ = f′∘(Vᵀe). Each unit's Gauss-Newton curvature has q = ‖V_j‖²·f′².
-  ACCRETE_LAZY void follow_gradient(Signals<double>& block, const double* weights,
-                                    Panel<double> q) const {
+  void follow_gradient(Signals<double>& block, const double* weights, Panel<double> q) const {
     block.backward(weights);
     square_slopes(block.values(0), q);
     const Panel<const double> v = net().output().unit_part(weights);
@@ -95,8 +94,7 @@ class LayerByLayer::State {
   }
 
   /// z = clamp(h + ζ·β), with β = Vᵀe and ζ = ‖β‖²/‖Vβ‖².
-  ACCRETE_LAZY void follow_targets(Signals<double>& block, const double* weights,
-                                   Panel<double> q) const {
+  void follow_targets(Signals<double>& block, const double* weights, Panel<double> q) const {
     const Panel<const double> v = net().output().unit_part(weights);
     const Panel<double> z = block.spare(2, q.rows);
     const Panel<double> zeta = block.spare(0, 1);
@@ -128,8 +126,7 @@ class LayerByLayer::State {
   double highest_ = 0;
 };
 
-template <class>
-LayerByLayer::State LayerByLayer::start(Objective& objective) const {
+inline LayerByLayer::State LayerByLayer::start(Objective& objective) const {
   detail::require_one_hidden_layer(objective.architecture(), "LayerByLayer");
   detail::require_positive(clamp, "LayerByLayer's clamp");
   detail::require_fraction(clamp, "LayerByLayer's clamp");

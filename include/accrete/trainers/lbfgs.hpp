@@ -1,5 +1,9 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+#include <vector>
+
 #include "accrete/train/whitened.hpp"
 #include "accrete/trainers/detail/quasi_newton.hpp"
 
@@ -57,8 +61,8 @@ class RecentSteps final : public InverseHessian {
   double scale_ = 1;
 };
 
-ACCRETE_LAZY Owned<InverseHessian> recent_steps(Index length) {
-  return Owned<InverseHessian>(new RecentSteps(length));
+inline std::unique_ptr<InverseHessian> recent_steps(Index length) {
+  return std::make_unique<RecentSteps>(length);
 }
 
 }  // namespace detail
@@ -70,7 +74,7 @@ struct Lbfgs {
   /// Of the passes; by default the network's.
   std::optional<Precision> precision = {};
 
-  ACCRETE_LAZY WhitenedState start(Objective& objective) const {
+  WhitenedState start(Objective& objective) const {
     detail::require(memory >= 1, "Lbfgs's memory must be 1 or more, not ", memory);
     return {objective.problem(),
             {.ridge = affordable_ridge(objective.problem()), .precision = precision},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 
 #include "accrete/objective/gauss_newton.hpp"
 #include "accrete/train/whitened.hpp"
@@ -26,7 +27,7 @@ struct LevenbergMarquardt {
   double memory_budget = 2e9;
 
   class State;
-  ACCRETE_LAZY WhitenedState start(Objective& objective) const;
+  WhitenedState start(Objective& objective) const;
 
  private:
   class Relay;
@@ -36,8 +37,7 @@ class LevenbergMarquardt::State {
  public:
   /// The problem should be well scaled. The output weights get `output_share` of the damping, and
   /// the curvature comes from the first `curvature_rows` rows of this process.
-  ACCRETE_LAZY State(double damping, double output_share, Objective& objective,
-                     Index curvature_rows)
+  State(double damping, double output_share, Objective& objective, Index curvature_rows)
       : descent_(objective),
         solver_(objective.problem(), GaussNewton::ridge),
         model_(objective.problem()),
@@ -45,7 +45,7 @@ class LevenbergMarquardt::State {
         damping_(damping),
         output_share_(output_share) {}
 
-  ACCRETE_LAZY bool step(Point& point) {
+  bool step(Point& point) {
     const Index frozen = descent_.problem().frozen;
     const Index n = model_.size() - frozen;
     const double output_damping = n > 0 ? std::min(output_share_ * damping_, 1.0) : 0;
@@ -88,15 +88,14 @@ class LevenbergMarquardt::State {
 /// word.
 class LevenbergMarquardt::Relay {
  public:
-  ACCRETE_LAZY Relay(double damping, Objective& objective)
-      : objective_(&objective), damping_(damping) {
+  Relay(double damping, Objective& objective) : objective_(&objective), damping_(damping) {
     const Problem& problem = objective.problem();
     if (problem.architecture.output().offset > 512 && detail::Interpolation::can_solve(problem) &&
         detail::Interpolation::is_cheaper(problem))
       in_values_ = AnyState(detail::Interpolation(problem, damping));
   }
 
-  ACCRETE_LAZY bool step(Point& point) {
+  bool step(Point& point) {
     if (in_values_) {
       if (in_values_.step(point)) return true;
       if (point.cost < detail::exact_fit) return false;
@@ -114,13 +113,13 @@ class LevenbergMarquardt::Relay {
   AnyState in_weights_;
 };
 
-template <class>
-WhitenedState LevenbergMarquardt::start(Objective& objective) const {
+inline WhitenedState LevenbergMarquardt::start(Objective& objective) const {
   detail::require_positive(damping, "LevenbergMarquardt's damping");
   detail::require_memory(GaussNewton::bytes(objective.architecture()), memory_budget,
                          "LevenbergMarquardt", "Lbfgs");
-  return {objective.problem(), precision_table<double>,
-          [&](Objective& white) { return AnyState(Relay(0.01 * damping, white)); }};
+  return {objective.problem(), {.precision = Precision::full}, [&](Objective& white) {
+            return AnyState(Relay(0.01 * damping, white));
+          }};
 }
 
 }  // namespace accrete

@@ -66,12 +66,9 @@ class OwoHwo::State {
 
 inline AnyState OwoHwo::start(Objective& objective) const {
   detail::require_one_hidden_layer(objective.architecture(), "OwoHwo");
-  const auto start_on = [&](Objective& target) {
-    return AnyState::from([&] { return State(factor, target); });
-  };
+  const auto start_on = [&](Objective& target) { return AnyState(State(factor, target)); };
   if (!whiten) return start_on(objective);
-  return AnyState::from(
-      [&] { return WhitenedState(objective.problem(), objective.precision(), start_on); });
+  return AnyState(WhitenedState(objective.problem(), {}, start_on));
 }
 
 }  // namespace accrete

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "accrete/core/pointers.hpp"
 #include "accrete/fit/candidates/recipe.hpp"
 #include "accrete/init/make_mlp.hpp"
 #include "accrete/net/fold.hpp"

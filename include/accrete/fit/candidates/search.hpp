@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "accrete/core/list.hpp"
 #include "accrete/model/contest.hpp"
 
 namespace accrete::detail {

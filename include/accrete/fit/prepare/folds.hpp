@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "accrete/core/indices.hpp"
+#include "accrete/core/list.hpp"
 #include "accrete/fit/prepare/options.hpp"
 
 namespace accrete::detail {

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "accrete/core/list.hpp"
 #include "accrete/fit/prepare/folds.hpp"
 #include "accrete/fit/prepare/input_survey.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "accrete/core/list.hpp"
 #include "accrete/fit/prepare/options.hpp"
 
 namespace accrete::detail {

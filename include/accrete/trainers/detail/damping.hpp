@@ -4,7 +4,6 @@
 #include <cmath>
 #include <optional>
 
-#include "accrete/core/compiler.hpp"
 #include "accrete/core/function_ref.hpp"
 
 namespace accrete::detail {
@@ -12,7 +11,7 @@ namespace accrete::detail {
 /// Nielsen's rule for Levenberg-Marquardt's λ. It raises `damping` ever faster until `attempt`
 /// takes a step and returns its gain, the share of the predicted fall that came true, and then sets
 /// the damping from that gain. Returns false if no attempt succeeds.
-ACCRETE_LAZY bool search_damping(double& damping, FunctionRef<std::optional<double>()> attempt) {
+inline bool search_damping(double& damping, FunctionRef<std::optional<double>()> attempt) {
   for (double growth = 2; growth < 2048; damping *= growth, growth *= 2) {
     const std::optional<double> gain = attempt();
     if (!gain) continue;

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <memory>
 #include <utility>
 
 #include "accrete/trainers/detail/quasi_newton.hpp"
@@ -136,10 +138,9 @@ class DenseInverse final : public BroydenInverse {
   double pending_scale_ = 1;
 };
 
-ACCRETE_LAZY Owned<InverseHessian> dense_inverse(Index size, Precision precision) {
-  using Pointer = Owned<InverseHessian>;
-  return precision == Precision::single ? Pointer(new DenseInverse<float>(size))
-                                        : Pointer(new DenseInverse<double>(size));
+inline std::unique_ptr<InverseHessian> dense_inverse(Index size, Precision precision) {
+  if (precision == Precision::single) return std::make_unique<DenseInverse<float>>(size);
+  return std::make_unique<DenseInverse<double>>(size);
 }
 
 }  // namespace accrete::detail

@@ -15,7 +15,7 @@ class Descent {
   const Vector& gradient() const { return gradient_; }
 
   /// Takes the gradient at the first point. Returns false on later calls.
-  ACCRETE_OUTLINE bool begin(Point& point) {
+  bool begin(Point& point) {
     if (gradient_.size() != 0) return false;
     point.cost = objective_->gradient(point.weights, gradient_);
     return true;
@@ -39,8 +39,8 @@ class Descent {
   }
 
   /// Moves if that lowers the cost. Given a solver, the output weights follow.
-  ACCRETE_OUTLINE bool attempt(Point& point, double factor, const Vector& direction,
-                               OutputSolver* solver = nullptr) {
+  bool attempt(Point& point, double factor, const Vector& direction,
+               OutputSolver* solver = nullptr) {
     move(point, factor, direction);
     // The solver's estimate is good enough to spare a clear failure the gradient pass.
     if (solver != nullptr && !improves(solver->solve(trial_.weights), 1.001 * point.cost))

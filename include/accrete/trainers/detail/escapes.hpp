@@ -14,7 +14,7 @@ namespace accrete::detail {
 
 /// The units of the last hidden layer that are not frozen, the least useful first. Taking unit j
 /// out and solving for the outputs again raises the error by Σ_m V_mj²/(R⁻¹)_jj.
-ACCRETE_LAZY std::vector<Index> units_by_usefulness(const Problem& problem, const Vector& weights) {
+inline std::vector<Index> units_by_usefulness(const Problem& problem, const Vector& weights) {
   const Layer& output = problem.architecture.output();
   const Layer& hidden = problem.architecture.layer(problem.architecture.depth() - 1);
   BasisSums sums(problem);
@@ -51,8 +51,8 @@ struct Blends {
 
 /// The other units make up for one as well as they can, and its place goes to the best of a few
 /// fresh ones. The best of many would be the old unit again.
-ACCRETE_LAZY Vector replace_unit(const Problem& problem, const Vector& weights, Index unit,
-                                 Random& random) {
+inline Vector replace_unit(const Problem& problem, const Vector& weights, Index unit,
+                           Random& random) {
   Network network{problem.architecture, weights};
   const Layer& hidden = problem.architecture.layer(problem.architecture.depth() - 1);
   fill(hidden.of(network.weights.data()).row(unit), 0);
@@ -66,7 +66,7 @@ ACCRETE_LAZY Vector replace_unit(const Problem& problem, const Vector& weights, 
                 ? add(Blends{})
                 : add(NetControl{.mean = 0, .deviation = 0.5, .threads = problem.threads});
   std::vector<Index> units = first_indices(hidden.units);
-  units[static_cast<std::size_t>(unit)] = hidden.units;
+  units[unit] = hidden.units;
   network = with_units(network, units);
   solver.solve(network.weights);
   return network.weights;
@@ -74,7 +74,7 @@ ACCRETE_LAZY Vector replace_unit(const Problem& problem, const Vector& weights, 
 
 /// A unit that has become a step has no gradient left. This flattens every unit to a moderate
 /// slope, shakes it and solves for modest output weights.
-ACCRETE_LAZY Vector soften_units(const Problem& problem, Vector weights, Random& random) {
+inline Vector soften_units(const Problem& problem, Vector weights, Random& random) {
   const Architecture& net = problem.architecture;
   for (Index l = 0; l < net.depth(); ++l) {
     const Panel<double> w = net.layer(l).of(weights.data());
@@ -116,7 +116,7 @@ class Hopper {
   }
 
   /// The next start, or nothing if no unit may change. `sample` has some of the problem's rows.
-  ACCRETE_LAZY Vector leave(const Problem& sample) {
+  Vector leave(const Problem& sample) {
     const std::vector<Index> units = units_by_usefulness(sample, base_.weights);
     if (units.empty()) return {};
     // The larger changes would undo a very close fit. But one that rests on few values is soon won
@@ -128,8 +128,7 @@ class Hopper {
         replace_unit(sample, base_.weights, units[next_unit_++ % units.size()], random_);
     if (close_fit || random_.uniform() < 0.5) return weights;
     for (Index more = random_.below(std::min(failures_, std::ssize(units)) + 1); more > 0; --more) {
-      weights =
-          replace_unit(sample, weights, units.data()[random_.below(std::ssize(units))], random_);
+      weights = replace_unit(sample, weights, units[random_.below(std::ssize(units))], random_);
     }
     return weights;
   }

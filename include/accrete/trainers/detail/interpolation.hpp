@@ -28,10 +28,10 @@ class Interpolation {
   }
 
   /// The problem should be well scaled.
-  ACCRETE_LAZY Interpolation(const Problem& problem, double damping)
+  Interpolation(const Problem& problem, double damping)
       : kernel_(problem, output_scale), output_(problem.architecture.output()), damping_(damping) {}
 
-  ACCRETE_LAZY bool step(Point& point) {
+  bool step(Point& point) {
     const bool shrunk = residuals_.size() == 0 && begin(point);
     kernel_.update(point.weights);
     damping_ = std::max(damping_, 1e-18);  // any less is lost in K's rounding
@@ -45,7 +45,7 @@ class Interpolation {
 
   /// Output weights that do far worse than none are shrunk, or the hidden units would saturate in
   /// making up for them. Zero would not do: they may be all that tells twins apart.
-  ACCRETE_LAZY bool begin(Point& point) {
+  bool begin(Point& point) {
     Vector shrunk = point.weights;
     fill(output_.of(shrunk.data()), 0);
     const Vector targets = kernel_.residuals(shrunk);
@@ -63,7 +63,7 @@ class Interpolation {
 
   /// A step along a curved valley lands beside it. Each correction takes the residuals found there
   /// back through the same J and factor, for the price of one pass.
-  ACCRETE_LAZY std::optional<double> attempt(Point& point) {
+  std::optional<double> attempt(Point& point) {
     factor_.compute(kernel_.matrix(), 0, damping_);
     if (factor_.rank() < kernel_.size()) return {};
     const double before = dot(residuals_, residuals_);

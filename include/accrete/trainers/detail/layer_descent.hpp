@@ -33,7 +33,7 @@ class LayerDescent {
   using Residuals = FunctionRef<void(Signals<double>& block, Panel<double> q)>;
 
   /// `spare` rows of the blocks are left for the residual function.
-  ACCRETE_LAZY LayerDescent(const Problem& problem, Index layer, LayerRule rule, Index spare)
+  LayerDescent(const Problem& problem, Index layer, LayerRule rule, Index spare)
       : problem_(&problem),
         index_(layer),
         layer_(problem.architecture.layer(layer)),
@@ -48,7 +48,7 @@ class LayerDescent {
     require_fraction(rule.momentum, "a layer's momentum");
   }
 
-  ACCRETE_LAZY void step(Vector& weights, Residuals residuals) {
+  void step(Vector& weights, Residuals residuals) {
     const Matrix gradient = sum(residuals, nullptr, layer_.of(weights.data()));
     const Vector rates = find_rates(residuals, gradient);
     const Panel<double> w = layer_.of(weights.data());
@@ -66,8 +66,7 @@ class LayerDescent {
  private:
   /// Without directions, γ_j for each unit; with them, A_j·d_j. `decayed` is what the penalty
   /// acts on: the weights or the directions.
-  ACCRETE_LAZY Matrix sum(Residuals residuals, const Matrix* directions,
-                          Panel<const double> decayed) {
+  Matrix sum(Residuals residuals, const Matrix* directions, Panel<const double> decayed) {
     pass_.reduce([&](Signals<double>& block, Sums<double>& sums) {
       const Panel<double> q = block.spare(spare_, layer_.units);
       const Panel<double> deltas = block.deltas(index_);
@@ -91,7 +90,7 @@ class LayerDescent {
     return result;
   }
 
-  ACCRETE_LAZY Matrix curve(Residuals residuals, const Matrix& directions) {
+  Matrix curve(Residuals residuals, const Matrix& directions) {
     return sum(residuals, &directions, panel(directions));
   }
 
@@ -99,7 +98,7 @@ class LayerDescent {
     return dot(panel(a)[j], panel(b)[j], a.cols());
   }
 
-  ACCRETE_LAZY Vector find_rates(Residuals residuals, const Matrix& gradient) {
+  Vector find_rates(Residuals residuals, const Matrix& gradient) {
     Vector rates = filled(layer_.units, rule_.value);
     if (rule_.rate == LayerRule::Rate::optimal) {
       const Matrix curved = curve(residuals, gradient);
@@ -113,7 +112,7 @@ class LayerDescent {
   }
 
   /// Power iteration for all units at once, from last epoch's vectors and a nudge.
-  ACCRETE_LAZY Vector largest_eigenvalues(Residuals residuals) {
+  Vector largest_eigenvalues(Residuals residuals) {
     Random random(1);
     for (Index k = 0; k < eigenvectors_.size(); ++k)
       eigenvectors_.data()[k] += 0.02 * random.uniform();

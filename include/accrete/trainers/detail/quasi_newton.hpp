@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cmath>
+#include <memory>
 #include <utility>
 
 #include "accrete/trainers/detail/line_search.hpp"
@@ -22,10 +23,10 @@ class InverseHessian {
 
 class QuasiNewton {
  public:
-  ACCRETE_LAZY QuasiNewton(Objective& objective, Owned<InverseHessian> inverse)
+  QuasiNewton(Objective& objective, std::unique_ptr<InverseHessian> inverse)
       : descent_(objective), inverse_(std::move(inverse)) {}
 
-  ACCRETE_LAZY bool step(Point& point) {
+  bool step(Point& point) {
     descent_.begin(point);
     if (direction_.size() != 0 && advance(point)) return true;
     // Steepest descent: at most a unit step, or as far as would halve a cost that fell straight.
@@ -36,7 +37,7 @@ class QuasiNewton {
   }
 
   /// Carries on from another point, or on another objective, with what it has learnt.
-  ACCRETE_LAZY void resume(Objective& objective, Point& point) {
+  void resume(Objective& objective, Point& point) {
     descent_ = Descent(objective);
     descent_.begin(point);
     if (direction_.size() != 0) direction_ = inverse_->downhill(descent_.gradient());
@@ -51,7 +52,7 @@ class QuasiNewton {
   }
 
   Descent descent_;
-  Owned<InverseHessian> inverse_;
+  std::unique_ptr<InverseHessian> inverse_;
   Vector direction_;
 };
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -15,7 +17,7 @@ namespace accrete::detail {
 /// A dense inverse Hessian takes far fewer steps, as long as it stays in the cache.
 inline constexpr Index most_dense_weights = 2500;
 
-ACCRETE_LAZY Owned<InverseHessian> inverse_hessian_for(Index size, Precision precision) {
+inline std::unique_ptr<InverseHessian> inverse_hessian_for(Index size, Precision precision) {
   if (size <= most_dense_weights) return dense_inverse(size, precision);
   return recent_steps(20);
 }
@@ -35,21 +37,21 @@ class StagedDescent {
 
   /// Starts again from `point`, forgetting the curvature. A close fit that has needed careful
   /// steps will need them again: its weights are large and nearly cancel.
-  ACCRETE_LAZY void restart(Point& point) {
+  void restart(Point& point) {
     const bool careful = careful_throughout() || (careful_ && costs_.back() <= 1e-3);
     point.cost =
         objectives_->all(careful ? Precision::full : Precision::single).cost(point.weights);
     if (careful) return start_careful(point.cost);
     careful_ = {};
     costs_.clear();
-    cheap_ = Owned(new QuasiNewton(objectives_->sample(Precision::single),
-                                   inverse_hessian_for(size_, Precision::single)));
+    cheap_ = std::make_unique<QuasiNewton>(objectives_->sample(Precision::single),
+                                           inverse_hessian_for(size_, Precision::single));
     resume_ = true;
   }
 
   /// Takes a few steps, and leaves in `point` the cost over all rows. It also counts as stalled
   /// when it falls too slowly to catch up with a `rival` cost.
-  ACCRETE_LAZY Outcome advance(Point& point, double rival) {
+  Outcome advance(Point& point, double rival) {
     if (!careful_ && sampling()) {
       sample_steps(point);
       return Outcome::falling;
@@ -126,7 +128,7 @@ class StagedDescent {
   }
 
   /// The sample doubles once less than half of its gain carries over to all the rows.
-  ACCRETE_LAZY void sample_steps(Point& point) {
+  void sample_steps(Point& point) {
     Objective& sample = objectives_->sample(Precision::single);
     const double before = point.cost;
     sample.use_rows({0, local_share(*sample.problem().rows, sample_rows_)});
@@ -141,12 +143,12 @@ class StagedDescent {
     resume_ = true;
   }
 
-  ACCRETE_LAZY bool cheap_steps(Point& point) {
+  bool cheap_steps(Point& point) {
     if (std::exchange(resume_, false)) cheap_->resume(objectives_->all(Precision::single), point);
     return take_steps(*cheap_, point, steps_per_call());
   }
 
-  ACCRETE_LAZY void start_careful(double cost) {
+  void start_careful(double cost) {
     costs_.clear();
     const Architecture& net = objectives_->problem().architecture;
     Objective& objective = objectives_->all(Precision::full);
@@ -176,7 +178,7 @@ class StagedDescent {
   Index size_;
   Index sample_rows_;
   Finish finish_;
-  Owned<QuasiNewton> cheap_;
+  std::unique_ptr<QuasiNewton> cheap_;
   AnyState careful_;
   Index careful_steps_ = 1;
   bool resume_ = true;
