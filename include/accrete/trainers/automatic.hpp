@@ -1,26 +1,63 @@
 #pragma once
 
-#include <cmath>
+#include <algorithm>
+#include <cstdint>
 #include <memory>
+#include <utility>
 
 #include "accrete/train/train.hpp"
 #include "accrete/trainers/adam.hpp"
-#include "accrete/trainers/detail/escapes.hpp"
+#include "accrete/trainers/detail/basin_hopping.hpp"
+#include "accrete/trainers/detail/opening_rules.hpp"
 #include "accrete/trainers/detail/staged_descent.hpp"
 
 namespace accrete {
 namespace detail {
 
-/// The cost of a network that has learnt nothing, on a whitened problem. For a user's loss no
-/// formula gives it, so it is measured with the outputs held at their thresholds.
-inline double untrained_cost(Objectives& objectives, Vector weights) {
-  const Problem& problem = objectives.problem();
-  if (problem.loss->quadratic) return 1;
-  if (problem.loss->categorical) return std::log(problem.architecture.outputs());
-  fill(problem.architecture.output().input_part(weights.data()), 0);
-  fill(problem.architecture.output().unit_part(weights.data()), 0);
-  return objectives.all(Precision::single).cost(weights);
-}
+/// Complete runs of Adam, each with twice the batch, so that a good point is at hand early.
+class AdamOpening {
+ public:
+  AdamOpening(Objectives& objectives, std::uint64_t seed)
+      : objectives_(&objectives),
+        seed_(seed),
+        visits_left_(opening_visits(net(), objectives.rows())) {}
+
+  /// Takes a run, or a part of a long one. Returns whether more is to come.
+  bool advance(Vector& weights) {
+    if (steps_left_ == 0) start_run();
+    // The caller's pass over all rows should be short beside a part, so that has two epochs or
+    // more.
+    const Index part = std::max(tuning.run_steps, 2 * objectives_->rows() / batch_);
+    const Index steps = std::min(steps_left_, part);
+    adam_->run(weights, steps, run_steps_);
+    visits_left_ -= steps * batch_;
+    steps_left_ -= steps;
+    if (steps_left_ > 0) return true;
+    batch_ *= 2;
+    return visits_left_ >= tuning.least_run_steps * batch_;
+  }
+
+ private:
+  static constexpr const auto& tuning = automatic_tuning.opening;
+
+  const Architecture& net() const { return objectives_->problem().architecture; }
+
+  void start_run() {
+    const Adam settings{
+        .rate = opening_rate(net(), batch_), .batch = batch_, .seed = derive_seed(seed_, batch_)};
+    adam_ = std::make_unique<Adam::State>(settings, objectives_->sample(Precision::single));
+    run_steps_ = opening_steps(net(), batch_, visits_left_);
+    steps_left_ = run_steps_;
+  }
+
+  Objectives* objectives_;
+  std::uint64_t seed_;
+  Index visits_left_;
+  Index batch_ = tuning.first_batch;
+  std::unique_ptr<Adam::State> adam_;
+  Index run_steps_ = 0;
+  Index steps_left_ = 0;
+};
 
 }  // namespace detail
 
@@ -44,100 +81,72 @@ class Automatic::State {
       : settings_(settings),
         objectives_(std::make_unique<detail::Objectives>(std::move(problem))),
         descent_(*objectives_),
-        hopper_(objectives_->problem(), settings.seed) {}
+        hopping_(objectives_->problem(), settings.seed) {}
 
   bool step(Point& best) {
     if (finished_) return false;
     if (current_.weights.size() == 0) begin(best);
-    bool stalled = false;
-    if (opening_rows_ > 0) {
+    auto outcome = Outcome::falling;
+    if (opening_) {
       open();
     } else {
-      const double rival =
-          hopper_.record() == huge ? huge : detail::Hopper::reach * hopper_.record();
-      stalled = descent_.advance(current_, rival) == detail::StagedDescent::Outcome::stalled;
+      outcome = descent_.advance(current_, detail::acceptable_cost(hopping_.record()));
     }
     if (improves(current_.cost, best.cost)) best = current_;
-    if (stalled) finished_ = !escape();
+    if (outcome == Outcome::stalled) finished_ = !hop();
     return true;
   }
 
  private:
-  static constexpr Index short_run = 700;  ///< steps of Adam
+  using Outcome = detail::StagedDescent::Outcome;
 
-  const Problem& problem() const { return objectives_->problem(); }
-  bool dense() const { return problem().architecture.size() <= detail::most_dense_weights; }
-
-  /// Adam's large steps suit a network that has learnt nothing yet, and would wreck any other.
   void begin(const Point& start) {
     current_ = start;
-    if (objectives_->rows() < 2048 ||
-        start.cost < 0.9 * untrained_cost(*objectives_, start.weights))
-      return descent_.restart(current_);
-    // Without a dense matrix the quasi-Newton steps that follow have less to offer.
-    const Index epochs = dense() ? 35 : 500;
-    opening_rows_ = std::min(epochs * objectives_->rows(), Index{15'000'000});
-  }
-
-  /// Complete runs of Adam, each with twice the batch, so that a good point is at hand early.
-  void open() {
-    if (run_left_ == 0) start_run();
-    // A long run is taken in parts, each long beside the pass over all rows that follows it.
-    const Index steps = std::min(run_left_, std::max(short_run, 2 * objectives_->rows() / batch_));
-    adam_->run(current_.weights, steps, run_length_);
-    opening_rows_ -= steps * batch_;
-    run_left_ -= steps;
-    if (run_left_ == 0) batch_ *= 2;
-    if (run_left_ == 0 && opening_rows_ < 250 * batch_) {
-      opening_rows_ = 0;
-      adam_ = {};
-      descent_.restart(current_);
+    const double untrained = detail::untrained_cost(*objectives_, start.weights);
+    if (detail::opens_with_adam(objectives_->rows(), start.cost, untrained)) {
+      opening_ = std::make_unique<detail::AdamOpening>(*objectives_, settings_.seed);
     } else {
-      current_.cost = objectives_->all(Precision::single).cost(current_.weights);
+      descent_.restart(current_);
     }
   }
 
-  void start_run() {
-    Index widest = 0;
-    for (const Layer& layer : problem().architecture.layers())
-      widest = std::max(widest, layer.fan_in());
-    const double boldness = std::sqrt(std::min(4.0, static_cast<double>(batch_) / 256 + 0.5));
-    const Adam settings{
-        .rate = boldness * (dense() ? 0.0175 : 0.0125) * std::min(1.0, 10 / std::sqrt(widest)),
-        .batch = batch_,
-        .seed = derive_seed(settings_.seed, batch_)};
-    adam_ = std::make_unique<Adam::State>(settings, objectives_->sample(Precision::single));
-    run_left_ = run_length_ =
-        std::min(dense() ? short_run : 4000, detail::ceil_div(opening_rows_, batch_));
+  void open() {
+    if (opening_->advance(current_.weights)) {
+      current_.cost = objectives_->all(Precision::single).cost(current_.weights);
+    } else {
+      opening_.reset();
+      descent_.restart(current_);
+    }
+  }
+
+  /// Hops solve for the output weights, so they need squared error, and units to change.
+  bool worth_hopping() const {
+    const Problem& problem = objectives_->problem();
+    if (!problem.loss->quadratic || problem.architecture.depth() == 0) return false;
+    const bool has_base = hopping_.record() < huge;
+    return has_base && hopping_.record() >= detail::exact_fit &&
+           hopping_.failures() < settings_.escapes;
   }
 
   /// Sets off from a minimum in search of another. Returns false if there is no point in that.
-  bool escape() {
-    if (!is_finite(current_.cost) && hopper_.record() == huge) return false;
-    hopper_.arrive(is_finite(current_.cost) ? current_ : Point{}, detail::StagedDescent::tolerance);
-    const bool exact = hopper_.record() < detail::exact_fit;
-    if (exact || hopper_.failures() >= settings_.escapes || !problem().loss->quadratic ||
-        problem().architecture.depth() == 0)
-      return false;
+  bool hop() {
+    hopping_.arrive(is_finite(current_.cost) ? current_ : Point{});
+    if (!worth_hopping()) return false;
     Problem sample = objectives_->sample(Precision::single).problem();
-    sample.rows = head(sample.rows, 4096);
-    current_.weights = hopper_.leave(sample);
+    sample.rows = head(sample.rows, detail::automatic_tuning.hopping.sample_rows);
+    current_.weights = hopping_.leave(sample);
     if (current_.weights.size() == 0) return false;
     descent_.restart(current_);
     return true;
   }
 
   Automatic settings_;
-  /// At a fixed address: the descent points to it.
+  /// At a fixed address: the opening and the descent point to it.
   std::unique_ptr<detail::Objectives> objectives_;
+  std::unique_ptr<detail::AdamOpening> opening_;
   detail::StagedDescent descent_;
-  detail::Hopper hopper_;
+  detail::BasinHopping hopping_;
   Point current_;
-  Index opening_rows_ = 0;  ///< that Adam has still to visit
-  std::unique_ptr<Adam::State> adam_;
-  Index batch_ = 256;
-  Index run_length_ = 0;
-  Index run_left_ = 0;
   bool finished_ = false;
 };
 

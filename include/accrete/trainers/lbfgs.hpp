@@ -1,71 +1,11 @@
 #pragma once
 
-#include <memory>
 #include <optional>
-#include <vector>
 
 #include "accrete/train/whitened.hpp"
-#include "accrete/trainers/detail/quasi_newton.hpp"
+#include "accrete/trainers/detail/recent_steps.hpp"
 
 namespace accrete {
-namespace detail {
-
-/// The inverse Hessian as the latest steps and changes of gradient (Nocedal's two loops).
-class RecentSteps final : public InverseHessian {
- public:
-  explicit RecentSteps(Index length) : length_(length) {}
-
-  void reset(double scale) override {
-    pairs_.clear();
-    scale_ = scale;
-  }
-
-  void update(double factor, const Vector& old_gradient, const Vector& gradient,
-              Vector& direction) override {
-    Pair latest{zeros(gradient.size()), gradient};
-    add_scaled(latest.step, factor, direction);
-    add_scaled(latest.change, -1, old_gradient);
-    latest.curvature = dot(latest.step, latest.change);
-    if (latest.curvature > 0) {
-      scale_ = latest.curvature / dot(latest.change, latest.change);
-      if (std::ssize(pairs_) == length_) pairs_.erase(pairs_.begin());
-      pairs_.push_back(std::move(latest));
-    }
-    direction = downhill(gradient);
-  }
-
-  Vector downhill(const Vector& gradient) override {
-    Vector rest = gradient;
-    for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
-      pair->share = dot(pair->step, rest) / pair->curvature;
-      add_scaled(rest, -pair->share, pair->change);
-    }
-    Vector direction = zeros(rest.size());
-    add_scaled(direction, -scale_, rest);
-    for (const Pair& pair : pairs_) {
-      add_scaled(direction, -pair.share - dot(pair.change, direction) / pair.curvature, pair.step);
-    }
-    return direction;
-  }
-
- private:
-  struct Pair {
-    Vector step;
-    Vector change;
-    double curvature = 0;
-    double share = 0;
-  };
-
-  Index length_;
-  std::vector<Pair> pairs_;  ///< the oldest first; they take memory only as steps are made
-  double scale_ = 1;
-};
-
-inline std::unique_ptr<InverseHessian> recent_steps(Index length) {
-  return std::make_unique<RecentSteps>(length);
-}
-
-}  // namespace detail
 
 /// Limited-memory BFGS on whitened inputs, for networks with many weights. The cost never rises.
 struct Lbfgs {

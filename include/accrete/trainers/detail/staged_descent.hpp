@@ -3,186 +3,158 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
-#include <utility>
 #include <vector>
 
 #include "accrete/objective/work.hpp"
 #include "accrete/train/objectives.hpp"
 #include "accrete/trainers/detail/dense_inverse.hpp"
-#include "accrete/trainers/lbfgs.hpp"
-#include "accrete/trainers/levenberg_marquardt.hpp"
+#include "accrete/trainers/detail/descent_rules.hpp"
+#include "accrete/trainers/detail/recent_steps.hpp"
+#include "accrete/trainers/detail/variable_projection.hpp"
 
 namespace accrete::detail {
 
-/// A dense inverse Hessian takes far fewer steps, as long as it stays in the cache.
-inline constexpr Index most_dense_weights = 2500;
-
 inline std::unique_ptr<InverseHessian> inverse_hessian_for(Index size, Precision precision) {
-  if (size <= most_dense_weights) return dense_inverse(size, precision);
-  return recent_steps(20);
+  if (is_large(size)) return recent_steps(automatic_tuning.descent.memory);
+  return dense_inverse(size, precision);
 }
 
-/// Runs down to one local minimum with the cheapest steps that still make progress: quasi-Newton
-/// steps in float on a growing sample, then on all rows, and where float's rounding stops them,
-/// Levenberg-Marquardt in double.
+/// Quasi-Newton steps in float on a growing sample, then on all rows, and where float's rounding
+/// stops them, a polish in double.
 class StagedDescent {
  public:
   enum class Outcome { falling, stalled };
 
   explicit StagedDescent(Objectives& objectives)
       : objectives_(&objectives),
-        size_(objectives.problem().architecture.size()),
-        sample_rows_(4 * size_ + 128),
-        finish_(finish_for(objectives.problem())) {}
+        size_(problem().architecture.size()),
+        sample_rows_(tuning.sample_rows_per_weight * size_ + tuning.spare_sample_rows),
+        float_steps_(
+            std::clamp<Index>(tuning.iteration_work / (size_ * rows()), 1, tuning.most_steps)),
+        stage_{polish_for(problem())} {}
 
-  /// Starts again from `point`, forgetting the curvature. A close fit that has needed careful
-  /// steps will need them again: its weights are large and nearly cancel.
+  /// Starts again from `point`, forgetting the curvature.
   void restart(Point& point) {
-    const bool careful = careful_throughout() || (careful_ && costs_.back() <= 1e-3);
-    point.cost =
-        objectives_->all(careful ? Precision::full : Precision::single).cost(point.weights);
-    if (careful) return start_careful(point.cost);
-    careful_ = {};
+    // A close fit that has needed the polish will need it again.
+    if (polishes_throughout(problem()) || (stage_.polishing && is_close_fit(costs_.back()))) {
+      point.cost = objectives_->all(Precision::full).cost(point.weights);
+      return start_polish(point.cost);
+    }
+    point.cost = objectives_->all(Precision::single).cost(point.weights);
+    stage_.polishing = false;
+    polish_ = {};
     costs_.clear();
-    cheap_ = std::make_unique<QuasiNewton>(objectives_->sample(Precision::single),
-                                           inverse_hessian_for(size_, Precision::single));
-    resume_ = true;
+    in_float_ = std::make_unique<QuasiNewton>(objectives_->sample(Precision::single),
+                                              inverse_hessian_for(size_, Precision::single));
+    on_all_rows_ = false;
   }
 
   /// Takes a few steps, and leaves in `point` the cost over all rows. It also counts as stalled
   /// when it falls too slowly to catch up with a `rival` cost.
   Outcome advance(Point& point, double rival) {
-    if (!careful_ && sampling()) {
-      sample_steps(point);
+    if (!stage_.polishing && sampling()) {
+      step_on_sample(point);
       return Outcome::falling;
     }
-    const bool moved = careful_ ? take_steps(careful_, point, careful_steps_) : cheap_steps(point);
-    const Index window =
-        careful_ ? 2 + ceil_div(10, careful_steps_) : size_ / (4 * steps_per_call()) + 2;
+    const bool moved =
+        stage_.polishing ? take_steps(polish_, point, polish_steps_) : step_on_all_rows(point);
     costs_.push_back(point.cost);
-    if (std::ssize(costs_) > window) costs_.erase(costs_.begin());
-    const double fall = std::log(ratio(costs_.front(), point.cost));
-    const double gap = point.cost > rival ? std::log(point.cost / rival) : 0;
-    if (moved && (std::ssize(costs_) < window ||
-                  fall > std::max(least_fall(point.cost), gap / windows_to_catch_up())))
+    if (std::ssize(costs_) > window()) costs_.erase(costs_.begin());
+    const bool too_early = std::ssize(costs_) < window();
+    if (moved && (too_early || keeps_falling(stage_, costs_.front(), point.cost, rival)))
       return Outcome::falling;
 
-    const bool held_back_by_float = !careful_ && (!moved || point.cost < close_fit);
-    if (!held_back_by_float || gap > 0.1 || objectives_->problem().precision == Precision::single)
-      return Outcome::stalled;
-    start_careful(point.cost);
+    const bool can_polish = !stage_.polishing && problem().precision == Precision::full;
+    if (!can_polish || !deserves_polish(!moved, point.cost, rival)) return Outcome::stalled;
+    start_polish(point.cost);
     return Outcome::falling;
   }
 
-  /// A smaller relative fall over a window of steps is a stall.
-  static constexpr double tolerance = 0.004;
-
  private:
-  /// Below this cost float's rounding begins to tell.
-  static constexpr double close_fit = 1e-4;
+  static constexpr const auto& tuning = automatic_tuning.descent;
 
-  /// The careful steps.
-  enum class Finish { quasi_newton, levenberg_marquardt, interpolation };
+  const Problem& problem() const { return objectives_->problem(); }
+  Index rows() const { return objectives_->rows(); }
 
-  static Finish finish_for(const Problem& problem) {
-    if (!problem.loss->quadratic || problem.precision == Precision::single)
-      return Finish::quasi_newton;
-    // Its work grows with the cube of the values, while other steps serve all outputs at once.
-    if (Interpolation::can_solve(problem) && problem.has_few_values() && problem.values() <= 1024 &&
-        problem.architecture.outputs() <= 3)
-      return Finish::interpolation;
-    // With more weights than values, quasi-Newton steps reach an exact fit sooner.
-    return problem.values() >= problem.architecture.size() &&
-                   GaussNewton::bytes(problem.architecture) <= 64e6
-               ? Finish::levenberg_marquardt
-               : Finish::quasi_newton;
+  /// The number of costs by which progress is judged: the two ends, and those between.
+  Index window() const {
+    if (stage_.polishing) return 2 + ceil_div(automatic_tuning.polish.window_steps, polish_steps_);
+    return 2 + size_ / (tuning.weights_per_window_step * float_steps_);
   }
 
-  /// Up to this many values a careful step costs only a dozen cheap ones, and gains as much. It
-  /// also keeps the weights small.
-  bool careful_throughout() const {
-    const Problem& problem = objectives_->problem();
-    return finish_ == Finish::interpolation && problem.values() <= 512 &&
-           Interpolation::is_cheaper(problem);
-  }
-
-  /// Near an exact fit the cost falls slowly, but for a long time.
-  double windows_to_catch_up() const {
-    return finish_ == Finish::interpolation && careful_ ? 15 : 5;
-  }
-
-  /// In a close fit Levenberg-Marquardt finds better minima, so it takes over early.
-  double least_fall(double cost) const {
-    if (finish_ == Finish::quasi_newton) return tolerance;
-    return careful_ ? 0.01 : cost < close_fit ? 0.15 : tolerance;
-  }
-
+  /// A sample must at least halve the work, and lie in the cache.
   bool sampling() const {
-    return 2 * sample_rows_ <= objectives_->rows() &&
-           sample_rows_ <= objectives_->capacity(Precision::single);
+    return 2 * sample_rows_ <= rows() && sample_rows_ <= objectives_->capacity(Precision::single);
   }
 
-  /// Enough steps that the loop around them costs nothing.
-  Index steps_per_call() const {
-    return std::clamp<Index>((Index{1} << 24) / (size_ * objectives_->rows()), 1, 10);
-  }
-
-  /// The sample doubles once less than half of its gain carries over to all the rows.
-  void sample_steps(Point& point) {
+  void step_on_sample(Point& point) {
     Objective& sample = objectives_->sample(Precision::single);
     const double before = point.cost;
     sample.use_rows({0, local_share(*sample.problem().rows, sample_rows_)});
-    cheap_->resume(sample, point);
+    in_float_->resume(sample, point);
     const double sample_before = point.cost;
-    take_steps(*cheap_, point, std::clamp<Index>(4 * objectives_->rows() / sample_rows_, 20, 100));
-    const double sample_gain = std::log(sample_before / point.cost);
+    const Index steps = tuning.passes_between_checks * rows() / sample_rows_;
+    take_steps(*in_float_, point,
+               std::clamp(steps, tuning.least_sample_steps, tuning.most_sample_steps));
+    const double sample_fall = std::log(sample_before / point.cost);
     sample.use_all_rows();
     point.cost = objectives_->all(Precision::single).cost(point.weights);
-    if (!improves(0.5 * sample_gain, std::log(before / point.cost)) || sample_gain < tolerance)
-      sample_rows_ *= 2;
-    resume_ = true;
+    if (sample_is_spent(sample_fall, std::log(before / point.cost))) sample_rows_ *= 2;
   }
 
-  bool cheap_steps(Point& point) {
-    if (std::exchange(resume_, false)) cheap_->resume(objectives_->all(Precision::single), point);
-    return take_steps(*cheap_, point, steps_per_call());
+  bool step_on_all_rows(Point& point) {
+    if (!on_all_rows_) in_float_->resume(objectives_->all(Precision::single), point);
+    on_all_rows_ = true;
+    return take_steps(*in_float_, point, float_steps_);
   }
 
-  void start_careful(double cost) {
+  void start_polish(double cost) {
+    stage_.polishing = true;
     costs_.clear();
-    const Architecture& net = objectives_->problem().architecture;
     Objective& objective = objectives_->all(Precision::full);
-    if (finish_ == Finish::interpolation) {
-      careful_ = AnyState(Interpolation(objective.problem(), 0.01 * std::min(cost, 1.0)));
-      return;
+    // The damping follows the cost, up to that of an untrained network.
+    const double scale = std::min(cost, 1.0);
+    switch (stage_.polish) {
+      case Polish::quasi_newton:
+        polish_ = AnyState(QuasiNewton(objective, inverse_hessian_for(size_, Precision::full)));
+        polish_steps_ = float_steps_;
+        break;
+      case Polish::levenberg_marquardt:
+        start_levenberg_marquardt(objective, automatic_tuning.polish.damping * scale);
+        break;
+      case Polish::interpolation:
+        polish_ = AnyState(
+            Interpolation(objective.problem(), automatic_tuning.interpolation.damping * scale));
+        break;
     }
-    if (finish_ == Finish::quasi_newton) {
-      careful_ = AnyState(QuasiNewton(objective, inverse_hessian_for(size_, Precision::full)));
-      careful_steps_ = steps_per_call();
-      return;
-    }
-    // A sample of the rows gives the curvature well enough.
-    const bool spread_out = objectives_->rows() <= objectives_->capacity(Precision::full);
-    const Index rows = spread_out ? std::min(objectives_->rows(), std::max<Index>(32 * size_, 512))
-                                  : objectives_->rows();
+  }
+
+  void start_levenberg_marquardt(Objective& objective, double damping) {
+    const auto& polish = automatic_tuning.polish;
+    // Only rows in the cache are so ordered that the first of them are a fair sample.
+    const bool cached = rows() <= objectives_->capacity(Precision::full);
+    const Index enough =
+        std::max(polish.curvature_rows_per_weight * size_, polish.least_curvature_rows);
+    const Index curvature_rows = cached ? std::min(rows(), enough) : rows();
     // The fewer values there are to a weight, the more the output weights need holding back.
     const double output_share = 1 / objective.problem().values_per_weight();
-    careful_ =
-        AnyState(LevenbergMarquardt::State(1e-3 * std::min(cost, 1.0), output_share, objective,
-                                           local_share(*objective.problem().rows, rows)));
-    careful_steps_ =
-        std::clamp<Index>(static_cast<Index>(5e5 / work::gauss_newton(net, rows)), 1, 5);
+    polish_ = AnyState(VariableProjection(damping, output_share, objective,
+                                          local_share(*objective.problem().rows, curvature_rows)));
+    const double steps =
+        polish.iteration_work / work::gauss_newton(problem().architecture, curvature_rows);
+    polish_steps_ = std::clamp<Index>(static_cast<Index>(steps), 1, polish.most_steps);
   }
 
   Objectives* objectives_;
   Index size_;
   Index sample_rows_;
-  Finish finish_;
-  std::unique_ptr<QuasiNewton> cheap_;
-  AnyState careful_;
-  Index careful_steps_ = 1;
-  bool resume_ = true;
-  std::vector<double> costs_;
+  Index float_steps_;       ///< in one iteration
+  Index polish_steps_ = 1;  ///< likewise
+  DescentStage stage_;
+  std::unique_ptr<QuasiNewton> in_float_;
+  bool on_all_rows_ = false;
+  AnyState polish_;
+  std::vector<double> costs_;  ///< of the latest window
 };
 
 }  // namespace accrete::detail

@@ -1,0 +1,157 @@
+#pragma once
+
+#include "accrete/core/types.hpp"
+
+namespace accrete::detail {
+
+/// Costs are those of the whitened problem, where a squared error of 1 is the targets' variance.
+/// A fall is log(cost before/cost after). "Tuned" marks a value that was found by trial and has no
+/// derivation: judge a change to it with benchmarks/race.
+struct AutomaticTuning {
+  /// Below this cost a fit is close: its weights tend to be large and to nearly cancel, so that a
+  /// large change to them undoes it. That is a property of the minimum, in any precision. Tuned.
+  double close_fit = 1e-3;
+  /// Below this cost float's rounding begins to slow the descent. That is a property of the
+  /// arithmetic, and a close fit is often reached well before it. Tuned.
+  double float_limit = 1e-4;
+  /// A smaller fall is no progress, and two minima that differ by less are the same. Tuned.
+  double tolerance = 0.004;
+  /// Weights. A dense inverse Hessian takes far fewer steps than a limited one, as long as it stays
+  /// in the cache. In float this many take 25 MB, of which half is read.
+  Index most_dense_weights = 2500;
+
+  /// Adam's runs. A network is "large" above `most_dense_weights`. The steps that follow then have
+  /// less to offer, so its opening is longer.
+  struct Opening {
+    /// Rows. With fewer than eight batches, a step on all rows costs little more than one of Adam.
+    Index least_rows = 2048;
+    /// A network with this share of the untrained cost left has learnt nothing worth keeping.
+    double untrained_share = 0.9;
+    /// Passes over the rows, in all runs together. Tuned.
+    Index epochs = 35;
+    Index large_epochs = 500;
+    /// Rows visited in all, so that the opening does not grow with very long data. Tuned.
+    Index most_visits = 15'000'000;
+    /// Rows in a batch of the first run: one block of the kernels. Each run doubles it.
+    Index first_batch = 256;
+    /// Steps in a run. Short runs put a good point at hand early. Tuned.
+    Index run_steps = 700;
+    Index large_run_steps = 4000;
+    /// Steps. A shorter run would not win back what its first, large steps lose. Tuned.
+    Index least_run_steps = 250;
+    /// Adam's rate before `opening_rate` scales it, in weights per step. Tuned.
+    double rate = 0.0175;
+    double large_rate = 0.0125;
+    /// The rate grows as the root of the batch, as the noise falls, but at most by this. Tuned.
+    double most_rate_gain = 2;
+    /// Weights of one unit. Each moves by about the rate, so beyond this the rate falls as the root
+    /// of their number, to keep the net function's change in bounds. Tuned.
+    double wide_fan_in = 100;
+  } opening;
+
+  /// Quasi-Newton steps in float.
+  struct Descent {
+    /// Steps that a large network remembers: the default of `Lbfgs`.
+    Index memory = 20;
+    /// The first sample has this many rows for each weight, and the spare ones: enough that it
+    /// cannot be learnt by heart at once. Tuned.
+    Index sample_rows_per_weight = 4;
+    Index spare_sample_rows = 128;
+    /// Steps on the sample are checked on all rows after the work of this many passes over them,
+    /// so the check adds little, and after this range of steps. Tuned.
+    Index passes_between_checks = 4;
+    Index least_sample_steps = 20;
+    Index most_sample_steps = 100;
+    /// The sample doubles once less than this share of its fall holds on all rows: it is then
+    /// mostly its own noise that is being learnt.
+    double carry_over = 0.5;
+    /// Weights times rows in one iteration, about 0.4 ms, which hides the training loop's own work.
+    Index iteration_work = Index{1} << 24;
+    /// Steps in one iteration, so that a callback still hears from a tiny problem.
+    Index most_steps = 10;
+    /// Progress is judged over a step for so many weights, since a quasi-Newton method needs steps
+    /// in proportion to the weights to learn the curvature. Tuned.
+    Index weights_per_window_step = 4;
+    /// A descent is given up if at its pace it needs more windows than this to reach its rival.
+    /// Tuned.
+    double windows_to_catch_up = 5;
+    /// The fall over a window that keeps it going below `float_limit`, where Levenberg-Marquardt
+    /// finds better minima and should take over early. Tuned.
+    double handover_fall = 0.15;
+  } descent;
+
+  /// Steps in double.
+  struct Polish {
+    /// A descent that ends further above its rival, as a fall, is not worth polishing. Tuned.
+    double most_gap = 0.1;
+    /// Steps over which progress is judged. Tuned.
+    Index window_steps = 10;
+    /// The fall over a window that pays for Levenberg-Marquardt's dearer steps. Tuned.
+    double least_fall = 0.01;
+    /// Bytes for the Gauss-Newton model, about 1,700 hidden weights. Its factor's work grows with
+    /// their cube. Tuned.
+    double most_bytes = 64e6;
+    /// Rows that give the curvature well enough: so many for each weight, and no fewer than the
+    /// least. The gradient is always that of all rows, so this cannot move the minimum. Tuned.
+    Index curvature_rows_per_weight = 32;
+    Index least_curvature_rows = 512;
+    /// The first λ, as a share of the cost: small, as the point is near a minimum. Tuned.
+    double damping = 1e-3;
+    /// Work in one iteration, in the nanoseconds of `work`, and the most steps that make it up.
+    double iteration_work = 5e5;
+    Index most_steps = 5;
+  } polish;
+
+  /// The polish in the space of the values.
+  struct Interpolation {
+    /// Its work grows with the cube of the values, while other steps serve all outputs at once.
+    /// Tuned.
+    Index most_values = 1024;
+    Index most_outputs = 3;
+    /// Up to this many values a step costs only a dozen in float, and gains as much. It also keeps
+    /// the weights small, so it is used from the start.
+    Index values_from_start = 512;
+    /// The first λ, as a share of the cost; the point may be far from a minimum. Tuned.
+    double damping = 0.01;
+    /// As for the descent. Near an exact fit the cost falls slowly, but for a long time. Tuned.
+    double windows_to_catch_up = 15;
+  } interpolation;
+
+  /// Basin hopping.
+  struct Hopping {
+    /// A minimum up to this many times the best cost is a good enough place to go on from. Tuned.
+    double acceptance = 1.2;
+    /// Rows on which a hop is planned. It only chooses a start, so a sample will do.
+    Index sample_rows = 4096;
+    /// Chances: of softening in place of replacing, and of replacing only one unit. Neither kind of
+    /// hop suits every problem, so they are even.
+    double soften_chance = 0.5;
+    double single_chance = 0.5;
+    /// A unit's place goes to the best of this many. The best of many would be the old unit again.
+    Index candidates = 4;
+    /// The chance that they are blends of old units, and the deviation of the second unit's share
+    /// in a blend. Tuned.
+    double blend_chance = 0.4;
+    double blend_deviation = 0.3;
+    /// The deviation of a fresh unit's net function: clear of saturation. Tuned.
+    double fresh_deviation = 0.5;
+    /// The length of a softened unit's weights, and of the noise that is added to them. At 3, tanh
+    /// still has a slope over most of the whitened data. Tuned.
+    double soft_length = 3;
+    double noise_length = 0.6;
+    /// Ridges of the output solves, as shares of a function's energy. The first two only make
+    /// dependent units harmless. The last also keeps the output weights modest, and is tuned.
+    double ranking_ridge = 1e-11;
+    double replacing_ridge = 1e-9;
+    double softening_ridge = 1e-4;
+  } hopping;
+};
+
+inline constexpr AutomaticTuning automatic_tuning{};
+
+inline bool is_close_fit(double cost) { return cost < automatic_tuning.close_fit; }
+
+/// Too large for a dense inverse Hessian.
+inline bool is_large(Index weights) { return weights > automatic_tuning.most_dense_weights; }
+
+}  // namespace accrete::detail
