@@ -20,11 +20,12 @@ Network add_units(const Network& network, const Rows& rows, Index count, Index p
   if (pool <= count) return wide;
 
   // Candidates should differ in where they bend and how sharply, not only in direction.
+  // A deviation of 0.7 in the log spreads the steepness by about a factor of two either way.
   const Layer& layer = wide.architecture.layer(wide.architecture.depth() - 1);
   for (Index j = old_units; j < layer.units; ++j) {
     layer.threshold(wide.weights.data(), j) += random.normal();
     const double steepness = std::exp(0.7 * random.normal());
-    for (Index i = 0; i < layer.fan_in(); ++i) layer.of(wide.weights.data())(j, i) *= steepness;
+    as_matrix(layer.of(wide.weights.data())).row(j) *= steepness;
   }
 
   BasisSums sums({.architecture = wide.architecture, .rows = rows, .threads = threads});

@@ -81,7 +81,7 @@ struct NetControl {
         });
     for (Index j = 0; j < w.rows; ++j) {
       const double factor = nets.variance[j] > 0 ? deviation * nets.inverse_deviation(j) : 1;
-      for (Index i = 0; i < sources; ++i) w(j, i) *= factor;
+      as_matrix(w).row(j).head(sources) *= factor;
       w(j, sources) = mean - factor * nets.mean[j];
     }
   }
@@ -104,9 +104,7 @@ struct NetControl {
   static bool has_twins(Network& network) {
     if (network.architecture.depth() == 0) return false;
     const Panel<double> w = last_hidden(network);
-    Index varying = 0;
-    for (Index i = 0; i + 1 < w.cols; ++i) varying += w(0, i) != 0;
-    return varying == 1;
+    return std::count_if(w[0], w[0] + w.cols - 1, [](double weight) { return weight != 0; }) == 1;
   }
 
   /// With equal output weights twins would learn alike for ever. They get pairs that cancel.

@@ -52,23 +52,23 @@ Separation<Scalar> separate_means(const Dataset<Scalar>& data,
   const Index n = data.inputs();
   const Index levels =
       std::count_if(groups.begin(), groups.end(), [](const LevelGroup& g) { return g.keep_level; });
-  AffineMap affine{.input_mix = zeros(n + levels, n), .linear_part = zeros(data.outputs(), n)};
-  for (Index i = 0; i < n; ++i) affine.input_mix(i, i) = 1;
+  AffineMap affine{.input_mix = Matrix::Identity(n + levels, n),
+                   .linear_part = zeros(data.outputs(), n)};
   Index level_row = n;
   for (const LevelGroup& group : groups) {
     detail::require(!group.inputs.empty(), "a group has no inputs");
-    Vector mean = zeros(n);
+    Eigen::RowVectorXd mean = Eigen::RowVectorXd::Zero(n);
     for (const Index i : group.inputs) {
       detail::require(i >= 0 && i < n, "a group names input ", i, " of ", n);
       mean[i] += 1.0 / static_cast<double>(group.inputs.size());
     }
-    for (const Index i : group.inputs) add_scaled(panel(affine.input_mix)[i], -1, mean.data(), n);
+    for (const Index i : group.inputs) affine.input_mix.row(i) -= mean;
     for (const Index m : group.outputs) {
       detail::require(m >= 0 && m < data.outputs(), "a group names output ", m, " of ",
                       data.outputs());
-      add_to(panel(affine.linear_part)[m], mean.data(), n);
+      affine.linear_part.row(m) += mean;
     }
-    if (group.keep_level) add_to(panel(affine.input_mix)[level_row++], mean.data(), n);
+    if (group.keep_level) affine.input_mix.row(level_row++) = mean;
   }
   return {data, std::move(affine)};
 }
@@ -80,11 +80,10 @@ Separation<Scalar> separate_linear_part(const Dataset<Scalar>& data) {
   Vector weights = zeros(linear.architecture.size());
   OutputSolver(linear).solve(weights);
   const Layer& output = linear.architecture.output();
-  AffineMap affine{.target_centre = zeros(output.units),
-                   .linear_part = to_matrix(output.input_part(weights.data()))};
-  for (Index m = 0; m < output.units; ++m)
-    affine.target_centre[m] = output.threshold(weights.data(), m);
-  return {data, std::move(affine)};
+  const auto u = as_matrix(output.of(weights.data()));
+  return {data,
+          {.target_centre = u.col(output.threshold_column()),
+           .linear_part = u.leftCols(data.inputs())}};
 }
 
 }  // namespace accrete

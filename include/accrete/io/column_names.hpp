@@ -104,7 +104,9 @@ inline std::vector<Index> expand_item(std::span<const std::string> names, std::s
   if (const std::size_t dots = item.find(".."); dots != npos) {
     const auto first = place_of(names, item.substr(0, dots));
     const auto last = place_of(names, item.substr(dots + 2));
-    for (Index c = first.value_or(0); first && last && c <= *last; ++c) columns.push_back(c);
+    if (first && last) {
+      for (Index c = *first; c <= *last; ++c) columns.push_back(c);
+    }
   }
   for (std::size_t c = 0; c < names.size(); ++c) {
     if (matches_glob(item, names[c])) columns.push_back(static_cast<Index>(c));

@@ -14,6 +14,9 @@ inline constexpr Index strip_rows = 24;
 
 }  // namespace detail
 
+/// A variable with at most this share of its energy left, which is rounding, depends on the others.
+inline constexpr double dependence_tolerance = 1e-12;
+
 /// C ± AᵀA on and above the diagonal. What lies below it is left undefined.
 inline void update_upper(Panel<double> c, Panel<double> a, Update update) {
   for (Index i = 0; i < c.rows; i += detail::strip_rows) {

@@ -113,7 +113,8 @@ ACCRETE_OUTLINE void multiply(const Panel<T>& c, const Operand<T>& a, const Oper
       });
     });
     if (update == Update::assign) update = Update::add;
-  } while ((k += depth) < a.cols);
+    k += depth;
+  } while (k < a.cols);
 }
 
 /// C += A·Bᵀ with the lanes not yet added up: entry (i, j) is the pack at C[i] + j·lanes.

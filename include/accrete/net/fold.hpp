@@ -21,28 +21,25 @@ inline Network fold(const Network& from, const AffineMap& affine) {
     const Panel<const double> seen = old.layer(l).input_part(from.weights.data());
     const Panel<double> w = layer.input_part(weights);
     copy(old.layer(l).unit_part(from.weights.data()), layer.unit_part(weights));
-    if (seen.cols > 0)
-      copy(
-          panel(affine.input_mix.size() ? product(seen, panel(affine.input_mix)) : to_matrix(seen)),
-          w);
-    for (Index j = 0; j < layer.units; ++j) {
-      for (Index i = 0; i < std::min(w.cols, affine.input_scale.size()); ++i)
-        w(j, i) *= affine.input_scale[i];
-      layer.threshold(weights, j) =
-          old.layer(l).threshold(from.weights.data(), j) -
-          dot(w[j], affine.input_centre.data(), std::min(w.cols, affine.input_centre.size()));
-    }
+    for (Index j = 0; j < layer.units; ++j)
+      layer.threshold(weights, j) = old.layer(l).threshold(from.weights.data(), j);
+    if (seen.cols == 0) continue;
+
+    // W = W′·A·diag(scale), and the thresholds lose W·centre.
+    as_matrix(w) =
+        affine.input_mix.size() ? product(seen, panel(affine.input_mix)) : to_matrix(seen);
+    if (affine.input_scale.size()) as_matrix(w) = as_matrix(w) * affine.input_scale.asDiagonal();
+    for (Index j = 0; j < layer.units; ++j)
+      layer.threshold(weights, j) -=
+          dot(w[j], affine.input_centre.data(), affine.input_centre.size());
   }
 
   // t = (t′ + K·x)/scale + centre
   const Layer& output = to.architecture.output();
-  for (Index m = 0; m < output.units; ++m) {
-    double* u = output.of(weights)[m];
-    if (affine.linear_part.size()) add_to(u, panel(affine.linear_part)[m], inputs);
-    for (Index b = 0; b < output.fan_in() && affine.target_scale.size(); ++b)
-      u[b] /= affine.target_scale[m];
-    if (affine.target_centre.size()) output.threshold(weights, m) += affine.target_centre[m];
-  }
+  auto u = as_matrix(output.of(weights));
+  if (affine.linear_part.size()) u.leftCols(inputs) += affine.linear_part;
+  if (affine.target_scale.size()) u.array().colwise() /= affine.target_scale.array();
+  if (affine.target_centre.size()) u.col(output.threshold_column()) += affine.target_centre;
   return to;
 }
 

@@ -15,6 +15,7 @@ template <class Make, class Visit>
 void deal_blocks(Index rows, Index cost, int threads, const Make& make, const Visit& visit) {
   // A thread is worth starting for about ten microseconds of work.
   threads = thread_count(threads, std::min(ceil_div(rows, block_rows), rows * cost >> 18));
+  // A task is at most about two million multiply-adds, so that the threads finish together.
   const Index task_rows =
       block_rows * std::clamp<Index>(ceil_div(rows, threads * block_rows), 1,
                                      ceil_div(Index{1} << 21, block_rows * cost));

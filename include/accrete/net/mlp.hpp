@@ -16,7 +16,7 @@ class Mlp {
   /// All weights zero. `make_mlp` gives a network that is ready to train.
   Mlp(Index inputs, Topology topology, Index outputs)
       : architecture_(inputs, std::move(topology), outputs, activation_table<Unit>),
-        weights_(cast<Scalar>(zeros(architecture_.size()))) {}
+        weights_(VectorOf<Scalar>::Zero(architecture_.size())) {}
 
   explicit Mlp(const Network& network)
       : architecture_(network.architecture), weights_(cast<Scalar>(network.weights)) {

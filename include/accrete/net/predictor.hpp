@@ -16,8 +16,8 @@ class Predictor {
     Index widest = 0;
     for (Index l = 0; l < net.architecture().depth(); ++l) {
       const Layer& layer = net.architecture().layer(l);
-      copy(layer.of(weights).transposed(),
-           hidden_.emplace_back(layer.fan_in(), layer.units).view());
+      hidden_.emplace_back(layer.fan_in(), layer.units);
+      copy(layer.of(weights).transposed(), hidden_.back().view());
       widest = std::max(widest, layer.units);
     }
     values_ = Buffer<Scalar>(2, widest);
@@ -36,7 +36,8 @@ class Predictor {
     const Scalar* below = x;
     Index side = 0;
     for (const Buffer<Scalar>& layer : hidden_) {
-      Scalar* values = values_.view()[side ^= 1];
+      side = 1 - side;
+      Scalar* values = values_.view()[side];
       detail::cover<4>(0, detail::ceil_div(layer.cols(), lanes), [&](auto packs, Index first) {
         units<packs()>(layer.view().columns(first * lanes, 0), below, values + first * lanes);
       });

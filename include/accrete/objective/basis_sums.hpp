@@ -1,11 +1,9 @@
 #pragma once
 
+#include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/moments.hpp"
 
 namespace accrete {
-
-/// A basis function with at most this share of its energy left is taken to be dependent.
-inline constexpr double dependence_tolerance = 1e-12;
 
 /// The normal equations of the output layer, as means in the units of the MSE. The inputs in the
 /// basis a are centred, so that an offset costs no digits.
@@ -36,15 +34,12 @@ class BasisSums {
 
   /// R = Σ a·aᵀ
   Matrix gram() const {
-    Matrix result = scaled(0, scale_);
-    for (Index b = 0; b < size(); ++b) {
-      for (Index c = 0; c < b; ++c) result(b, c) = result(c, b);
-    }
-    return result;
+    const Matrix upper = scale_ * as_matrix(pass_.matrix(0));
+    return upper.selfadjointView<Eigen::Upper>();
   }
 
   /// Σ e·aᵀ for the residuals e = t − y: a row per output.
-  Matrix correlations() const { return scaled(1, -scale_); }
+  Matrix correlations() const { return -scale_ * as_matrix(pass_.matrix(1)); }
 
   /// The basis of a block that has gone forward. Overwrites its inputs.
   Panel<double> centred_basis(Signals<double>& block) const {
@@ -59,13 +54,6 @@ class BasisSums {
 
  private:
   Index size() const { return output_.fan_in(); }
-
-  Matrix scaled(Index index, double factor) const {
-    const Panel<const double> sums = pass_.matrix(index);
-    Matrix result = zeros(sums.rows, sums.cols);
-    add_scaled(result.data(), factor, sums.data, result.size());
-    return result;
-  }
 
   Layer output_;
   Pass<double> pass_;

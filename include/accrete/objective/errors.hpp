@@ -49,14 +49,12 @@ Vector mse_by_pattern(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data,
       net.architecture(), *data.source(), threads, [&](Index first, Signals<Scalar>& block) {
         block.forward(net.weights().data());
         SquaredError::evaluate(block);
-        for (Index m = 0; m < net.outputs(); ++m) {
-          for (Index p = 0; p < block.count(); ++p) {
-            const double residual = block.outputs()(m, p);
-            errors[first + p] += residual * residual / static_cast<double>(net.outputs());
-          }
-        }
+        const auto residuals = as_matrix(block.outputs());
+        for (Index m = 0; m < net.outputs(); ++m)
+          errors.segment(first, block.count()) +=
+              residuals.row(m).template cast<double>().cwiseAbs2().transpose();
       });
-  return errors;
+  return errors / static_cast<double>(net.outputs());
 }
 
 }  // namespace accrete

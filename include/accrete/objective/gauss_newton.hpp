@@ -101,8 +101,8 @@ class GaussNewton {
       sums_.between(net().depth(), net().depth()).read(b, 0, 0, 1, &gram(b, 0));
     const Index constant = net().output().threshold_column();
     const double scale = ratio(1, problem_->divisor(gram(constant, constant)));
-    for (Index k = 0; k < gram.size(); ++k) gram.data()[k] *= scale;
-    for (Index b = 0; b < basis_size(); ++b) gram(b, b) = gram(b, b) * (1 + ridge) + damping;
+    gram *= scale;
+    gram.diagonal().array() = gram.diagonal().array() * (1 + ridge) + damping;
     problem_->penalty.add_curvature(net().depth(), panel(gram));
     basis_factor_.compute(panel(gram));
     return scale;

@@ -58,6 +58,7 @@ inline Moments measure_moments(const Problem& problem, Index count, Order order,
     for (Index i = 0; i < count; ++i) {
       shift[i] = ratio(pass.matrix(0)(0, i), moments.total_weight);
       moments.mean[i] += shift[i];
+      // Either little cancels in energy − shift², or the shift is lost in the mean's rounding.
       centred &= shift[i] * shift[i] <= 0.5 * ratio(pass.scalar(i), moments.total_weight) ||
                  std::abs(shift[i]) <= 1e-14 * std::abs(moments.mean[i]);
     }

@@ -39,11 +39,8 @@ class GradientPassIn final : public GradientPass {
       }
     });
     const double divisor = problem.divisor(total_weight());
-    if (gradient != nullptr) {
-      gradient->resize(weights.size());
-      std::fill_n(gradient->data(), weights.size(), 0.0);
-      add_scaled(gradient->data(), ratio(2, divisor), pass_.total(), weights.size());
-    }
+    if (gradient != nullptr)
+      *gradient = ratio(2, divisor) * Vector::Map(pass_.total(), weights.size());
     return ratio(pass_.scalar(0), divisor);
   }
 
@@ -96,7 +93,7 @@ class Objective {
   double evaluate(const Vector& weights, Vector* gradient) {
     const double loss = pass_->run(problem_, weights, gradient, range_);
     const double penalty = problem_.penalty.evaluate(weights, gradient);
-    if (gradient != nullptr) std::fill_n(gradient->data(), problem_.frozen, 0.0);
+    if (gradient != nullptr) gradient->head(problem_.frozen).setZero();
     return loss + penalty;
   }
 

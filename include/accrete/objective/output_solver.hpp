@@ -25,8 +25,7 @@ class OutputSolver {
     factor();
 
     const Index size = output_.fan_in();
-    Matrix pulls = sums_.correlations();
-    add_scaled(pulls.data(), -0.5, penalty_slope.data() + output_.offset, pulls.size());
+    const Matrix pulls = sums_.correlations() - 0.5 * as_matrix(output_.of(penalty_slope.data()));
     Matrix changes = zeros(output_.units, size);
     Vector ordered = zeros(size);
     for (Index m = 0; m < output_.units; ++m) {
@@ -37,7 +36,7 @@ class OutputSolver {
       cost -= dot(change, panel(pulls)[m], size) + damping_ * dot(change, change, size);
       sums_.uncentre(change);
     }
-    add_to(weights.data() + output_.offset, changes.data(), changes.size());
+    as_matrix(output_.of(weights.data())) += changes;
     return cost;
   }
 
@@ -47,8 +46,8 @@ class OutputSolver {
  private:
   void factor() {
     Matrix gram = sums_.gram();
+    gram.diagonal().array() = gram.diagonal().array() * (1 + ridge_) + damping_;
     const Panel<double> r = panel(gram);
-    for (Index b = 0; b < r.rows; ++b) r(b, b) = r(b, b) * (1 + ridge_) + damping_;
     problem_->penalty.add_curvature(problem_->architecture.depth(), r);
     // The constant goes first, which centres the other functions and drops saturated units.
     Matrix ordered = zeros(r.rows, r.cols);

@@ -36,6 +36,7 @@ class PairProducts {
 
   PairProducts(Pairs left, Pairs right) : left_(left), right_(right) {
     // One side is transposed and padded to run along the lanes: take the cheaper.
+    // Beside the products, a transpose costs about 8 operations and each term of a pair 2.
     const auto cost = [](Pairs lanes, Pairs rows) {
       const Index strips = ceil_div(lanes.size(), lane_strip);
       return padded<double>(lanes.size()) * (rows.size() + 8 + 2 * lanes.terms) +

@@ -37,10 +37,9 @@ class UnitFactors {
       curvature(j, j) += dot(d[j], hidden_.of(penalty_slope.data())[j], d.cols);
       factors[j] = -dot(d[j], hidden_.of(gradient.data())[j], d.cols);
     }
+    // A unit that moves the outputs as earlier ones do, to within rounding, stays where it is.
     Cholesky(panel(curvature), 1e-10).solve(factors.data());
-    for (Index j = 0; j < d.rows; ++j) {
-      for (Index i = 0; i < d.cols; ++i) d(j, i) *= factors[j];
-    }
+    as_matrix(d).array().colwise() *= factors.array();
   }
 
  private:

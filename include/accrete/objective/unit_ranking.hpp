@@ -23,11 +23,10 @@ inline std::vector<Index> rank_units(const BasisSums& sums, const Layer& output,
   // Leaves of every function, and of the residuals, only what is orthogonal to function b.
   const auto take = [&](Index b) {
     if (!independent(b)) return;
-    const Matrix pivot = to_matrix(panel(gram).row(b));
+    const Eigen::RowVectorXd pivot = gram.row(b);
     for (Matrix* matrix : {&gram, &correlations}) {
-      for (Index r = 0; r < matrix->rows(); ++r) {
-        add_scaled(panel(*matrix)[r], -(*matrix)(r, b) / pivot(0, b), pivot.data(), pivot.size());
-      }
+      for (Index r = 0; r < matrix->rows(); ++r)
+        matrix->row(r) -= (*matrix)(r, b) / pivot[b] * pivot;
     }
   };
   const auto gain = [&](Index unit) {

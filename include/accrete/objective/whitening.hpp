@@ -30,10 +30,9 @@ struct InputWhitening {
         .mean_weight = moments.total_weight / static_cast<double>(rows->all_rows())};
     for (Index i = 0; i < n; ++i) result.scale[i] = moments.inverse_deviation(i);
     if (ridge >= 1) return result;
-    for (Index i = 0; i < n; ++i) {
-      for (Index k = i; k < n; ++k) moments.covariance(i, k) *= result.scale[i] * result.scale[k];
-    }
-    const Cholesky factor(panel(moments.covariance), 1e-12, ridge);
+    for (Index i = 0; i < n; ++i)
+      moments.covariance.row(i).array() *= result.scale[i] * result.scale.transpose().array();
+    const Cholesky factor(panel(moments.covariance), dependence_tolerance, ridge);
     result.mix = to_matrix(factor.inverse_factor().view());
     result.unmix = to_matrix(factor.upper());
     return result;
@@ -48,12 +47,13 @@ class Whitening {
       : original_(problem), inputs_(InputWhitening::of(problem.rows, ridge, problem.threads)) {
     const Index outputs = problem.architecture.outputs();
     target_mean_ = zeros(outputs);
+    // Only squared error is known to keep its minimum when the targets are shifted and scaled.
     if (problem.loss->quadratic) {
       // One scale for all targets, so that their weights in the error stay as they are.
       const Moments targets = target_moments(problem.rows, Order::variances, problem.threads);
       const double variance =
           dot(targets.variance, filled(outputs, 1)) / static_cast<double>(outputs);
-      add_scaled(target_mean_, 1, targets.mean);
+      target_mean_ = targets.mean;
       target_size_ = variance > 0 ? std::sqrt(variance) : 1;
     }
     rows_ = mapped(problem.rows, {.input_centre = inputs_.mean,
@@ -80,28 +80,26 @@ class Whitening {
   /// The weights that give the same outputs on the whitened problem.
   Vector whiten(Vector weights) const {
     for_input_layers(weights, [&](const Layer& layer, Panel<double> w) {
-      for (Index j = 0; j < w.rows; ++j) {
+      for (Index j = 0; j < w.rows; ++j)
         layer.threshold(weights.data(), j) += dot(w[j], inputs_.mean.data(), w.cols);
-        for (Index i = 0; i < w.cols; ++i) w(j, i) /= inputs_.scale[i];
-      }
+      as_matrix(w).array().rowwise() /= inputs_.scale.transpose().array();
       if (inputs_.mix.size()) copy(panel(product(w, panel(inputs_.unmix).transposed())), w);
     });
     const Layer& output = original_.architecture.output();
-    for (Index m = 0; m < output.units; ++m) output.threshold(weights.data(), m) -= target_mean_[m];
-    scale_outputs(weights, 1 / target_size_);
+    as_matrix(output.of(weights.data())).col(output.threshold_column()) -= target_mean_;
+    weights.tail(output.size()) *= 1 / target_size_;
     return weights;
   }
 
   /// The change of the original weights that matches a change of the whitened ones. Going by
   /// changes leaves frozen weights the same to the bit.
   Vector unwhiten_change(Vector change) const {
-    scale_outputs(change, target_size_);
+    change.tail(original_.architecture.output().size()) *= target_size_;
     for_input_layers(change, [&](const Layer& layer, Panel<double> w) {
       if (inputs_.mix.size()) copy(panel(product(w, panel(inputs_.mix))), w);
-      for (Index j = 0; j < w.rows; ++j) {
-        for (Index i = 0; i < w.cols; ++i) w(j, i) *= inputs_.scale[i];
+      as_matrix(w).array().rowwise() *= inputs_.scale.transpose().array();
+      for (Index j = 0; j < w.rows; ++j)
         layer.threshold(change.data(), j) -= dot(w[j], inputs_.mean.data(), w.cols);
-      }
     });
     return change;
   }
@@ -124,11 +122,6 @@ class Whitening {
     for (const Layer& layer : original_.architecture.layers()) {
       if (layer.from_inputs > 0) visit(layer, layer.input_part(weights.data()));
     }
-  }
-
-  void scale_outputs(Vector& weights, double factor) const {
-    for (Index k = original_.architecture.output().offset; k < weights.size(); ++k)
-      weights[k] *= factor;
   }
 
   Problem original_;

@@ -9,7 +9,7 @@
 namespace accrete {
 
 struct BayesianOptions {
-  /// Quasi-Newton steps, or as much work in other steps.
+  /// Quasi-Newton steps, or as much work in other steps. A linear network always takes ten solves.
   Index steps = 1000;
   double max_seconds = huge;
   /// It refuses a network whose matrices would take more bytes than this.
@@ -50,8 +50,11 @@ BayesianReport train_bayesian(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& dat
   problem.rows = cached<double>(spread(problem.rows, problem.rows->all_rows()));
   detail::EvidenceDescent descent({net.architecture(), origin});
   const Team& team = data.source()->team();
-  descent.run(std::move(problem), net.hidden().empty() ? 10 : options.steps, [&](double error) {
-    report.history.push_back({++report.iterations, clock.seconds(), error * scaling.cost_scale()});
+  // Each step solves a linear network exactly, so only its decays have to settle.
+  const Index steps = net.hidden().empty() ? 10 : options.steps;
+  descent.run(std::move(problem), steps, [&](double error) {
+    ++report.iterations;
+    report.history.push_back({report.iterations, clock.seconds(), error * scaling.cost_scale()});
     bool cancel = false;
     team.together([&] {
       cancel = options.callback && options.callback(report.history.back()) == Verdict::stop;
@@ -60,8 +63,7 @@ BayesianReport train_bayesian(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& dat
     if (team.any(cancel)) report.stop = Stop::cancelled;
     return report.stop == Stop::iteration_limit;
   });
-  add_scaled(descent.network.weights, -1, origin);
-  add_scaled(weights, 1, scaling.unwhiten_change(descent.network.weights));
+  weights += scaling.unwhiten_change(descent.network.weights - origin);
   net.set_weights(cast<Scalar>(weights));
 
   report.mse = mse(net, data, options.threads);

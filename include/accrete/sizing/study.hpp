@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "accrete/sizing/family.hpp"
@@ -54,7 +55,6 @@ std::vector<SizeStatistics> study_sizes(Index starts, const MakeFamily& make_fam
       SizeStatistics& size = curves[s];
       size.hidden = member.hidden;
       size.rises += std::count(rising.begin(), rising.end(), member.hidden);
-      size.mean += member.mse;
       errors[s].push_back(member.mse);
       if (member.mse < size.minimum) {
         size.minimum = member.mse;
@@ -64,7 +64,8 @@ std::vector<SizeStatistics> study_sizes(Index starts, const MakeFamily& make_fam
   }
   for (std::size_t s = 0; s < curves.size(); ++s) {
     curves[s].starts = std::ssize(errors[s]);
-    curves[s].mean /= static_cast<double>(curves[s].starts);
+    curves[s].mean = std::accumulate(errors[s].begin(), errors[s].end(), 0.0) /
+                     static_cast<double>(curves[s].starts);
     curves[s].median = median(errors[s]);
   }
   return curves;

@@ -98,7 +98,7 @@ class TrainingLoop {
   /// One step. Returns the validation loss, or nothing if the run ends here.
   std::optional<double> iterate() {
     const double old_cost = point_.cost;
-    Vector change = options_.step_tolerance > 0 ? point_.weights : Vector();
+    const Vector old_weights = options_.step_tolerance > 0 ? point_.weights : Vector();
     if (!state_.step(point_)) {
       stop(Stop::converged);
       return {};
@@ -110,15 +110,16 @@ class TrainingLoop {
     }
     bool small_change = std::abs(point_.cost - old_cost) < options_.cost_tolerance * old_cost;
     if (options_.step_tolerance > 0) {
-      add_scaled(change, -1, point_.weights);
+      const Vector change = point_.weights - old_weights;
       small_change |= std::sqrt(dot(change, change)) <
                       options_.step_tolerance * std::sqrt(dot(point_.weights, point_.weights));
     }
     small_changes_ = small_change ? small_changes_ + 1 : 0;
 
     const double validation_loss = validate();
-    if (validation_ ? improves(validation_loss, best_.validation_loss)
-                    : point_.cost < best_.point.cost) {
+    const bool better = validation_ ? improves(validation_loss, best_.validation_loss)
+                                    : point_.cost < best_.point.cost;
+    if (better) {
       best_.point = point_;
       best_.validation_loss = validation_loss;
       best_iteration_ = report_.iterations;

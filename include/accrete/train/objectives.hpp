@@ -20,6 +20,7 @@ class Objectives {
         precision == Precision::single ? single_sample_ : full_sample_;
     if (!objective) {
       Problem part = problem_;
+      // Up to two blocks are never sampled from, so their order does not matter.
       if (rows() > 2 * block_rows) part.rows = spread(part.rows, capacity(precision));
       objective = std::make_unique<Objective>(with_cached_rows(std::move(part), precision));
     }

@@ -52,10 +52,7 @@ class WhitenedState {
       white_ = {white_origin_, point.cost / whitening_.cost_scale()};
     }
     if (!state_.step(white_)) return false;
-    Vector change = white_.weights;
-    add_scaled(change, -1, white_origin_);
-    point.weights = whitening_.unwhiten_change(std::move(change));
-    add_scaled(point.weights, 1, origin_);
+    point.weights = origin_ + whitening_.unwhiten_change(white_.weights - white_origin_);
     point.cost = white_.cost * whitening_.cost_scale();
     return true;
   }

@@ -39,7 +39,8 @@ class Adam::State {
         change_(mean_) {}
 
   bool step(Point& point) {
-    if (epoch_++ == settings_.epochs) return false;
+    if (epoch_ == settings_.epochs) return false;
+    ++epoch_;
     const Index batches = detail::ceil_div(objective_->problem().rows->all_rows(), settings_.batch);
     run(point.weights, batches, batches * settings_.epochs);
     point.cost = objective_->cost(point.weights);
@@ -53,7 +54,8 @@ class Adam::State {
     for (Index s = 0; s < count; ++s) {
       objective_->use_rows(random_window(rows, settings_.batch, random_));
       cost += objective_->gradient(weights, gradient_) / static_cast<double>(count);
-      const double done = (static_cast<double>(steps_++) + 0.5) / static_cast<double>(length);
+      const double done = (static_cast<double>(steps_) + 0.5) / static_cast<double>(length);
+      ++steps_;
       update(weights, std::min(1.0, done / warm_up) * (1 + std::cos(std::numbers::pi * done)) / 2);
     }
     objective_->use_all_rows();
@@ -62,8 +64,11 @@ class Adam::State {
 
  private:
   using P = Pack<double>;
+  /// The share of the schedule over which the rate rises, while the means are still unreliable.
   static constexpr double warm_up = 0.03;
 
+  /// m ← β₁·m + (1 − β₁)·g, v ← β₂·v + (1 − β₂)·g² and w ← w − length·m/√v. It runs on packs, as
+  /// a batch's gradient takes little longer than this.
   void update(Vector& weights, double schedule) {
     const double first = settings_.beta1;
     const double second = settings_.beta2;

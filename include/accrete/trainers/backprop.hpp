@@ -51,9 +51,10 @@ class Backprop::State {
   /// The objective's gradient is that of the mean, so G = −(divisor/2)·gradient.
   void descend(Vector& weights) const {
     const double patterns = objective_->total_weight();
-    const double factor =
-        settings_.rate.value_or(settings_.per_pattern ? 0.2 / energy_ : 1 / (energy_ * patterns));
-    add_scaled(weights, -factor * objective_->problem().divisor(patterns) / 2, gradient_);
+    // A single pattern may have several times the mean energy, so its step is a fifth as long.
+    const double stable = settings_.per_pattern ? 0.2 / energy_ : 1 / (energy_ * patterns);
+    const double factor = settings_.rate.value_or(stable);
+    weights -= factor * objective_->problem().divisor(patterns) / 2 * gradient_;
   }
 
   Backprop settings_;

@@ -46,10 +46,9 @@ class ConjugateGradient::State {
   }
 
  private:
-  void turn(double memory) {
-    if (memory == 0) until_restart_ = period_;
-    for (Index k = 0; k < direction_.size(); ++k)
-      direction_[k] = memory * direction_[k] - descent_.gradient()[k];
+  void turn(double beta) {
+    if (beta == 0) until_restart_ = period_;
+    direction_ = beta * direction_ - descent_.gradient();
   }
 
   detail::Descent descent_;

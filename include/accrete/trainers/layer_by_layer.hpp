@@ -52,8 +52,8 @@ class LayerByLayer::State {
     if (net().depth() == 1) {
       hidden_.step(point.weights, [&](Signals<double>& block, Panel<double> q) {
         find_errors(block, weights);
-        variant_ == Variant::gradient ? follow_gradient(block, weights, q)
-                                      : follow_targets(block, weights, q);
+        if (variant_ == Variant::gradient) return follow_gradient(block, weights, q);
+        follow_targets(block, weights, q);
       });
     }
     point.cost = objective_->cost(point.weights);

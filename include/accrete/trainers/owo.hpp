@@ -15,7 +15,8 @@ struct Owo {
 
     bool step(Point& point) {
       descent_.begin(point);
-      return ++solves_ <= 2 && descent_.solve_outputs(point, solver_);
+      ++solves_;
+      return solves_ <= 2 && descent_.solve_outputs(point, solver_);
     }
 
    private:

@@ -44,7 +44,7 @@ class OwoHwo::State {
 
     const Vector& gradient = descent_.gradient();
     Vector direction = zeros(gradient.size());
-    add_scaled(direction.data(), -1, gradient.data(), hidden_weights);
+    direction.head(hidden_weights) = -gradient.head(hidden_weights);
     if (rule_ == Factor::per_unit) {
       unit_factors_.scale(point.weights, gradient, direction);
       factor_ = 1;

@@ -12,11 +12,13 @@ namespace accrete::detail {
 /// takes a step and returns its gain, the share of the predicted fall that came true, and then sets
 /// the damping from that gain. Returns false if no attempt succeeds.
 inline bool search_damping(double& damping, FunctionRef<std::optional<double>()> attempt) {
-  for (double growth = 2; growth < 2048; damping *= growth, growth *= 2) {
-    const std::optional<double> gain = attempt();
-    if (!gain) continue;
-    damping *= std::max(1.0 / 3, 1 - std::pow(2 * *gain - 1, 3));
-    return true;
+  // Ten failures multiply λ by 2⁵⁵: a step that short is lost in the weights' rounding.
+  for (int failures = 1; failures <= 10; ++failures) {
+    if (const std::optional<double> gain = attempt()) {
+      damping *= std::max(1.0 / 3, 1 - std::pow(2 * *gain - 1, 3));
+      return true;
+    }
+    damping *= 1 << failures;
   }
   return false;
 }

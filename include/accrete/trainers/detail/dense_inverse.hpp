@@ -18,15 +18,16 @@ class BroydenInverse : public InverseHessian {
   /// is slow to do.
   void update(double factor, const Vector& old_gradient, const Vector& gradient,
               Vector& direction) final {
-    Vector s = zeros(gradient.size());
-    add_scaled(s, factor, direction);
-    Vector t = std::exchange(direction, downhill(gradient));
-    add_scaled(t, -1, direction);
-    Vector y = gradient;
-    add_scaled(y, -1, old_gradient);
+    const Vector s = factor * direction;
+    const Vector y = gradient - old_gradient;
+    const Vector unchanged = downhill(gradient);  // −H·g, before H learns from this step
+    const Vector t = direction - unchanged;
     const double y_s = dot(y, s);
     const double y_t = dot(y, t);
-    if (y_s <= 0 || y_t <= 0) return;
+    if (y_s <= 0 || y_t <= 0) {
+      direction = unchanged;
+      return;
+    }
 
     const double b = -factor * dot(old_gradient, s) / y_s;  // sᵀH⁻¹s/yᵀs
     const double h = y_t / y_s;
@@ -34,18 +35,11 @@ class BroydenInverse : public InverseHessian {
     const double phi = broyden_parameter(b, h);
 
     // Multiplied out, H ← τ·H + s·uᵀ + t·wᵀ.
-    Vector u = zeros(gradient.size());
-    Vector w = zeros(gradient.size());
-    add_scaled(u, (1 + tau * phi * h) / y_s, s);
-    add_scaled(u, -tau * phi / y_s, t);
-    add_scaled(w, -tau * phi / y_s, s);
-    add_scaled(w, tau * (phi - 1) / y_t, t);
+    const Vector u = (1 + tau * phi * h) / y_s * s - tau * phi / y_s * t;
+    const Vector w = tau * (phi - 1) / y_t * t - tau * phi / y_s * s;
     defer(tau, {&s, &t, &u, &w});
 
-    const Vector unscaled = direction;
-    add_scaled(direction, tau - 1, unscaled);
-    add_scaled(direction, -dot(u, gradient), s);
-    add_scaled(direction, -dot(w, gradient), t);
+    direction = tau * unchanged - dot(u, gradient) * s - dot(w, gradient) * t;
   }
 
  private:
@@ -81,8 +75,7 @@ class DenseInverse final : public BroydenInverse {
     const Panel<T> v = vectors_.view();
     convert(gradient.data(), size_, v[operand]);
     for (Index i = 0; i < size_; i += group) sweep(i);
-    Vector result(size_);
-    zip(result.data(), v[result_sum], size_, [](double& out, T sum) { out = -sum; });
+    Vector result = -VectorOf<T>::Map(v[result_sum], size_).template cast<double>();
     vectors_.clear();
     pending_scale_ = 1;
     return result;

@@ -25,11 +25,15 @@ class Descent {
   /// output weights.
   Vector& move(const Point& point, double factor, const Vector& direction) {
     trial_.weights = point.weights;
-    add_scaled(trial_.weights.data(), factor, direction.data(), direction.size());
+    trial_.weights.head(direction.size()) += factor * direction;
     return trial_.weights;
   }
 
-  double evaluate() { return trial_.cost = objective_->gradient(trial_.weights, trial_gradient_); }
+  double evaluate() {
+    trial_.cost = objective_->gradient(trial_.weights, trial_gradient_);
+    return trial_.cost;
+  }
+
   const Vector& trial_gradient() const { return trial_gradient_; }
 
   /// Swaps the evaluated trial point with the current one.
@@ -52,7 +56,8 @@ class Descent {
 
   bool solve_outputs(Point& point, OutputSolver& solver) { return attempt(point, 0, {}, &solver); }
 
-  /// Restore and reduce: halves the factor until the cost falls. Returns the factor, or 0.
+  /// Restore and reduce: halves the factor until the cost falls. Returns the factor, or 0 once it
+  /// has shrunk a billion times.
   double reduce_until_better(Point& point, double factor, const Vector& direction,
                              OutputSolver* solver = nullptr) {
     for (int tries = 0; tries < 30 && factor != 0; ++tries, factor /= 2) {

@@ -38,11 +38,11 @@ struct Blends {
   std::uint64_t seed = 0;
 
   void set_units(Network& network, NewUnits units, const Rows&, Random& random) const {
-    const Panel<double> w = network.architecture.layer(units.layer).of(network.weights.data());
-    for (Index j = units.first; j < w.rows; ++j) {
-      add_scaled(w[j], 1, w[random.below(units.first)], w.cols);
+    auto w = as_matrix(network.architecture.layer(units.layer).of(network.weights.data()));
+    for (Index j = units.first; j < w.rows(); ++j) {
+      w.row(j) = w.row(random.below(units.first));
       const double share = automatic_tuning.hopping.blend_deviation * random.normal();
-      add_scaled(w[j], share, w[random.below(units.first)], w.cols);
+      w.row(j) += share * w.row(random.below(units.first));
     }
   }
   void set_outputs(Network&, const Rows&, Random&) const {}

@@ -41,21 +41,21 @@ class Interpolation {
  private:
   /// Small output weights round less, and keep the units apart.
   static constexpr double output_scale = 0.03;
+  /// A step is corrected at most so often, and only until this share of its predicted fall has come
+  /// true. Both are empirical.
   static constexpr int corrections = 3;
+  static constexpr double enough_gain = 0.6;
 
   /// Output weights that do far worse than none are shrunk, or the hidden units would saturate in
   /// making up for them. Zero would not do: they may be all that tells twins apart.
   bool begin(Point& point) {
-    Vector shrunk = point.weights;
-    fill(output_.of(shrunk.data()), 0);
-    const Vector targets = kernel_.residuals(shrunk);
+    Vector without_outputs = point.weights;
+    without_outputs.tail(output_.size()).setZero();
+    const Vector targets = kernel_.residuals(without_outputs);
     const bool far_off = point.cost > 2 * dot(targets, targets);
-    if (far_off) {
-      add_scaled(shrunk.data() + output_.offset,
-                 0.1 * std::sqrt(dot(targets, targets) / point.cost),
-                 point.weights.data() + output_.offset, output_.size());
-      point.weights = std::move(shrunk);
-    }
+    // The outputs are left about a tenth as large as the targets.
+    if (far_off)
+      point.weights.tail(output_.size()) *= 0.1 * std::sqrt(dot(targets, targets) / point.cost);
     residuals_ = kernel_.residuals(point.weights);
     if (far_off) point.cost = dot(residuals_, residuals_);
     return far_off;
@@ -73,10 +73,9 @@ class Interpolation {
     Vector residuals = residuals_;
     for (int round = 0; round <= corrections; ++round) {
       // The step is Jᵀ·α, and leaves the residuals λ·α where the network is linear.
-      Vector change = residuals;
-      add_scaled(change, -damping_, shares);
+      Vector change = residuals - damping_ * shares;
       factor_.solve(change.data());
-      add_scaled(shares, 1, change);
+      shares += change;
       if (round == 0) predicted = before - damping_ * damping_ * dot(shares, shares);
       Vector weights = best.weights;
       kernel_.pull(change, weights);
@@ -84,7 +83,7 @@ class Interpolation {
       if (!improves(dot(next, next), best.cost)) break;
       best = {std::move(weights), dot(next, next)};
       residuals = std::move(next);
-      if (before - best.cost > 0.6 * predicted) break;
+      if (before - best.cost > enough_gain * predicted) break;
     }
     if (!improves(best.cost, std::min(before, point.cost))) return {};
     point = std::move(best);

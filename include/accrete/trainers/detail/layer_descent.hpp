@@ -52,8 +52,7 @@ class LayerDescent {
     const Matrix gradient = sum(residuals, nullptr, layer_.of(weights.data()));
     const Vector rates = find_rates(residuals, gradient);
     const Panel<double> w = layer_.of(weights.data());
-    for (Index j = 0; j < w.rows; ++j) {
-      if (w[j] < weights.data() + problem_->frozen) continue;
+    for (Index j = layer_.units_within(problem_->frozen); j < w.rows; ++j) {
       for (Index i = 0; i < w.cols; ++i) {
         const double raw = rates[j] * gradient(j, i);
         const double applied = (1 - rule_.momentum) * raw + rule_.momentum * memory_(j, i);
@@ -79,15 +78,13 @@ class LayerDescent {
       sums.add(0, deltas, block.basis(index_));
       sums.scalar(0) += block.total_weight();
     });
-    Matrix result = to_matrix(pass_.matrix(0));
     Vector flat = zeros(problem_->architecture.size());
     Vector pull = flat;
     copy(decayed, layer_.of(flat.data()));
     problem_->penalty.evaluate(flat, &pull);
     const double share = problem_->divisor(pass_.scalar(0)) / 2;
-    add_scaled(result.data(), directions != nullptr ? share : -share, pull.data() + layer_.offset,
-               result.size());
-    return result;
+    return as_matrix(pass_.matrix(0)) +
+           (directions != nullptr ? share : -share) * as_matrix(layer_.of(pull.data()));
   }
 
   Matrix curve(Residuals residuals, const Matrix& directions) {
@@ -114,8 +111,8 @@ class LayerDescent {
   /// Power iteration for all units at once, from last epoch's vectors and a nudge.
   Vector largest_eigenvalues(Residuals residuals) {
     Random random(1);
-    for (Index k = 0; k < eigenvectors_.size(); ++k)
-      eigenvectors_.data()[k] += 0.02 * random.uniform();
+    for (double& entry : eigenvectors_.reshaped<Eigen::RowMajor>())
+      entry += 0.02 * random.uniform();
     Vector values = zeros(layer_.units);
     bool moving = true;
     for (int round = 0; round < 100 && moving; ++round) {

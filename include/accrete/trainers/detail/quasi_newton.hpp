@@ -21,6 +21,7 @@ class InverseHessian {
                       Vector& direction) = 0;
 };
 
+/// Line searches along −H·g. Where one fails, H starts afresh.
 class QuasiNewton {
  public:
   QuasiNewton(Objective& objective, std::unique_ptr<InverseHessian> inverse)

@@ -20,9 +20,7 @@ class RecentSteps final : public InverseHessian {
 
   void update(double factor, const Vector& old_gradient, const Vector& gradient,
               Vector& direction) override {
-    Pair latest{zeros(gradient.size()), gradient};
-    add_scaled(latest.step, factor, direction);
-    add_scaled(latest.change, -1, old_gradient);
+    Pair latest{factor * direction, gradient - old_gradient};
     latest.curvature = dot(latest.step, latest.change);
     if (latest.curvature > 0) {
       scale_ = latest.curvature / dot(latest.change, latest.change);
@@ -36,22 +34,21 @@ class RecentSteps final : public InverseHessian {
     Vector rest = gradient;
     for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
       pair->share = dot(pair->step, rest) / pair->curvature;
-      add_scaled(rest, -pair->share, pair->change);
+      rest -= pair->share * pair->change;
     }
-    Vector direction = zeros(rest.size());
-    add_scaled(direction, -scale_, rest);
+    Vector direction = -scale_ * rest;
     for (const Pair& pair : pairs_) {
-      add_scaled(direction, -pair.share - dot(pair.change, direction) / pair.curvature, pair.step);
+      direction -= (pair.share + dot(pair.change, direction) / pair.curvature) * pair.step;
     }
     return direction;
   }
 
  private:
   struct Pair {
-    Vector step;
-    Vector change;
-    double curvature = 0;
-    double share = 0;
+    Vector step;           ///< s
+    Vector change;         ///< y, of the gradient
+    double curvature = 0;  ///< sᵀy
+    double share = 0;      ///< α, from the first loop to the second
   };
 
   Index length_;

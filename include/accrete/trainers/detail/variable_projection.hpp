@@ -33,17 +33,17 @@ class VariableProjection {
     if (n == 0) return solved;
 
     model_.update(point.weights, curvature_rows_, output_damping);
-    Vector pull = zeros(point.weights.size());
-    add_scaled(pull, -0.5, descent_.gradient());
+    Vector pull = -0.5 * descent_.gradient();
     const double output_fall = model_.eliminate_outputs(point.weights, pull);
     const auto attempt = [&]() -> std::optional<double> {
       // (S + λ·I)·d = p. If rounding has made that singular, more damping cures it.
       factor_.compute(model_.reduced().slice(frozen, n).columns(frozen, n), 0, damping_);
       if (factor_.rank() < n) return {};
       Vector direction = zeros(model_.size());
-      convert(pull.data() + frozen, n, direction.data() + frozen);
+      direction.tail(n) = pull.segment(frozen, n);
       factor_.solve(direction.data() + frozen);
 
+      // The gain is the fall over the one that the model predicts, which is dᵀ·(p + λ·d).
       const double before = point.cost;
       if (!descent_.attempt(point, 1, direction, &solver_)) return {};
       return (before - point.cost) /
