@@ -1,5 +1,7 @@
 #pragma once
 
+// The library's exception, and the checks that throw it.
+
 #include <cstddef>
 #include <locale>
 #include <sstream>

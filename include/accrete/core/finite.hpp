@@ -1,5 +1,7 @@
 #pragma once
 
+// Tests for NaN and infinity that hold under -ffast-math too.
+
 #include <bit>
 #include <cstdint>
 

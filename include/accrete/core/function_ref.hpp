@@ -1,5 +1,7 @@
 #pragma once
 
+// A callable that is borrowed, not owned.
+
 #include <type_traits>
 
 namespace accrete {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Lists of indices: counted up, or ordered by value.
+
 #include <algorithm>
 #include <numeric>
 #include <vector>

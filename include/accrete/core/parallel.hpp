@@ -1,5 +1,7 @@
 #pragma once
 
+// Loops over threads that carry exceptions out and can keep a fixed order.
+
 #include <algorithm>
 #include <exception>
 

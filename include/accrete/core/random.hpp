@@ -1,5 +1,7 @@
 #pragma once
 
+// Seeded random numbers that are the same under every standard library.
+
 #include <cmath>
 #include <cstdint>
 #include <numbers>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Numbers for people to read. A missing one is a dash.
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -7,8 +9,6 @@
 #include <string>
 
 #include "accrete/core/finite.hpp"
-
-// Numbers for people to read. A missing one is a dash.
 
 namespace accrete::detail {
 

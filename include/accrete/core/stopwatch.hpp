@@ -1,5 +1,7 @@
 #pragma once
 
+// The seconds since some work began.
+
 #include <chrono>
 
 namespace accrete {

@@ -1,5 +1,7 @@
 #pragma once
 
+// The processes that share a data set, and sums over them.
+
 #include <algorithm>
 #include <exception>
 #include <memory>

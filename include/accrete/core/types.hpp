@@ -1,5 +1,7 @@
 #pragma once
 
+// The number, vector and matrix types that all the rest is written in.
+
 #include <Eigen/Core>
 #include <concepts>
 #include <limits>

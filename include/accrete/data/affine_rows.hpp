@@ -1,5 +1,7 @@
 #pragma once
 
+// Rows that are centred, scaled and mixed as they are read.
+
 #include "accrete/data/rows.hpp"
 #include "accrete/kernel/algebra.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The user's patterns, copied or borrowed, and checked once.
+
 #include <cmath>
 #include <memory>
 #include <vector>

@@ -1,11 +1,12 @@
 #pragma once
 
+// The problems of the published experiments.
+
 #include <cmath>
 #include <numbers>
 
 #include "accrete/data/dataset.hpp"
 
-/// The problems of the published experiments.
 namespace accrete::problems {
 
 /// Demodulate an FM signal from five samples (Manry's laboratory). The customary training set

@@ -1,5 +1,7 @@
 #pragma once
 
+// The interface through which every pass reads its patterns.
+
 #include <memory>
 
 #include "accrete/core/team.hpp"

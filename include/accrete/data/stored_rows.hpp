@@ -1,5 +1,7 @@
 #pragma once
 
+// Rows in memory: the user's columns, or a cached copy of another source.
+
 #include <algorithm>
 #include <memory>
 #include <vector>

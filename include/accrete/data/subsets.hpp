@@ -1,5 +1,7 @@
 #pragma once
 
+// Some of a source's rows, or the same in another order, or the whole team's.
+
 #include <algorithm>
 #include <array>
 #include <functional>

@@ -1,5 +1,7 @@
 #pragma once
 
+// A parameter type that takes any Eigen table.
+
 #include "accrete/data/stored_rows.hpp"
 
 namespace accrete {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Widens a network by the best of a pool of new units.
+
 #include <vector>
 
 #include "accrete/core/indices.hpp"

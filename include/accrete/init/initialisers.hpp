@@ -1,5 +1,7 @@
 #pragma once
 
+// The starting weights: uniform, or by net control.
+
 #include <cmath>
 #include <cstdint>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Makes a network for a data set and initialises it.
+
 #include "accrete/init/initialisers.hpp"
 #include "accrete/net/mlp.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Takes means or a linear fit out of the data, and puts them back into the network.
+
 #include <algorithm>
 #include <vector>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Writes a file so that a failure leaves the old one whole.
+
 #include <fcntl.h>
 
 #include <algorithm>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds columns by name, place, range or pattern.
+
 #include <algorithm>
 #include <charconv>
 #include <numeric>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Writes rows of CSV.
+
 #include <concepts>
 #include <ostream>
 #include <string>

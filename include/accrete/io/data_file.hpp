@@ -1,5 +1,7 @@
 #pragma once
 
+// Opens a text table or a NumPy array as named columns.
+
 #include <filesystem>
 #include <map>
 #include <optional>

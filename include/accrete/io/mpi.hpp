@@ -1,5 +1,7 @@
 #pragma once
 
+// A team of MPI ranks.
+
 #include <mpi.h>
 
 #include <algorithm>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Maps a NumPy .npy file into memory.
+
 #include <bit>
 #include <charconv>
 #include <filesystem>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads a text table one row at a time.
+
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads a whole text table into typed columns.
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>

@@ -1,12 +1,12 @@
 #pragma once
 
+// Small string functions that, unlike <cctype>, do not depend on the locale.
+
 #include <algorithm>
 #include <initializer_list>
 #include <span>
 #include <string>
 #include <string_view>
-
-// Small string functions that, unlike <cctype>, do not depend on the locale.
 
 namespace accrete::detail {
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// Dot products and matrix products between passes. They stand in for Eigen's, whose rounding
+// depends on alignment and on the thread count.
+
 #include <algorithm>
 #include <cmath>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The Cholesky factor of a matrix that may be singular, on the register tile.
+
 #include <algorithm>
 #include <cmath>
 

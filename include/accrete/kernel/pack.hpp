@@ -1,5 +1,7 @@
 #pragma once
 
+// A SIMD register as a value type.
+
 #include "accrete/core/types.hpp"
 
 // GCC 12 raises false alarms in its own AVX-512 header.
@@ -13,7 +15,7 @@
 namespace accrete {
 
 /// One SIMD register of the target. This is the only place that touches Eigen's packet layer,
-/// which compiles far faster than fixed-size arrays and fuses multiply-adds under any compiler.
+/// which, unlike fixed-size arrays, fuses multiply-adds under any compiler.
 template <Real T>
 struct Pack {
   using Scalar = T;

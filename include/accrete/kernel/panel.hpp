@@ -1,5 +1,7 @@
 #pragma once
 
+// Strided views of matrices, padded memory for them, and element-wise kernels.
+
 #include <algorithm>
 #include <type_traits>
 

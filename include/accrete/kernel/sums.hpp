@@ -1,5 +1,7 @@
 #pragma once
 
+// Running sums of outer products over blocks of patterns.
+
 #include <vector>
 
 #include "accrete/kernel/algebra.hpp"

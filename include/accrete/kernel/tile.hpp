@@ -1,10 +1,10 @@
 #pragma once
 
+// Matrix products on a tile of accumulators that fills the register file.
+
 #include <algorithm>
 
 #include "accrete/kernel/panel.hpp"
-
-// Every product in the library runs on a tile of accumulators that fills the register file.
 
 namespace accrete {
 

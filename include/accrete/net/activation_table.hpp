@@ -1,5 +1,7 @@
 #pragma once
 
+// An activation as a table of functions, so that it can be chosen at run time.
+
 #include <string_view>
 
 #include "accrete/core/error.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// The hidden units' functions, and what a user's own must provide.
+
 #include <array>
 #include <string_view>
 

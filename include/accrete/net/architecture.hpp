@@ -1,5 +1,7 @@
 #pragma once
 
+// A network's sizes, and where each weight lies in the flat vector.
+
 #include <algorithm>
 #include <string>
 #include <vector>

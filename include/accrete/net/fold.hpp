@@ -1,5 +1,7 @@
 #pragma once
 
+// Moves an affine map of the data into a network's weights.
+
 #include "accrete/data/affine_rows.hpp"
 #include "accrete/net/architecture.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Work on each block of a table, on threads, where nothing is summed.
+
 #include <algorithm>
 #include <memory>
 #include <vector>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The network that users hold: its weights, outputs and Jacobian.
+
 #include <vector>
 
 #include "accrete/data/dataset.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// A network's outputs for one pattern, in real time.
+
 #include <vector>
 
 #include "accrete/net/mlp.hpp"

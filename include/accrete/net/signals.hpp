@@ -1,5 +1,7 @@
 #pragma once
 
+// A block's way forward and back through a network.
+
 #include <vector>
 
 #include "accrete/data/rows.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Adds, drops and reorders the units of the last hidden layer.
+
 #include <vector>
 
 #include "accrete/core/indices.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// The sums from which the output weights are solved.
+
 #include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/moments.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The cost's curvature along a direction, and the step length that it suggests.
+
 #include "accrete/objective/pass.hpp"
 
 namespace accrete {

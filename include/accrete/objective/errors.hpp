@@ -1,5 +1,7 @@
 #pragma once
 
+// A network's mean squared error: in all, by output and by pattern.
+
 #include "accrete/net/mlp.hpp"
 #include "accrete/objective/objective.hpp"
 

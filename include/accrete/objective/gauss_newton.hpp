@@ -1,5 +1,7 @@
 #pragma once
 
+// The Gauss-Newton matrix of the hidden weights, with the output weights eliminated.
+
 #include <utility>
 
 #include "accrete/kernel/cholesky.hpp"

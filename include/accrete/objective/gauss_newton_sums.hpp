@@ -1,5 +1,7 @@
 #pragma once
 
+// The sums over patterns that make up the Gauss-Newton matrix.
+
 #include <vector>
 
 #include "accrete/core/parallel.hpp"

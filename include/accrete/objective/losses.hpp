@@ -1,5 +1,7 @@
 #pragma once
 
+// Squared error, cross-entropy, and what a user's own loss must provide.
+
 #include "accrete/net/signals.hpp"
 
 namespace accrete {

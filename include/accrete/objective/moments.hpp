@@ -1,5 +1,7 @@
 #pragma once
 
+// Weighted means, variances and covariances over the rows.
+
 #include <cmath>
 
 #include "accrete/objective/pass.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// The cost and its gradient, by backpropagation.
+
 #include <memory>
 
 #include "accrete/data/stored_rows.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// The best output weights for given hidden weights.
+
 #include <algorithm>
 
 #include "accrete/kernel/cholesky.hpp"

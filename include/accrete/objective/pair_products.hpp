@@ -1,5 +1,7 @@
 #pragma once
 
+// The kernel for one block of a Gauss-Newton matrix.
+
 #include <vector>
 
 #include "accrete/kernel/sums.hpp"

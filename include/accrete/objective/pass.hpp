@@ -1,5 +1,7 @@
 #pragma once
 
+// The one loop that sums over patterns, threads and ranks.
+
 #include <algorithm>
 #include <vector>
 

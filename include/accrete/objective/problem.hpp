@@ -1,5 +1,7 @@
 #pragma once
 
+// A network's shape, its rows, its loss and its penalty, as one value.
+
 #include "accrete/objective/losses.hpp"
 #include "accrete/objective/penalty.hpp"
 

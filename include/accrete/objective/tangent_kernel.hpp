@@ -1,5 +1,7 @@
 #pragma once
 
+// The matrix J·Jᵀ of a network, for problems with fewer values than weights.
+
 #include <algorithm>
 #include <cmath>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// A Newton step length for each hidden unit.
+
 #include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/pass.hpp"
 

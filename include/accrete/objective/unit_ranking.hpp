@@ -1,5 +1,7 @@
 #pragma once
 
+// Orders hidden units by the error that each removes.
+
 #include <algorithm>
 #include <numeric>
 #include <vector>

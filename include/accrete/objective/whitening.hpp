@@ -1,5 +1,7 @@
 #pragma once
 
+// The change of coordinates that frees training from the user's units.
+
 #include <cmath>
 
 #include "accrete/data/affine_rows.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Estimates of the time that passes and steps take.
+
 #include <cmath>
 
 #include "accrete/objective/gauss_newton.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Training with weight decays that the data choose.
+
 #include "accrete/core/stopwatch.hpp"
 #include "accrete/objective/errors.hpp"
 #include "accrete/objective/whitening.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Networks of several sizes, each with its errors.
+
 #include <algorithm>
 #include <optional>
 #include <vector>

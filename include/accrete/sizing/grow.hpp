@@ -1,5 +1,7 @@
 #pragma once
 
+// Trains a range of sizes, each from the one before or from scratch.
+
 #include <functional>
 #include <numeric>
 #include <vector>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Chooses the settings of net control by brief trials.
+
 #include <vector>
 
 #include "accrete/init/make_mlp.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// The settings of growth, and the sizes that they plan.
+
 #include <functional>
 #include <optional>
 #include <vector>

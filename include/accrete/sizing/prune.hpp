@@ -1,5 +1,7 @@
 #pragma once
 
+// Smaller networks from the most useful units of a trained one.
+
 #include <vector>
 
 #include "accrete/core/indices.hpp"

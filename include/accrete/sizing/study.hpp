@@ -1,5 +1,7 @@
 #pragma once
 
+// Statistics of error against size, over many starts.
+
 #include <algorithm>
 #include <cstdint>
 #include <numeric>

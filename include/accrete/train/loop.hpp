@@ -1,5 +1,7 @@
 #pragma once
 
+// Runs a trainer until a rule stops it, and keeps the best weights.
+
 #include <cmath>
 #include <memory>
 #include <optional>

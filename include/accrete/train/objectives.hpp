@@ -1,5 +1,7 @@
 #pragma once
 
+// One problem in either precision, on a sample or on all rows.
+
 #include <memory>
 
 #include "accrete/train/whitened.hpp"

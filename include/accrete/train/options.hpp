@@ -1,5 +1,7 @@
 #pragma once
 
+// The settings that all trainers share, and their checks.
+
 #include <functional>
 #include <optional>
 

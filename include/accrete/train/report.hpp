@@ -1,5 +1,7 @@
 #pragma once
 
+// What a training run reports, and why it stopped.
+
 #include <optional>
 #include <string>
 #include <string_view>

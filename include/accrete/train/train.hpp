@@ -1,5 +1,7 @@
 #pragma once
 
+// Trains a user's network, at once or a few iterations at a time.
+
 #include "accrete/net/mlp.hpp"
 #include "accrete/train/loop.hpp"
 

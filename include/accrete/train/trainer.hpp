@@ -1,5 +1,7 @@
 #pragma once
 
+// What a trainer must provide, and holders for any trainer and its state.
+
 #include <cmath>
 #include <functional>
 #include <memory>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Lets any trainer work on the whitened problem.
+
 #include <memory>
 #include <optional>
 

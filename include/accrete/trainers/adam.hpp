@@ -1,5 +1,7 @@
 #pragma once
 
+// Adam: steps on minibatches, scaled weight by weight.
+
 #include <cmath>
 #include <numbers>
 #include <optional>

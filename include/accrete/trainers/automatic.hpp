@@ -1,5 +1,7 @@
 #pragma once
 
+// The default trainer: an opening by Adam, a staged descent, then basin hopping.
+
 #include <algorithm>
 #include <cstdint>
 #include <memory>

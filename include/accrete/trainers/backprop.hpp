@@ -1,5 +1,7 @@
 #pragma once
 
+// Gradient descent at a constant rate.
+
 #include <optional>
 
 #include "accrete/objective/moments.hpp"

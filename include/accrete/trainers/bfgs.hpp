@@ -1,5 +1,7 @@
 #pragma once
 
+// BFGS with a dense inverse Hessian.
+
 #include <optional>
 
 #include "accrete/train/whitened.hpp"

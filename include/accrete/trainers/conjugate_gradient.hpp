@@ -1,5 +1,7 @@
 #pragma once
 
+// Conjugate gradient over all the weights.
+
 #include "accrete/objective/curvature.hpp"
 #include "accrete/trainers/detail/descent.hpp"
 

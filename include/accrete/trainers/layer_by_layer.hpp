@@ -1,5 +1,7 @@
 #pragma once
 
+// Training one layer at a time, towards targets for the hidden units.
+
 #include "accrete/trainers/detail/layer_descent.hpp"
 
 namespace accrete {

@@ -1,5 +1,7 @@
 #pragma once
 
+// BFGS from the latest steps alone.
+
 #include <optional>
 
 #include "accrete/train/whitened.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Damped Gauss-Newton steps for squared error.
+
 #include "accrete/train/whitened.hpp"
 #include "accrete/trainers/detail/interpolation.hpp"
 #include "accrete/trainers/detail/variable_projection.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Output weight optimisation: a linear solve for the last layer.
+
 #include "accrete/trainers/detail/descent.hpp"
 
 namespace accrete {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Whitened gradient steps for the hidden layer, each followed by a solve for the outputs.
+
 #include "accrete/objective/curvature.hpp"
 #include "accrete/objective/unit_factors.hpp"
 #include "accrete/train/whitened.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads one cell as a number, a date, a label or a gap.
+
 #include <algorithm>
 #include <optional>
 #include <string>

@@ -1,5 +1,7 @@
 #pragma once
 
+// One column of a table that has been read.
+
 #include <algorithm>
 #include <array>
 #include <optional>

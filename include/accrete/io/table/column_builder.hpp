@@ -1,5 +1,7 @@
 #pragma once
 
+// Gathers a column's cells and settles its type.
+
 #include <map>
 #include <optional>
 #include <string>

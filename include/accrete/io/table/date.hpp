@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads dates and times of day as seconds.
+
 #include <array>
 #include <chrono>
 #include <optional>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Decides between the decimal point and the decimal comma.
+
 #include <algorithm>
 #include <cstdlib>
 #include <span>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Recognises the remarks and totals below a table.
+
 #include <string>
 #include <string_view>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads the first rows of a file and finds their separator.
+
 #include <algorithm>
 #include <exception>
 #include <map>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds where the titles and names end and the data begin.
+
 #include <algorithm>
 #include <cmath>
 #include <optional>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Counts and codes the distinct cells of a column.
+
 #include <algorithm>
 #include <functional>
 #include <map>

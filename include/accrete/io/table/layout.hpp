@@ -1,5 +1,7 @@
 #pragma once
 
+// Works out a file's format and column names from its first rows.
+
 #include <algorithm>
 #include <map>
 #include <optional>

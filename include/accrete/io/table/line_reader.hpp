@@ -1,5 +1,7 @@
 #pragma once
 
+// Splits a stream into lines.
+
 #include <algorithm>
 #include <istream>
 #include <optional>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Maps a file into memory, on POSIX and on Windows.
+
 #include <cerrno>
 #include <cstddef>
 #include <filesystem>

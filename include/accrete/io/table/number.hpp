@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads numbers as people and programs write them, and writes them back.
+
 #include <fast_float/fast_float.h>
 
 #include <algorithm>

@@ -1,5 +1,7 @@
 #pragma once
 
+// What a user may tell the table reader.
+
 #include <cstddef>
 #include <optional>
 #include <string>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Splits lines into cells.
+
 #include <algorithm>
 #include <list>
 #include <string>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The constants of `Automatic`, each with its unit and its reason.
+
 #include "accrete/core/types.hpp"
 
 namespace accrete::detail {

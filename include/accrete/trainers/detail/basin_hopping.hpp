@@ -1,5 +1,7 @@
 #pragma once
 
+// Chooses the minimum that `Automatic` goes on from, and the way to leave it.
+
 #include <algorithm>
 #include <cmath>
 #include <cstdint>

@@ -1,5 +1,7 @@
 #pragma once
 
+// How Levenberg-Marquardt's damping rises and falls.
+
 #include <algorithm>
 #include <cmath>
 #include <optional>

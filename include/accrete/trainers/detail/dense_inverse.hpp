@@ -1,5 +1,7 @@
 #pragma once
 
+// The self-scaled Broyden update of a dense inverse Hessian.
+
 #include <algorithm>
 #include <cmath>
 #include <memory>

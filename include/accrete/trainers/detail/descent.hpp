@@ -1,5 +1,7 @@
 #pragma once
 
+// Trial points for trainers whose cost never rises.
+
 #include "accrete/objective/output_solver.hpp"
 #include "accrete/train/trainer.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// When a staged descent changes its sample or its method, and when it has stalled.
+
 #include <algorithm>
 #include <cmath>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Ways out of a poor minimum of a whitened least-squares problem.
+
 #include <algorithm>
 #include <vector>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Levenberg-Marquardt's steps in the space of the values.
+
 #include <algorithm>
 #include <cmath>
 #include <optional>

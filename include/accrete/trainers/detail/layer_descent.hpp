@@ -1,5 +1,7 @@
 #pragma once
 
+// The step of one layer in `LayerByLayer`.
+
 #include <cmath>
 
 #include "accrete/core/random.hpp"

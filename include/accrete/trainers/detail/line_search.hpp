@@ -1,5 +1,7 @@
 #pragma once
 
+// The line search of the quasi-Newton methods.
+
 #include <algorithm>
 #include <cmath>
 

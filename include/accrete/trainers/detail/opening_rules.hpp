@@ -1,5 +1,7 @@
 #pragma once
 
+// Whether `Automatic` opens with Adam, for how long and at what rate.
+
 #include <algorithm>
 #include <cmath>
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The quasi-Newton iteration, for any form of the inverse Hessian.
+
 #include <cmath>
 #include <memory>
 #include <utility>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The inverse Hessian of limited-memory BFGS.
+
 #include <memory>
 #include <utility>
 #include <vector>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Runs down to one local minimum with the cheapest steps that still make progress.
+
 #include <algorithm>
 #include <cmath>
 #include <memory>

@@ -1,5 +1,7 @@
 #pragma once
 
+// Levenberg-Marquardt's steps on the hidden weights.
+
 #include <algorithm>
 #include <optional>
 
