@@ -5,3 +5,12 @@ TEST_CASE("the earliest exception leaves a parallel region", "[threads]") {
   CHECK_THROWS_WITH(detail::parallel_for(9, 3, work), "task 3");
   CHECK_THROWS_WITH(detail::ordered_for(9, 3, work, [](Index, int) {}), "task 3");
 }
+
+TEST_CASE("tasks are committed in order, by the thread that computed them", "[threads]") {
+  std::vector<Index> latest(3);
+  std::vector<Index> committed;
+  detail::ordered_for(
+      20, 3, [&](Index task, int thread) { latest[thread] = task; },
+      [&](Index, int thread) { committed.push_back(latest[thread]); });
+  CHECK(committed == first_indices(20));
+}

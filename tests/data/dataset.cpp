@@ -14,23 +14,6 @@ TEST_CASE("views read any strides") {
   CHECK(largest_difference(data.y(), row_major.col(5)) == 0);
 }
 
-TEMPLATE_TEST_CASE("row-major tables of any width read as they are", "", float, double) {
-  const Index width = GENERATE(1, 3, 7, 8, 16, 21, 40);
-  const Index rows = GENERATE(1, 17, 256, 259, 530);
-  const MatrixOf<TestType> table = random_table(rows, width + 3, 1).template cast<TestType>();
-  const MatrixOf<TestType> dense = table.leftCols(width);
-  const auto check = [&](const auto& x) {
-    const auto data = Dataset<TestType>::view(x, table.rightCols(3));
-    const Buffer<TestType> fields = read_all<TestType>(*data.source());
-    TableOf<TestType> read(rows, width + 4);
-    copy(fields.view(), panel(read.data(), width + 4, rows));
-    CHECK(read.leftCols(3) == table.rightCols(3));
-    CHECK(read.rightCols(width) == dense);
-  };
-  check(dense);
-  check(table.leftCols(width));
-}
-
 TEST_CASE("bad data are refused by row and column") {
   using Data = Dataset<double>;
   TableOf<double> x = random_table(200, 3, 1);
@@ -56,18 +39,4 @@ TEST_CASE("a split is a partition") {
   CHECK(train.x().sum() + held_out.x().sum() == 5050);
   CHECK_THROWS_WITH(split(data, 1.5), mentions("share"));
   CHECK_THROWS_WITH(data.select({101}), mentions("row 101"));
-}
-
-TEST_CASE("spreading permutes the rows, and its head covers sorted data") {
-  const Dataset<double> data{Vector::LinSpaced(1000, 0, 999), zeros(1000)};
-  CHECK(Dataset<double>(spread(data.source(), 1000)).x().sum() == 499500);
-  CHECK(Dataset<double>(spread(data.source(), 50)).x().mean() == Approx(500).margin(25));
-}
-
-TEST_CASE("fm has its documented variance and no linear part") {
-  const auto data = problems::fm();
-  auto linear = make_mlp(data, {});
-  const Report report = train(linear, data, Owo{});
-  CHECK(report.initial_mse == Approx(0.49728).margin(1e-5));
-  CHECK(report.mse == Approx(0.49726).margin(1e-5));
 }

@@ -1,5 +1,4 @@
 // libFuzzer entry: any bytes give a model that can be used and saved again, or an accrete::Error.
-//   clang++ -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all ...
 // The files in tests/io/golden are the seeds.
 
 #include <cstdint>

@@ -1,5 +1,4 @@
 // libFuzzer entry: any bytes give a consistent table or an accrete::Error, and nothing else.
-//   clang++ -std=c++20 -O1 -g -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all ...
 
 #include "accrete/io/table.hpp"
 

@@ -50,7 +50,7 @@ TEST_CASE("files are opened by path") {
   CHECK_THROWS_WITH(accrete::read_table(file.path.parent_path()), mentions("cannot read"));
 }
 
-TEST_CASE("the csv-spectrum cases give the strings of their JSON") {
+TEST_CASE("the csv-spectrum cases give the strings of their JSON", "[may_skip]") {
   const auto folder = shared_file("files/csv-spectrum");
   if (!folder) return;
   for (const auto& entry : std::filesystem::directory_iterator(*folder)) {

@@ -27,7 +27,7 @@ TEST_CASE("row numbers and ids are not features") {
   CHECK(table.use("step").is_feature());
 }
 
-TEST_CASE("files as people saved them read as expected") {
+TEST_CASE("files as people saved them read as expected", "[may_skip]") {
   const auto listing = shared_file("files/expected.tsv");
   if (!listing) return;
   for (accrete::RowReader expected(*listing); expected.next();) {

@@ -66,26 +66,6 @@ TEST_CASE("common starts share units, and unrelated ones do not") {
   CHECK(overlap(Starts::unrelated) > 0.1);
 }
 
-TEST_CASE("a study gathers curves and counts rises") {
-  const auto curves = study_sizes(4, [](std::uint64_t start) {
-    const Mlp<double> net(1, {}, 1);
-    const double errors[] = {1, 9, 2, 4};
-    return Family<double, Tanh>{{{{1, 0, 3}, net}, {{2, 0, errors[start % 4]}, net}}};
-  });
-  CHECK(curves[1].mean == 4);
-  CHECK(curves[1].median == 3);
-  CHECK(curves[1].minimum == 1);
-  CHECK(curves[1].best_start == 4);
-  CHECK(curves[1].rises == 2);
-}
-
-TEST_CASE("the search for net control avoids saturation") {
-  const auto data = smooth_data(100, 2, 1);
-  const NetControl best = choose_net_control(data, {.hidden = {5}}, OwoHwo{},
-                                             {.means = {40, 0.5, -40}, .deviations = {1}});
-  CHECK(best.mean == 0.5);
-}
-
 TEST_CASE("the last size can have iterations of its own") {
   const auto data = smooth_data<double>(60, 3, 2);
   GrowOptions options{

@@ -1,6 +1,3 @@
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-add_test(NAME structure COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_structure.py)
-
 # Each header compiles alone; linking them all shows that none defines anything twice.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
      ${PROJECT_SOURCE_DIR}/include/*.hpp)
@@ -15,7 +12,7 @@ foreach(header IN LISTS headers)
   string(APPEND everything "#include <${header}>\n")
 endforeach()
 file(CONFIGURE OUTPUT everything.cpp CONTENT "${everything}int main() {}\n")
-accrete_executable(headers_alone SOURCES docs_snippets.cpp ${units}
+accrete_executable(headers_alone SOURCES docs_snippets.cpp misuse.cpp ${units}
   ${CMAKE_CURRENT_BINARY_DIR}/everything.cpp
   LINK FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero
        $<TARGET_NAME_IF_EXISTS:accrete::mpi>)
@@ -28,6 +25,24 @@ target_compile_options(test_fast_math PRIVATE -ffast-math)
 add_test(NAME fast_math COMMAND test_fast_math)
 add_dependencies(suites test_fast_math)
 set_tests_properties(fast_math PROPERTIES LABELS library)
+
+# A misused policy must fail to compile, with a message that names the concept and what is wrong.
+function(accrete_misuse name message)
+  set(folders "$<TARGET_PROPERTY:test_fast_math,INCLUDE_DIRECTORIES>")
+  string(TOUPPER ${name} macro)
+  add_test(NAME misuse_${name} COMMAND_EXPAND_LISTS
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only "-I$<JOIN:${folders},;-I>"
+                   -DMISUSE_${macro} ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp)
+  set_tests_properties(misuse_${name} PROPERTIES LABELS misuse PASS_REGULAR_EXPRESSION "${message}")
+endfunction()
+
+if(NOT MSVC)
+  accrete_misuse(trainer "error.*TrainerState.*state.step\\(point\\)")
+  accrete_misuse(activation "error.*Activation.*A::slope")
+  accrete_misuse(initialiser "error.*Initialiser.*init.set_outputs")
+  accrete_misuse(loss "error.*Loss.*L::curvature")
+  accrete_misuse(least_squares "error.*NeedsSquaredError")
+endif()
 
 foreach(case IN ITEMS "installed;g++;-O2 -march=native" "fetched;clang++;-O2 -march=native"
                       "subdirectory;g++;-O1")

@@ -42,6 +42,34 @@ Dataset<T> smooth_data(Index rows, Index inputs, Index outputs, std::uint64_t se
   return {x, smooth_targets(x, outputs), weights};
 }
 
+/// Four inputs, and three classes that have nothing to do with them.
+inline Dataset<double> class_data(Index rows) {
+  TableOf<double> y = TableOf<double>::Zero(rows, 3);
+  for (Index p = 0; p < rows; ++p) y(p, p % 3) = 1;
+  return {random_table(rows, 4, 1), y};
+}
+
+/// From three inputs to four, with two targets and every part in use.
+inline AffineMap random_affine_map() {
+  return {random_vector(3, 1), random_vector(3, 2), random_table(4, 3, 3),
+          random_vector(2, 4), random_vector(2, 5), random_table(2, 3, 6)};
+}
+
+inline Problem problem_of(const Mlp<double>& net, const Dataset<double>& data) {
+  return {.architecture = net.architecture(), .rows = data.source()};
+}
+
+/// The weights of a network and their cost.
+inline Point point_at(Objective& objective, const Mlp<double>& net) {
+  return {net.weights(), objective.cost(net.weights())};
+}
+
+/// The MSE with the best output weights.
+inline double solved_mse(const Network& network, const Dataset<double>& data) {
+  Mlp<double> net(network);
+  return train(net, data, Owo{}).mse;
+}
+
 template <class A, class B>
 double largest_difference(const A& a, const B& b) {
   REQUIRE(a.rows() == b.rows());

@@ -7,7 +7,8 @@
 #include <string>
 
 /// A file under $ACCRETE_SHARED, the folder of public data that the project does not carry.
-/// If it is absent, says that the test is skipped.
+/// If it is absent, says that the test is skipped. Tag such a test [may_skip], one to a file, and
+/// ctest counts it so.
 inline std::optional<std::filesystem::path> shared_file(const std::string& name) {
   if (const char* folder = std::getenv("ACCRETE_SHARED")) {
     const auto path = std::filesystem::path(folder) / name;

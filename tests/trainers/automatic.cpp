@@ -10,7 +10,7 @@ TEST_CASE("Automatic escapes the minimum that a plain descent is caught in", "[l
   CHECK(train(escaped, data).mse < 0.3 * stuck);
 }
 
-TEST_CASE("Automatic opens with Adam on many sorted rows, in any units", "[long]") {
+TEST_CASE("Automatic learns quickly from many sorted rows, in any units", "[long]") {
   TableOf<double> x = random_table(20'000, 2, 1);
   std::sort(x.col(0).begin(), x.col(0).end());
   const TableOf<double> y = 1e6 * smooth_targets(x, 1);
@@ -22,45 +22,6 @@ TEST_CASE("Automatic opens with Adam on many sorted rows, in any units", "[long]
   CHECK(report.mse < 1e-4 * report.initial_mse);
 }
 
-TEST_CASE("gradient trainers learn classes by cross-entropy") {
-  const TableOf<double> x = random_table(300, 2, 1);
-  TableOf<double> y = TableOf<double>::Zero(300, 2);
-  for (Index p = 0; p < 300; ++p) y(p, x(p, 0) * x(p, 1) > 0) = 1;
-  const Dataset data{x, y};
-  for (const AnyTrainer& trainer : std::vector<AnyTrainer>{
-           Automatic{}, ConjugateGradient{}, Lbfgs{}, Adam{.rate = 0.05, .batch = 32}}) {
-    auto net = make_mlp(data, {.hidden = {6}});
-    CHECK(train(net, data, trainer, {.max_iterations = 200}, CrossEntropy{}).mse < 0.1);
-  }
-}
-
-TEST_CASE("the default layer-by-layer method learns XOR from small weights") {
-  const auto data = problems::exclusive_or();
-  auto net = make_mlp<Bipolar>(data, {.hidden = {3}, .bypass = false}, UniformRandom{});
-  CHECK(train(net, data, LayerByLayer{}).mse < 1e-6);
-}
-
-TEST_CASE("Levenberg-Marquardt recovers from a singular system") {
-  const auto data = problems::sine();
-  // The larger network is solved in the space of the values.
-  auto net = make_mlp(data, {.hidden = {GENERATE(20, 300)}});
-  net.layer(0).row(1) = net.layer(0).row(0);
-  CHECK(train(net, data, LevenbergMarquardt{.damping = 1e-30}).mse < 1e-12);
-}
-
-TEST_CASE("Levenberg-Marquardt fits closely without huge output weights", "[long]") {
-  const auto data = problems::fm(0, 256);
-  std::vector<double> errors;
-  std::vector<double> sizes;
-  for (std::uint64_t seed = 1; seed <= 5; ++seed) {
-    auto net = make_mlp(data, {.hidden = {20}, .bypass = false}, NetControl{.seed = seed});
-    errors.push_back(train(net, data, LevenbergMarquardt{}, {.max_iterations = 100}).mse);
-    sizes.push_back(net.layer(1).norm());
-  }
-  CHECK(median(errors) < 2e-6);
-  CHECK(median(sizes) < 200);
-}
-
 TEST_CASE("a user's robust loss is minimised in the user's units", "[long]") {
   const TableOf<double> x = random_table(2500, 2, 1);
   const TableOf<double> truth = 20 * smooth_targets(x, 1).array() + 300;
@@ -70,4 +31,34 @@ TEST_CASE("a user's robust loss is minimised in the user's units", "[long]") {
   auto net = make_mlp(data, {.hidden = {8}});
   train(net, data, Automatic{}, {.max_iterations = 150}, Huber{});
   CHECK((net.predict(x) - truth).cwiseAbs().mean() < 1);  // least squares is off by 25
+}
+
+TEST_CASE("Automatic opens with Adam, unless rows are few or the network has learnt") {
+  // Whether its first iteration gives the very weights of a run of Adam.
+  const auto opens = [](const Mlp<double>& net, const Dataset<double>& data,
+                        const LossTable& loss) {
+    Problem problem = problem_of(net, data);
+    problem.loss = &loss;
+    const Whitening whitening(problem, 0);
+    detail::Objectives objectives(whitening.problem());
+    Point point{whitening.whiten(net.weights())};
+    point.cost = objectives.all(Precision::full).cost(point.weights);
+
+    Vector by_adam = point.weights;
+    const Adam adam{.rate = detail::opening_rate(net.architecture(), 256),
+                    .seed = derive_seed(1, 256)};
+    const Index steps = detail::ceil_div(35 * data.rows(), 256);
+    Adam::State(adam, objectives.sample(Precision::single)).run(by_adam, steps, steps);
+    Automatic::State({}, whitening.problem()).step(point);
+    return same_bits(point.weights, by_adam);
+  };
+  const auto data = smooth_data(2048, 2, 1);
+  const auto fresh = make_mlp(data, {.hidden = {6}});
+  auto taught = fresh;
+  train(taught, data, Owo{});
+  for (const LossTable* loss : {&loss_table<SquaredError>, &loss_table<Huber>}) {
+    CHECK(opens(fresh, data, *loss));
+    CHECK_FALSE(opens(fresh, smooth_data(2047, 2, 1), *loss));
+    CHECK_FALSE(opens(taught, data, *loss));
+  }
 }

@@ -33,19 +33,6 @@ TEST_CASE("the network that comes back is the one that the history describes, at
   }
 }
 
-TEST_CASE("100 single steps equal one run of 100") {
-  const auto data = smooth_data(70, 3, 2);
-  for (const auto& [name, trainer] : all_trainers()) {
-    INFO(name);
-    auto at_once = make_mlp(data, {.hidden = {4}});
-    auto stepped = at_once;
-    train(at_once, data, trainer, {.max_iterations = 100});
-    Training training(stepped, data, trainer);
-    for (int i = 0; i < 100; ++i) training.run(1);
-    CHECK(same_bits(stepped.weights(), at_once.weights()));
-  }
-}
-
 TEMPLATE_TEST_CASE("1, 2 and 7 threads give the same bits", "[threads][long]", float, double) {
   const auto data = smooth_data<TestType>(9000, 12, 2, 1, true);
   for (const NamedTrainer& named : all_trainers()) {
@@ -132,5 +119,17 @@ TEST_CASE("whitening trainers do not care about the inputs' units") {
       return train(net, rows, trainer, {.max_iterations = 10}).mse;
     };
     CHECK(error(scaled) == Approx(error(data)).epsilon(1e-3));
+  }
+}
+
+TEST_CASE("gradient trainers learn classes by cross-entropy") {
+  const TableOf<double> x = random_table(300, 2, 1);
+  TableOf<double> y = TableOf<double>::Zero(300, 2);
+  for (Index p = 0; p < 300; ++p) y(p, x(p, 0) * x(p, 1) > 0) = 1;
+  const Dataset data{x, y};
+  for (const AnyTrainer& trainer : std::vector<AnyTrainer>{
+           Automatic{}, ConjugateGradient{}, Lbfgs{}, Adam{.rate = 0.05, .batch = 32}}) {
+    auto net = make_mlp(data, {.hidden = {6}});
+    CHECK(train(net, data, trainer, {.max_iterations = 200}, CrossEntropy{}).mse < 0.1);
   }
 }

@@ -37,7 +37,7 @@ TEST_CASE("outliers, bounds and codes are not suspected") {
   CHECK_FALSE(find_missing_marker(column_with(98, 0, 99, 50)));
 }
 
-TEST_CASE("the public sets have no marker, except the gas sensors") {
+TEST_CASE("the public sets have no marker, except the gas sensors", "[may_skip]") {
   const auto folder = shared_file("data");
   const auto sensors = shared_file("files/AirQualityUCI.csv");
   if (!folder || !sensors) return;

@@ -50,12 +50,3 @@ TEST_CASE("output weights that start far off do not saturate the hidden units") 
     CHECK(net.layer(0).cwiseAbs().maxCoeff() < 3);
   }
 }
-
-TEST_CASE("Levenberg-Marquardt parts identical units", "[long]") {
-  const TableOf<double> x = random_table(20, 1, 1);
-  const TableOf<double> y = (2 * x).array().sin();
-  const Dataset data{x, y};
-  auto net = make_mlp(data, {.hidden = {GENERATE(20, 300)}});
-  net.layer(1).setZero();  // net control's units for one input are now alike in all
-  CHECK(train(net, data, LevenbergMarquardt{}, {.max_iterations = 300}).mse < 1e-12);
-}

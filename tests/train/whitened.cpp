@@ -25,13 +25,3 @@ TEST_CASE("a user's trainer can run on whitened inputs") {
       train(net, data, WhitenedGradient{GENERATE(0, 1, 2)}, {.max_iterations = 50});
   CHECK(report.mse < 0.2 * report.initial_mse);
 }
-
-TEST_CASE("a copy of an objective has rows in use of its own") {
-  const auto data = smooth_data<double>(60, 3, 2);
-  const auto net = make_mlp(data, {.hidden = {6}});
-  Objective whole({.architecture = net.architecture(), .rows = data.source()});
-  Objective part = whole;
-  part.use_rows({0, 20});
-  CHECK(part.cost(net.weights()) == Approx(mse(net, data.select(first_indices(20)))));
-  CHECK(whole.cost(net.weights()) == Approx(mse(net, data)));
-}

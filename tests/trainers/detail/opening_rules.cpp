@@ -1,0 +1,23 @@
+#include "support/fixtures.hpp"
+
+TEST_CASE("the untrained cost is that of a network that ignores its inputs") {
+  const auto data = class_data(30);
+  const auto net = make_mlp(data, {.hidden = {3}}, UniformRandom{});
+  Problem problem = problem_of(net, data);
+  problem.loss = &loss_table<CrossEntropy>;
+  detail::Objectives objectives(problem);
+  CHECK(detail::untrained_cost(objectives, net.weights()) ==
+        Approx(Objective(problem).cost(zeros(net.weights().size()))));
+}
+
+TEST_CASE("the opening is bounded, longer for large networks and gentler for wide units") {
+  const Architecture small(9, {.hidden = {9}}, 1, activation_table<Tanh>);
+  const Architecture wide(399, {.hidden = {2}, .bypass = false}, 1, activation_table<Tanh>);
+  const Architecture large = small.with({.hidden = {60, 60}});
+  CHECK(detail::opening_visits(large, 5000) > detail::opening_visits(small, 5000));
+  CHECK(detail::opening_visits(small, 1'000'000) == detail::opening_visits(small, 100'000'000));
+  CHECK(detail::opening_steps(small, 256, 1000) == 4);
+  CHECK(detail::opening_rate(wide, 256) == Approx(detail::opening_rate(small, 256) / 2));
+  CHECK(detail::opening_rate(small, 512) > detail::opening_rate(small, 256));
+  CHECK(detail::opening_rate(small, 1024) == detail::opening_rate(small, 8192));
+}
