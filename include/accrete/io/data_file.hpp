@@ -61,7 +61,8 @@ inline void mark_missing(Column& column, const DataFile& file) {
 }
 
 inline void turn_to_category(Column& column) {
-  if (std::exchange(column.type, ColumnType::category) == ColumnType::category) return;
+  if (column.type == ColumnType::category) return;
+  column.type = ColumnType::category;
   std::map<double, double> codes;
   for (const double value : column.values) {
     if (!is_nan(value)) codes.emplace(value, 0);
@@ -79,13 +80,13 @@ inline void turn_to_category(Column& column) {
 inline void load_array(DataFile& file, const TableOptions& options) {
   Table& table = file.table;
   for (Index c = 0; c < std::ssize(table.columns); ++c) {
-    Column& column = table.columns.data()[c];
+    Column& column = table.columns[c];
     file.visit(c, [&](const Column& copy) { column = copy; });
     mark_missing(column, file);
   }
   file.array.reset();
   for (const std::string& list : options.categories) {
-    for (const Index c : table.select(list)) turn_to_category(table.columns.data()[c]);
+    for (const Index c : table.select(list)) turn_to_category(table.columns[c]);
   }
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "accrete/core/function_ref.hpp"
 #include "accrete/kernel/algebra.hpp"
 
 namespace accrete {
@@ -109,8 +108,8 @@ class Cholesky {
   /// b_i ← (b_i − Σ_{k<i} R_ki·b_k) / R_ii for each row in turn, a strip of rows at a time.
   /// With B = A this is the factorisation itself, and `pivot` finds R_ii on the way.
   /// `part` narrows a panel to the columns that matter from a given row on.
-  void eliminate(Panel<double> b, Panel<double> (*part)(Panel<double>, Index),
-                 FunctionRef<void(Index)> pivot) const {
+  template <class Part, class Pivot>
+  void eliminate(Panel<double> b, Part part, Pivot pivot) const {
     const auto subtract = [&](Index first, Index count, Index done_from) {
       const Index done = first - done_from;
       if (done == 0) return;

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
-#include <utility>
 
 #include "accrete/trainers/detail/quasi_newton.hpp"
 
@@ -22,14 +21,13 @@ class BroydenInverse : public InverseHessian {
               Vector& direction) final {
     const Vector s = factor * direction;
     const Vector y = gradient - old_gradient;
-    const Vector unchanged = downhill(gradient);  // −H·g, before H learns from this step
-    const Vector t = direction - unchanged;
+    // The direction is −H·g, so the old one less the new is H·y.
+    Vector t = direction;
+    direction = downhill(gradient);
+    t -= direction;
     const double y_s = dot(y, s);
     const double y_t = dot(y, t);
-    if (y_s <= 0 || y_t <= 0) {
-      direction = unchanged;
-      return;
-    }
+    if (y_s <= 0 || y_t <= 0) return;
 
     const double b = -factor * dot(old_gradient, s) / y_s;  // sᵀH⁻¹s/yᵀs
     const double h = y_t / y_s;
@@ -38,10 +36,10 @@ class BroydenInverse : public InverseHessian {
 
     // Multiplied out, H ← τ·H + s·uᵀ + t·wᵀ.
     const Vector u = (1 + tau * phi * h) / y_s * s - tau * phi / y_s * t;
-    const Vector w = tau * (phi - 1) / y_t * t - tau * phi / y_s * s;
+    const Vector w = -tau * phi / y_s * s + tau * (phi - 1) / y_t * t;
     defer(tau, {&s, &t, &u, &w});
 
-    direction = tau * unchanged - dot(u, gradient) * s - dot(w, gradient) * t;
+    direction = direction + (tau - 1) * direction - dot(u, gradient) * s - dot(w, gradient) * t;
   }
 
  private:
