@@ -1,5 +1,5 @@
 set(learning fit.cpp grow.cpp networks.cpp train.cpp)
-set(using console.cpp export.cpp files.cpp inspect.cpp predict.cpp results.cpp score.cpp)
+set(using console.cpp export.cpp files.cpp inspect.cpp predict.cpp recalibrate.cpp results.cpp score.cpp)
 
 accrete_executable(accrete_program SOURCES ${learning} main.cpp ${using}
   NEEDS CLI11 FastFloat nlohmann_json protozero

@@ -40,6 +40,8 @@ struct FitArguments {
   std::string time;
   std::string group;
   bool shuffled = false;
+  bool keep_all = false;
+  std::string class_weights;
   std::string effort = "normal";
   std::optional<std::ptrdiff_t> max_weights;
   std::string from;
@@ -83,6 +85,7 @@ void grow(const Arguments& arguments);
 void demo(const Arguments& arguments);
 void predict(const Arguments& arguments);
 void score(const Arguments& arguments);
+void recalibrate(const Arguments& arguments);
 void inspect(const Arguments& arguments);
 void export_model(const Arguments& arguments);
 

@@ -4,6 +4,7 @@
 #include <accrete/io/continued_task.hpp>
 #include <accrete/io/model_file.hpp>
 #include <filesystem>
+#include <limits>
 #include <sstream>
 #include <system_error>
 
@@ -73,7 +74,8 @@ accrete::Roles column_roles(const Arguments& arguments) {
           .group = arguments.fit.group,
           .weight = arguments.learn.weight,
           .classes = arguments.fit.classes,
-          .real = arguments.data.real};
+          .real = arguments.data.real,
+          .class_weights = arguments.fit.class_weights};
 }
 
 accrete::TableTask read_task(const Arguments& arguments, const std::string& path,
@@ -92,6 +94,26 @@ accrete::TableTask read_task(const Arguments& arguments, const accrete::ModelPar
   return announce(arguments, path, reading(path, read));
 }
 
+accrete::ModelBlock read_with_targets(const Arguments& arguments,
+                                      const accrete::Encoding& encoding) {
+  const accrete::TableOptions options = table_options(arguments.data);
+  accrete::ModelBlock all;
+  reading(arguments.data.path, [&] {
+    accrete::ModelReader(arguments.data.path, encoding, options,
+                         accrete::ModelReader::Targets::read)
+        .next(all, std::numeric_limits<accrete::Index>::max());
+    // An input at an undeclared marker is flagged by the model, but a target would spoil the
+    // errors.
+    for (accrete::Index m = 0; m < all.targets.cols() && !encoding.classifies(); ++m) {
+      const accrete::Column column{encoding.targets[m].name, accrete::ColumnType::number,
+                                   all.targets.col(m)};
+      const auto marker = accrete::find_missing_marker(column, arguments.data.real);
+      if (marker) throw accrete::Error(marker->message);
+    }
+  });
+  return all;
+}
+
 accrete::Model<double> read_model(const std::string& path) {
   return reading(path, [&] { return accrete::load_model<double>(path); });
 }
@@ -106,7 +128,7 @@ double interval_level(const Arguments& arguments, const accrete::Model<double>& 
   require(!model.encoding().classifies(), "a classifier has no intervals. For the probability of ",
           "each class, use predict --probabilities");
   require(model.has_intervals(), "this model has no intervals, as no rows were held out from its ",
-          "training. Use fit, or give train or grow at least 20 rows with --test");
+          "training. Use fit, recalibrate it, or give train or grow at least 20 rows with --test");
   require(*arguments.interval > 0 && *arguments.interval < 1,
           "--interval takes a probability between 0 and 1, such as 0.9, not ", *arguments.interval);
   return *arguments.interval;

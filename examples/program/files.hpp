@@ -1,5 +1,6 @@
 #pragma once
 
+#include <accrete/io/model_reader.hpp>
 #include <accrete/io/task.hpp>
 #include <string>
 #include <string_view>
@@ -30,6 +31,10 @@ auto reading(const std::string& path, Read read) {
 accrete::TableTask read_task(const Arguments& arguments, const std::string& path,
                              const accrete::Roles& roles);
 accrete::TableTask read_task(const Arguments& arguments, const accrete::ModelParts& start);
+
+/// All the rows of the data, for a model to be judged by.
+accrete::ModelBlock read_with_targets(const Arguments& arguments,
+                                      const accrete::Encoding& encoding);
 
 accrete::Model<double> read_model(const std::string& path);
 void write_model(const Arguments& arguments, const accrete::Model<double>& model);

@@ -19,6 +19,7 @@ accrete::TaskFit fit_with_progress(const Arguments& arguments, accrete::TableTas
   options.threads = arguments.learn.threads;
   options.max_seconds = arguments.learn.seconds.value_or(options.max_seconds);
   options.max_weights = wish.max_weights.value_or(options.max_weights);
+  options.keep_all = wish.keep_all;
   ProgressBar bar(arguments);
   options.callback = [&](const accrete::FitProgress& progress) {
     return bar.update(progress.done);
@@ -50,6 +51,8 @@ void fit(const Arguments& arguments) {
     note(arguments,
          "Use --time to name the time, or --shuffled if new rows will lie among the old.");
   }
+  if (!model.parts().summary.set_aside.empty())
+    note(arguments, "Some values were set aside as glitches. If they are real, use --keep-all.");
   print_model(arguments, model, seconds, warning);
 }
 

@@ -50,6 +50,8 @@ void add_fit(CLI::App& app, Arguments& all) {
   add_learning(app, all);
   app.get_option("--output")->required();
   app.add_flag("--classes", a.classes, "The target's numbers are labels; text always is");
+  app.add_option("--class-weights", a.class_weights, "balanced, or as in fault=10,worn=3");
+  app.add_flag("--keep-all", a.keep_all, "Set no row aside as a glitch");
   app.add_option("--time", a.time, "Validate on the latest rows: a column, or Date,Time");
   app.add_option("--group", a.group, "Hold out whole groups: rows that agree in these columns");
   app.add_flag("--shuffled", a.shuffled, "Do not look for a time order in the rows")
@@ -58,7 +60,7 @@ void add_fit(CLI::App& app, Arguments& all) {
       ->check(CLI::IsMember({"quick", "normal", "thorough"}))
       ->capture_default_str();
   app.add_option("--max-weights", a.max_weights, "A limit on the model's size");
-  app.add_option("--from", a.from, "Carry on training this model, on the columns that it names")
+  app.add_option("--from", a.from, "Carry on from this model, on the columns that it names")
       ->excludes("--target", "--inputs", "--ignore", "--classes");
   app.add_option("--report", a.report, "Where to write a report in HTML");
 }
@@ -112,6 +114,13 @@ void add_score(CLI::App& app, Arguments& all) {
   app.add_flag("--json", all.json, "Print the result as JSON");
 }
 
+void add_recalibrate(CLI::App& app, Arguments& all) {
+  app.add_option("MODEL", all.model, "A model from fit, train or grow")->required();
+  add_reading(app, all.data);
+  app.add_option("-o,--output", all.output, "Where to save the new model")->required();
+  app.add_flag("--json", all.json, "Print the result as JSON");
+}
+
 void add_inspect(CLI::App& app, Arguments& all) {
   add_reading(app, all.data);
   app.get_option("DATA")->description(
@@ -145,6 +154,9 @@ constexpr Command commands[] = {
      "predict co.json new.csv --interval 0.9 > predicted.csv"},
     {"score", add_score, score, "Measure a model's error on rows with known targets",
      "score co.json later.csv"},
+    {"recalibrate", add_recalibrate, recalibrate,
+     "Renew a model's intervals and error from rows that it has not seen",
+     "recalibrate co.json later.csv -o co2.json"},
     {"inspect", add_inspect, inspect, "Show how a table is read, or what a model holds",
      "inspect sensors.csv"},
     {"export", add_export, export_model, "Write a model as C or ONNX", "export co.json -o co.h"},

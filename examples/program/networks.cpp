@@ -59,6 +59,7 @@ NetworkData::NetworkData(const Arguments& arguments)
   roles.ignore.clear();
   test_task_ = read_task(arguments, arguments.network.test, roles);
   test_ = complete_rows(arguments, test_task_);
+  reading(arguments.network.test, [&] { accrete::require_unseen(*test_, train_); });
 }
 
 void NetworkData::save(accrete::Model<double> model) const {

@@ -2,6 +2,7 @@
 #include <accrete/io/model_reader.hpp>
 #include <iostream>
 #include <map>
+#include <set>
 
 #include "console.hpp"
 #include "files.hpp"
@@ -9,23 +10,41 @@
 namespace program {
 namespace {
 
+/// No two are alike. A target keeps its name, and what the model adds comes before what is kept.
+std::vector<std::string> column_names(const Arguments& arguments, const accrete::Encoding& encoding,
+                                      std::vector<std::string> kept) {
+  std::set<std::string> taken;
+  for (const accrete::TargetColumn& target : encoding.targets) taken.insert(target.name);
+  const auto unique = [&](const std::string& wanted) {
+    std::string name = wanted;
+    for (int copy = 2; !taken.insert(name).second; ++copy)
+      name = wanted + '_' + std::to_string(copy);
+    if (name != wanted) note(arguments, "A second column " + wanted + " is named " + name);
+    return name;
+  };
+  std::vector<std::string> own;
+  for (const accrete::TargetColumn& target : encoding.targets) {
+    own.push_back(target.name);
+    if (arguments.interval)
+      own.insert(own.end(), {unique(target.name + "_low"), unique(target.name + "_high")});
+  }
+  for (const accrete::ClassLabel& label : encoding.classes) {
+    if (arguments.probabilities) own.push_back(unique("p_" + label.name));
+  }
+  own.push_back(unique("status"));
+  for (std::string& name : kept) name = unique(name);
+  kept.insert(kept.end(), own.begin(), own.end());
+  return kept;
+}
+
 /// Writes the kept cells; each target and its interval, or the class and its rivals; the status.
 class PredictionWriter {
  public:
   PredictionWriter(const Arguments& arguments, const accrete::Model<double>& model,
                    const std::vector<std::string>& kept)
       : arguments_(&arguments), model_(&model), kept_(std::ssize(kept)) {
-    for (const std::string& name : kept) text(name);
-    for (const accrete::TargetColumn& target : model.encoding().targets) {
-      text(target.name);
-      if (!arguments.interval) continue;
-      text(target.name + "_low");
-      text(target.name + "_high");
-    }
-    for (const accrete::ClassLabel& label : model.encoding().classes) {
-      if (arguments.probabilities) text("p_" + label.name);
-    }
-    csv_.cell("status").end_row();
+    for (const std::string& name : column_names(arguments, model.encoding(), kept)) text(name);
+    csv_.end_row();
   }
 
   void write(const accrete::ModelBlock& block, const accrete::Assessment<double>& result) {

@@ -17,12 +17,14 @@ double entry(const std::vector<double>& values, std::size_t k) {
 }
 
 Json describe_inputs(const accrete::ModelParts& parts) {
+  const std::vector<accrete::Curve> scales = parts.input_curves();
   Json inputs = Json::array();
   for (const accrete::InputColumn& column : parts.encoding.inputs) {
     Json input{{"name", column.name}, {"relevance", entry(parts.summary.relevance, inputs.size())}};
     if (column.is_category()) {
       input["levels"] = column.levels;
     } else {
+      input["scale"] = name_of(scales[inputs.size()]);
       input["low"] = column.low;
       input["high"] = column.high;
     }
@@ -35,15 +37,31 @@ Json describe_inputs(const accrete::ModelParts& parts) {
 
 Json describe_targets(const accrete::ModelParts& parts) {
   Json targets = Json::array();
+  const accrete::FitSummary& fit = parts.summary;
   for (std::size_t m = 0; m < parts.encoding.targets.size(); ++m) {
-    targets.push_back({{"name", parts.encoding.targets[m].name},
-                       {"error", entry(parts.summary.error, m)},
-                       {"linear_error", entry(parts.summary.linear_error, m)}});
+    Json target{{"name", parts.encoding.targets[m].name},
+                {"error", entry(fit.error, m)},
+                {"linear_error", entry(fit.linear_error, m)}};
+    if (!fit.error_with_set_aside.empty())
+      target["error_with_set_aside"] = fit.error_with_set_aside[m];
+    if (!fit.error_at_levels.empty()) target["error_at_levels"] = fit.error_at_levels[m];
+    if (!fit.start_error.empty()) target["start_error"] = fit.start_error[m];
+    targets.push_back(std::move(target));
   }
+  for (const accrete::Output* output : parts.outputs())
+    targets[output->target]["scale"] = name_of(output->scale());
   for (const accrete::ClassLabel& label : parts.encoding.classes) {
     targets[0]["classes"].push_back(label.name);
   }
   return targets;
+}
+
+Json describe_set_aside(const accrete::ModelParts& parts) {
+  Json cells = Json::array();
+  for (const auto [row, target] : parts.summary.set_aside)
+    cells.push_back(
+        {{parts.summary.numbering, row}, {"target", parts.encoding.targets[target].name}});
+  return cells;
 }
 
 }  // namespace
@@ -59,9 +77,10 @@ void print_model(const Arguments& arguments, const accrete::Model<double>& model
     return;
   }
   Json json{{"model", parts.summary.choice},
-            {"weights", accrete::detail::count_weights(parts)},
+            {"weights", parts.weights()},
             {"rows", parts.summary.rows},
             {"rows_left_out", parts.summary.rows_left_out},
+            {"set_aside", describe_set_aside(parts)},
             {"held_out_rows", parts.summary.held_out_rows},
             {"validation", parts.summary.validation},
             {"stopped_early", parts.summary.stopped_early},

@@ -1,8 +1,5 @@
 #include <accrete/core/readable.hpp>
-#include <accrete/io/model_reader.hpp>
-#include <accrete/io/table/missing_marker.hpp>
 #include <accrete/model/metrics.hpp>
-#include <limits>
 
 #include "files.hpp"
 #include "json.hpp"
@@ -12,17 +9,6 @@ namespace {
 
 using accrete::detail::concat;
 using accrete::detail::rounded;
-
-/// An input at an undeclared marker is flagged by the model, but a target would spoil the score.
-void check_targets(const Arguments& arguments, const accrete::Encoding& encoding,
-                   const accrete::TableOf<double>& targets) {
-  for (accrete::Index m = 0; m < targets.cols() && !encoding.classifies(); ++m) {
-    const accrete::Column column{encoding.targets.data()[m].name, accrete::ColumnType::number,
-                                 targets.col(m)};
-    const auto marker = accrete::find_missing_marker(column, arguments.data.real);
-    if (marker) accrete::detail::fail(marker->message);
-  }
-}
 
 void print_regression(const Arguments& arguments, const accrete::Encoding& encoding,
                       const accrete::Metrics& metrics, double level, Json json) {
@@ -66,15 +52,9 @@ void print_classes(const Arguments& arguments, const accrete::Encoding& encoding
 void score(const Arguments& arguments) {
   const accrete::Model<double> model = read_model(arguments.model);
   const double level = interval_level(arguments, model);
-  const accrete::TableOptions options = table_options(arguments.data);
-  accrete::ModelBlock all;
-  const accrete::Metrics metrics = reading(arguments.data.path, [&] {
-    accrete::ModelReader(arguments.data.path, model.encoding(), options,
-                         accrete::ModelReader::Targets::read)
-        .next(all, std::numeric_limits<accrete::Index>::max());
-    check_targets(arguments, model.encoding(), all.targets);
-    return accrete::score(model, all.inputs, all.targets, level);
-  });
+  const accrete::ModelBlock all = read_with_targets(arguments, model.encoding());
+  const accrete::Metrics metrics = reading(
+      arguments.data.path, [&] { return accrete::score(model, all.inputs, all.targets, level); });
 
   const accrete::Index left_out = all.inputs.rows() - metrics.rows;
   if (!arguments.json) {

@@ -3,6 +3,7 @@
 // Everything that needs Eigen alone. Tables, model files, exports and MPI are under io/.
 
 #include "accrete/data/problems.hpp"
+#include "accrete/data/repeats.hpp"
 #include "accrete/fit/cross_validate.hpp"
 #include "accrete/fit/fit.hpp"
 #include "accrete/fit/to_model.hpp"

@@ -7,7 +7,7 @@
 #define ACCRETE_UNROLL _Pragma("GCC unroll 16")
 #define ACCRETE_INLINE __attribute__((always_inline)) inline
 #define ACCRETE_FLATTEN __attribute__((flatten))
-/// For what is called from many places and gains nothing from being compiled into each.
+/// For a kernel that needs all the registers, and would lose some to its caller's loops.
 #define ACCRETE_OUTLINE __attribute__((noinline))
 #else
 #define ACCRETE_UNROLL
@@ -15,10 +15,3 @@
 #define ACCRETE_FLATTEN
 #define ACCRETE_OUTLINE
 #endif
-
-/// Stands in for `inline` on a function that not every program needs. A compiler instantiates every
-/// template that an inline function uses, even if nobody calls it; for a function that is itself a
-/// template, it waits for a call. So a function that calls a lazy one should be lazy too.
-#define ACCRETE_LAZY      \
-  template <class = void> \
-  ACCRETE_OUTLINE

@@ -34,8 +34,9 @@ class Choices {
       Choice& holder = by_target_[candidate->target(m)];
       const Burden needed{holder.presumed ? FitTuning::strong_evidence : burden.evidence,
                           burden.margin};
-      if (holder.candidate && !prefers(candidate->scores(m), holder.candidate->scores(holder.output),
-                                       needed, data_->independent_share()))
+      if (holder.candidate &&
+          !prefers(candidate->scores(m), holder.candidate->scores(holder.output), needed,
+                   data_->independent_share()))
         continue;
       holder = {candidate, m, presumed};
       took = true;
@@ -49,7 +50,8 @@ class Choices {
   /// For each target the RMSE in its own units; for classes the error rate.
   std::vector<double> errors() const {
     std::vector<double> all;
-    for (const Choice& choice : by_target_) all.push_back(error_of(*choice.candidate, choice.output));
+    for (const Choice& choice : by_target_)
+      all.push_back(error_of(*choice.candidate, choice.output));
     return all;
   }
 

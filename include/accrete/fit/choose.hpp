@@ -55,7 +55,8 @@ class Chooser {
   /// A classifier's decay is chosen by the held-out rows, a regression's by the evidence.
   std::shared_ptr<Candidate> linear(Committee view, const std::string& name) const {
     if (!data().classifies()) return std::make_shared<Linear>(data(), std::move(view), name);
-    const auto sets = std::make_shared<TrainingSets>(data(), std::move(view), FitTuning::sample_rows);
+    const auto sets =
+        std::make_shared<TrainingSets>(data(), std::move(view), FitTuning::sample_rows);
     const Architecture architecture(sets->features(), {}, sets->outputs(), activation_table<Tanh>);
     Choices best(data(), choices.folds());
     for (const double decay : {3.0, 0.3, 0.03, 0.001}) {
@@ -72,7 +73,8 @@ class Chooser {
     choices.offer(linear({{Feature::nothing()}, outputs}, mean), {}, true);
     const auto plane = linear({data().features(InputScale::whole), outputs}, "linear");
     choices.offer(plane, {});
-    for (Index m = 0; m < plane->width(); ++m) linear_errors.push_back(Choices::error_of(*plane, m));
+    for (Index m = 0; m < plane->width(); ++m)
+      linear_errors.push_back(Choices::error_of(*plane, m));
   }
 
   /// Linear models of a selection of the inputs, of their squares too, and on other scales.

@@ -18,7 +18,8 @@ struct CrossValidation {
 };
 
 /// Repeats the whole of `fit` without each of `folds` blocks of rows. Groups and repeats stay
-/// whole. With a time order, each block is predicted from the rows before it, and one more block comes first.
+/// whole. With a time order, each block is predicted from the rows before it, and one more block
+/// comes first.
 template <class X,
           class Scalar = std::conditional_t<std::same_as<typename X::Scalar, float>, float, double>>
 CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
@@ -28,7 +29,8 @@ CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
   const TableRef<Scalar> x(inputs);
   const std::vector<double> weights = options.weights.values;
   const detail::FitData data(
-      detail::weighted_rows<Scalar>(detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}), options, {}),
+      detail::weighted_rows<Scalar>(detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}), options,
+                                    {}),
       options, folds + !options.order.empty());
   const detail::Folds& blocks = data.folds();
   const Encoding& encoding = data.encoding();
@@ -47,8 +49,7 @@ CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
   const std::vector<double> class_weights = std::exchange(options.class_weights, {});
   const auto weight = [&](Index p) {
     return (weights.empty() ? 1 : weights[p]) *
-           (class_weights.empty() ? 1
-                                  : class_weights[encoding.class_of(targets.view()(p, 0))]);
+           (class_weights.empty() ? 1 : class_weights[encoding.class_of(targets.view()(p, 0))]);
   };
   options.weights.values.resize(static_cast<std::size_t>(x.rows()));
   for (Index fold = 0; fold < blocks.count(); ++fold) {

@@ -20,10 +20,13 @@ inline Committee with_outputs(Committee whole, const std::vector<Index>& kept) {
   Committee part{.features = std::move(whole.features), .laplace = std::move(whole.laplace)};
   for (const Index m : kept) part.outputs.push_back(whole.outputs[m]);
   if (!whole.gaps.ramps.empty())
-    part.gaps = {whole.gaps.ramps, whole.gaps.variances(kept, Eigen::seqN(0, whole.gaps.variances.cols()))};
+    part.gaps = {whole.gaps.ramps,
+                 whole.gaps.variances(kept, Eigen::seqN(0, whole.gaps.variances.cols()))};
   for (const auto& [old, weights] : whole.members) {
-    const Architecture architecture(old.inputs(), old.topology(), std::ssize(kept), old.activation());
-    Network& member = part.members.emplace_back(Network{architecture, weights.head(architecture.size())});
+    const Architecture architecture(old.inputs(), old.topology(), std::ssize(kept),
+                                    old.activation());
+    Network& member =
+        part.members.emplace_back(Network{architecture, weights.head(architecture.size())});
     for (Index k = 0; k < std::ssize(kept); ++k) {
       copy(old.output().of(weights.data()).row(kept[k]),
            architecture.output().of(member.weights.data()).row(k));
@@ -52,12 +55,12 @@ inline void calibrate(Output& output, const Choice& choice, const TargetColumn& 
           "target '", target.name, "' is missing in all the rows that could be held out");
   if (output.interval.is_calibrated()) return widen_to_cover(output.interval, cases);
   if (choice.candidate->view().members.empty()) output.smear = calibrate_smear(output.map, cases);
-  output.interval = calibrate_interval(cases);
+  output.interval = calibrate_interval(cases, choice.candidate->data().encoding().outputs());
   choice.candidate->adapt(output.interval, choice.output);
 }
 
-/// Finishes each candidate that holds a target. The model has no domain yet, and of its summary only
-/// the choice and the errors.
+/// Finishes each candidate that holds a target. The model has no domain yet, and of its summary
+/// only the choice and the errors.
 inline ModelParts deliver(const FitData& data, const Choices& choices) {
   ModelParts parts{data.encoding()};
   const std::vector<Choice>& by_target = choices.by_target();
@@ -75,11 +78,14 @@ inline ModelParts deliver(const FitData& data, const Choices& choices) {
     Committee& committee = parts.committees.emplace_back(with_outputs(candidate->finish(), won));
     for (Output& output : committee.outputs)
       calibrate(output, by_target[output.target], parts.encoding.targets[output.target]);
-    const auto name = [&](Index k) { return parts.encoding.targets[candidate->target(won[k])].name; };
+    const auto name = [&](Index k) {
+      return parts.encoding.targets[candidate->target(won[k])].name;
+    };
     descriptions.push_back(won.size() == by_target.size()
                                ? candidate->describe()
-                               : concat("for ", won.size() <= 4 ? abridged(std::ssize(won), ", ", name)
-                                                                : concat(won.size(), " targets"),
+                               : concat("for ",
+                                        won.size() <= 4 ? abridged(std::ssize(won), ", ", name)
+                                                        : concat(won.size(), " targets"),
                                         ", ", candidate->describe()));
   }
   if (data.classifies()) parts.temperature = calibrate_temperature(done[0]->held_out());
@@ -87,7 +93,8 @@ inline ModelParts deliver(const FitData& data, const Choices& choices) {
   parts.summary.error = choices.errors();
   parts.summary.held_out_rows = done[0]->held_out().rows();
   for (const Candidate* candidate : done)
-    parts.summary.held_out_rows = std::min(parts.summary.held_out_rows, candidate->held_out().rows());
+    parts.summary.held_out_rows =
+        std::min(parts.summary.held_out_rows, candidate->held_out().rows());
   return parts;
 }
 
@@ -97,8 +104,9 @@ inline std::vector<double> errors_in_gaps(const ModelParts& parts, const Choices
   std::vector<double> errors(parts.encoding.targets.size());
   for (const Gap& gap : gaps) errors[gap.target] += gap.mean_square();
   for (const Output* output : parts.outputs()) {
-    const double slope = weighted_rms(choices.by_target()[output->target].cases(),
-                                      [&](const auto& c) { return output->map.slope(c.uncertainty.value); });
+    const double slope =
+        weighted_rms(choices.by_target()[output->target].cases(),
+                     [&](const auto& c) { return output->map.slope(c.uncertainty.value); });
     errors[output->target] = slope * std::sqrt(errors[output->target]);
   }
   return errors;
@@ -124,7 +132,8 @@ inline void record_held_out(FitTrace& trace, const ModelParts& parts, const Choi
     // The interval as it was for the folds' networks, before it was suited to the final ones
     Output then = *output;
     const Choice& choice = choices.by_target()[m];
-    if (choice.candidate->view().members.empty()) then.interval = calibrate_interval(choice.cases());
+    if (choice.candidate->view().members.empty())
+      then.interval = calibrate_interval(choice.cases());
     const Reach reach = then.interval.reach(0.9);
     for (Index p = 0; p < rows; ++p) {
       const HeldOutCase& c = choice.cases()[p];

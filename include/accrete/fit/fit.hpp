@@ -29,8 +29,9 @@ Rows weighted_rows(typename StoredRows<Scalar>::Columns columns, const FitOption
       weights->push_back(static_cast<Scalar>(counts ? std::max(weight / top, 1e-37) : weight));
     }
     columns.weights = {weights->data()};
-    columns.owner = std::make_shared<std::pair<std::shared_ptr<const void>, std::shared_ptr<const void>>>(
-        std::move(columns.owner), weights);
+    columns.owner =
+        std::make_shared<std::pair<std::shared_ptr<const void>, std::shared_ptr<const void>>>(
+            std::move(columns.owner), weights);
   }
   return make_rows<StoredRows<Scalar>>(std::move(columns), std::move(team));
 }
@@ -42,8 +43,8 @@ Rows weighted_rows(typename StoredRows<Scalar>::Columns columns, const FitOption
 template <Real Scalar>
 Model<Scalar> fit_columns(typename StoredRows<Scalar>::Columns columns,
                           const FitOptions& options = {}, Team team = {}) {
-  return Model<Scalar>(
-      detail::fit_parts(detail::weighted_rows<Scalar>(std::move(columns), options, std::move(team)), options));
+  return Model<Scalar>(detail::fit_parts(
+      detail::weighted_rows<Scalar>(std::move(columns), options, std::move(team)), options));
 }
 
 /// Fits a model to inputs and targets, a pattern per row. Scaling, size, regularisation and trainer

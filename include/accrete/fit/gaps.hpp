@@ -68,7 +68,8 @@ inline Matrix doubt_between_levels(const Committee& committee, const Encoding& e
     for (Index m = 0; m < squares.rows(); ++m) {
       const double* u = pass.mean()[m];
       for (Index j = 0; j < squares.cols(); ++j)
-        squares(m, j) += std::pow(interpolation_doubt(t, u, j, scale.map(x[count + j]), u[count + j]), 2);
+        squares(m, j) +=
+            std::pow(interpolation_doubt(t, u, j, scale.map(x[count + j]), u[count + j]), 2);
     }
   }
   return squares / static_cast<double>(raw.cols);
@@ -92,7 +93,7 @@ inline std::vector<Gap> gaps_between_levels(const FitData& data, const Committee
   Committee numbers{.outputs = committee.outputs};
   for (const Feature& feature : committee.features) {
     const bool first = numbers.features.empty() || feature.input > numbers.features.back().input;
-    if (first && inputs[feature.input].scales && feature.map.gain != 0 &&
+    if (first && inputs[feature.input].scales && feature.map.scale != 0 &&
         feature.kind == Feature::Kind::number)
       numbers.features.push_back(feature);
   }
@@ -108,7 +109,8 @@ inline std::vector<Gap> gaps_between_levels(const FitData& data, const Committee
   const Vector inflation = variance_inflation(data.encoded(head(data.sample(), 2048), numbers),
                                               std::ssize(numbers.features));
   const Buffer<double> few = read_all<double>(*head(data.sample(), 24));
-  const Panel<const double> raw = few.view().slice(data.sample()->outputs() + 1, std::ssize(inputs));
+  const Panel<const double> raw =
+      few.view().slice(data.sample()->outputs() + 1, std::ssize(inputs));
   std::vector<Gap> gaps;
   for (Index f = 0; f < inflation.size(); ++f) {
     const Feature& feature = numbers.features[f];
@@ -127,7 +129,8 @@ inline std::vector<Gap> gaps_between_levels(const FitData& data, const Committee
   return gaps;
 }
 
-/// Adds those of the gaps that are for its targets, and large enough to widen their intervals by 5%.
+/// Adds those of the gaps that are for its targets, and large enough to widen their intervals by
+/// 5%.
 inline void add_gaps(Committee& committee, const std::vector<Gap>& gaps) {
   auto& [ramps, variances] = committee.gaps;
   variances.conservativeResize(committee.width(), std::ssize(ramps));

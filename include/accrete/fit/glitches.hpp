@@ -57,13 +57,18 @@ struct Findings {
 class GlitchSearch {
  public:
   /// `set_aside` are the cells that the model was fitted without.
-  GlitchSearch(const FitData& data, const Residuals& residuals, const std::vector<SetAside>& set_aside)
-      : data_(&data), residuals_(&residuals), set_aside_(&set_aside), totals_(data.targets().size()) {}
+  GlitchSearch(const FitData& data, const Residuals& residuals,
+               const std::vector<SetAside>& set_aside)
+      : data_(&data),
+        residuals_(&residuals),
+        set_aside_(&set_aside),
+        totals_(data.targets().size()) {}
 
   Findings run() && {
     add_up();
     std::vector<std::vector<Residual>> witnesses(totals_.size());
-    if (std::any_of(totals_.begin(), totals_.end(), [](const Totals& t) { return t.may_have_glitches(); })) {
+    if (std::any_of(totals_.begin(), totals_.end(),
+                    [](const Totals& t) { return t.may_have_glitches(); })) {
       residuals_->for_each([&](const Residual& cell) {
         const Totals& totals = totals_[cell.target];
         if (totals.may_have_glitches() &&
@@ -96,7 +101,8 @@ class GlitchSearch {
   };
 
   bool was_set_aside(const Residual& cell) const {
-    return std::binary_search(set_aside_->begin(), set_aside_->end(), number_of(cell), comes_before);
+    return std::binary_search(set_aside_->begin(), set_aside_->end(), number_of(cell),
+                              comes_before);
   }
   SetAside number_of(const Residual& cell) const {
     return {data_->given()->first_row() + cell.row, cell.target};
@@ -140,7 +146,9 @@ class GlitchSearch {
   /// Failed runs, or a sensor that sticks: one value recurs among values that never do, and the
   /// model expects it hardly more where it occurs than elsewhere. So many would hide each other.
   static bool has_stuck_value(const TargetFacts& facts, const Totals& totals) {
-    const auto distance = [&](int at) { return ratio(totals.distance_at_mode[at], totals.cells_at_mode[at]); };
+    const auto distance = [&](int at) {
+      return ratio(totals.distance_at_mode[at], totals.cells_at_mode[at]);
+    };
     return totals.cells_at_mode[1] >= 3 && facts.mode_share >= 0.05 && facts.mode_share < 0.5 &&
            facts.unique_share >= 0.8 * (1 - facts.mode_share) && distance(1) > 0.7 * distance(0);
   }
@@ -150,7 +158,8 @@ class GlitchSearch {
     const auto middle = std::stable_partition(witnesses.begin(), witnesses.end(),
                                               [](const Residual& cell) { return cell.score > 0; });
     std::vector<Residual> suspects = unconfirmed(target, {witnesses.begin(), middle});
-    for (const Residual& cell : unconfirmed(target, {middle, witnesses.end()})) suspects.push_back(cell);
+    for (const Residual& cell : unconfirmed(target, {middle, witnesses.end()}))
+      suspects.push_back(cell);
     std::erase_if(suspects, [&](const Residual& cell) {
       return std::abs(cell.score) < totals.threshold && !is_stuck(cell);
     });
@@ -158,8 +167,8 @@ class GlitchSearch {
 
     double energy = 0;
     for (const Residual& cell : suspects) energy += was_set_aside(cell) ? 0 : cell.energy();
-    const bool bend = totals.stuck > 0 ||
-                      data_->team().sum(energy) > FitTuning::bending_share * totals.energy;
+    const bool bend =
+        totals.stuck > 0 || data_->team().sum(energy) > FitTuning::bending_share * totals.energy;
     findings_.call_for_refit |= bend;
     for (const Residual& cell : suspects) {
       if (bend || was_set_aside(cell)) findings_.glitches.push_back(number_of(cell));
@@ -178,7 +187,8 @@ class GlitchSearch {
     // The range of the others, which up to a tenth of suspects do not stretch
     const double range = 1.5 * (quantile(values, 0.9) - quantile(values, 0.1));
     std::erase_if(suspects, [&](const Residual& cell) {
-      return cell.uncertain && std::abs(cell.actual - cell.predicted) < FitTuning::slip_ranges * range;
+      return cell.uncertain &&
+             std::abs(cell.actual - cell.predicted) < FitTuning::slip_ranges * range;
     });
   }
 
@@ -198,7 +208,9 @@ class GlitchSearch {
 
   double key_of(Index row) const {
     const FitOptions& options = data_->options();
-    return !options.groups.empty() ? options.groups[row] : !options.order.empty() ? options.order[row] : 0;
+    return !options.groups.empty()  ? options.groups[row]
+           : !options.order.empty() ? options.order[row]
+                                    : 0;
   }
 
   const Axes& axes() {
@@ -210,7 +222,8 @@ class GlitchSearch {
       sorted.push_back(sorted_values(fields.view().row(sample.outputs() + 1 + i)));
     sorted.push_back(data_->sample_labels([&](Index row) { return key_of(row); }));
     std::sort(sorted.back().begin(), sorted.back().end());
-    return axes_.emplace(std::move(sorted), data_->independent_share() * static_cast<double>(data_->rows()));
+    return axes_.emplace(std::move(sorted),
+                         data_->independent_share() * static_cast<double>(data_->rows()));
   }
 
   /// The team's points, each with its residual appended. Copies of a row count once.
@@ -220,7 +233,8 @@ class GlitchSearch {
     std::vector<double> mine;
     std::vector<double> residuals;
     for (Index p = 0; p < points.rows() && total <= most; ++p) {
-      if (std::find(residuals.begin(), residuals.end(), cells[p].residual) != residuals.end()) continue;
+      if (std::find(residuals.begin(), residuals.end(), cells[p].residual) != residuals.end())
+        continue;
       mine.insert(mine.end(), panel(points)[p], panel(points)[p + 1]);
       mine.push_back(residuals.emplace_back(cells[p].residual));
     }
@@ -252,7 +266,8 @@ class GlitchSearch {
   /// model. If it fills its stretch of that input, two ramps can draw it.
   void note_peak(Index target, const Peak& peak, double square) {
     const Stretch& s = peak.box.front();
-    if (s.axis >= std::ssize(data_->inputs()) || !data_->inputs()[s.axis].scales || square < 0.25) return;
+    if (s.axis >= std::ssize(data_->inputs()) || !data_->inputs()[s.axis].scales || square < 0.25)
+      return;
     const std::optional<double> before = axes().before(s);
     const std::optional<double> after = axes().after(s);
     const double from = before.value_or(s.low);
@@ -262,8 +277,10 @@ class GlitchSearch {
                                target, square, members / axes().rows()});
     if (members < 3 || s.share * axes().rows() > 1.5 * members) return;
     const double spacing = 1 / static_cast<double>(data_->sample()->rows());
-    if (before) findings_.edges.push_back({Feature::ramp(s.axis, from, s.low), target, square / 4, spacing});
-    if (after) findings_.edges.push_back({Feature::ramp(s.axis, s.high, to), target, square / 4, spacing});
+    if (before)
+      findings_.edges.push_back({Feature::ramp(s.axis, from, s.low), target, square / 4, spacing});
+    if (after)
+      findings_.edges.push_back({Feature::ramp(s.axis, s.high, to), target, square / 4, spacing});
   }
 
   /// Gives every process the whole list. Cells that were set aside in error call for a refit too.
@@ -277,9 +294,10 @@ class GlitchSearch {
     for (std::size_t k = 0; k < all.size(); k += 2)
       cells.push_back({static_cast<Index>(all[k]), static_cast<Index>(all[k + 1])});
     std::sort(cells.begin(), cells.end(), comes_before);
-    const auto acquitted = std::count_if(set_aside_->begin(), set_aside_->end(), [&](const SetAside& cell) {
-      return !std::binary_search(cells.begin(), cells.end(), cell, comes_before);
-    });
+    const auto acquitted =
+        std::count_if(set_aside_->begin(), set_aside_->end(), [&](const SetAside& cell) {
+          return !std::binary_search(cells.begin(), cells.end(), cell, comes_before);
+        });
     findings_.call_for_refit |= 10 * acquitted > std::ssize(*set_aside_);
   }
 

@@ -45,7 +45,8 @@ inline std::vector<double> find_relevance(const ModelParts& parts, Panel<const d
     const std::size_t members = std::min<std::size_t>(committee.members.size(), 3);
     for (std::size_t k = 0; k < members; ++k) {
       add_effects(committee, committee.members[k * committee.members.size() / members],
-                  parts.encoding, raw.columns(0, rows), 1 / static_cast<double>(members * rows), shares);
+                  parts.encoding, raw.columns(0, rows), 1 / static_cast<double>(members * rows),
+                  shares);
     }
   }
   const double total = std::accumulate(shares.begin(), shares.end(), 0.0);

@@ -16,8 +16,7 @@ namespace accrete::detail {
 /// Covers points, a column each, with ellipsoids: a Gaussian mixture with hard assignments.
 class EllipsoidCover {
  public:
-  explicit EllipsoidCover(Panel<const double> points)
-      : points_(points), width_(points.rows) {
+  explicit EllipsoidCover(Panel<const double> points) : points_(points), width_(points.rows) {
     const auto count = static_cast<double>(points.cols);
     // With few points for their dimension, a covariance's thin directions are accidents.
     floor_ = 1e-4 + std::pow(static_cast<double>(width_) / count, 2) / 4;
@@ -150,8 +149,9 @@ inline void extend_domain(Domain& domain, Panel<const double> points) {
   Matrix shapes(domain.shapes.rows() + fresh.shapes.rows(), domain.shapes.cols());
   shapes << domain.shapes, std::sqrt(domain.threshold / fresh.threshold) * fresh.shapes;
   // The smooth minimum rises with the number of ellipsoids, by up to this much.
-  domain.threshold += 2 * std::log(static_cast<double>(shapes.rows()) /
-                                   static_cast<double>(std::min(domain.shapes.rows(), fresh.shapes.rows())));
+  domain.threshold +=
+      2 * std::log(static_cast<double>(shapes.rows()) /
+                   static_cast<double>(std::min(domain.shapes.rows(), fresh.shapes.rows())));
   domain.shapes = std::move(shapes);
 }
 

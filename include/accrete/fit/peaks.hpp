@@ -107,7 +107,8 @@ inline std::vector<Stretch> box_around(const Matrix& points, const std::vector<I
     const Vector x = points(members, axis);
     if (axis == first.axis || !all_finite(x)) continue;
     const Stretch s = axes.stretch(axis, x.minCoeff(), x.maxCoeff(), x.size());
-    const double chance = static_cast<double>(axes.count()) * (others + 1) * std::pow(s.share, others);
+    const double chance =
+        static_cast<double>(axes.count()) * (others + 1) * std::pow(s.share, others);
     if (chance < FitTuning::false_peaks) box.push_back(s);
   }
   return box;
@@ -122,14 +123,16 @@ inline std::vector<Peak> find_peaks(const Matrix& points, const Axes& axes) {
   for (int tries = 0; tries < most_peaks && open.size() >= 2; ++tries) {
     const std::optional<Stretch> stretch = densest_stretch(points, open, axes);
     if (!stretch) break;
-    const auto inside = std::stable_partition(
-        open.begin(), open.end(), [&](Index p) { return !stretch->holds(points(p, stretch->axis)); });
+    const auto inside = std::stable_partition(open.begin(), open.end(), [&](Index p) {
+      return !stretch->holds(points(p, stretch->axis));
+    });
     Peak peak{.members = {inside, open.end()}};
     open.erase(inside, open.end());
     peak.box = box_around(points, peak.members, axes, *stretch);
     double rows_inside = axes.rows();
     for (const Stretch& side : peak.box) rows_inside *= side.share;
-    if (rows_inside <= 4 * static_cast<double>(peak.members.size())) peaks.push_back(std::move(peak));
+    if (rows_inside <= 4 * static_cast<double>(peak.members.size()))
+      peaks.push_back(std::move(peak));
   }
   return peaks;
 }

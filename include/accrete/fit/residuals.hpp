@@ -39,7 +39,8 @@ class Residuals {
     }
     std::sort(held_out_.begin(), held_out_.end());
     for (const Output* output : parts.outputs())
-      yardsticks_.push_back(Yardstick::of(output->interval, choices.by_target()[output->target].cases()));
+      yardsticks_.push_back(
+          Yardstick::of(output->interval, choices.by_target()[output->target].cases()));
   }
 
   /// All the usable cells that are not missing, those that were set aside too.
@@ -71,7 +72,9 @@ class Residuals {
     static Yardstick of(const IntervalRule& rule, const Cases& cases) {
       const double bias =
           RobustSpread::of(collect(cases, [](const auto& c) { return c.residual; })).centre;
-      const auto score = [&](const auto& c) { return (c.residual - bias) / rule.deviation(c.uncertainty); };
+      const auto score = [&](const auto& c) {
+        return (c.residual - bias) / rule.deviation(c.uncertainty);
+      };
       std::vector<double> ignorance =
           collect(cases, [&](const auto& c) { return rule.ignorance(c.uncertainty); });
       std::sort(ignorance.begin(), ignorance.end());

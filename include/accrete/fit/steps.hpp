@@ -1,7 +1,7 @@
 #pragma once
 
-// The course of a fit: prepare the rows, choose among candidates, deliver the model, and look at its
-// residuals. If glitches have bent it, or it has missed a peak, the fit is done again.
+// The course of a fit: prepare the rows, choose among candidates, deliver the model, and look at
+// its residuals. If glitches have bent it, or it has missed a peak, the fit is done again.
 
 #include <algorithm>
 #include <cmath>
@@ -25,8 +25,8 @@ struct Revisions {
 /// One fit, and what its residuals say.
 struct Round {
   ModelParts parts;
-  FitTrace trace;
-  Findings findings;
+  FitTrace trace = {};
+  Findings findings = {};
 };
 
 /// Adds the gaps to the intervals, and to the errors that the summary claims.
@@ -109,7 +109,8 @@ inline std::optional<Revisions> revised(Revisions revisions, const Findings& fin
                                         const FitOptions& options) {
   const bool new_glitches = findings.call_for_refit && !options.keep_all;
   // An earlier model's networks have no place for more features.
-  const bool new_peaks = !findings.edges.empty() && revisions.edges.empty() && options.start == nullptr;
+  const bool new_peaks =
+      !findings.edges.empty() && revisions.edges.empty() && options.start == nullptr;
   if (new_glitches) revisions.set_aside = findings.glitches;
   if (new_peaks) revisions.edges = findings.edges;
   return new_glitches || new_peaks ? std::optional(std::move(revisions)) : std::nullopt;

@@ -29,10 +29,11 @@ Model<Scalar> to_model(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data
   Committee& committee = parts.committees[0];
 
   // The network's own units, as seen from the committee's
-  AffineMap units{Vector(net.inputs()), Vector(net.inputs()), {}, Vector(net.outputs()),
-                  Vector(net.outputs())};
+  AffineMap units{
+      Vector(net.inputs()), Vector(net.inputs()), {}, Vector(net.outputs()), Vector(net.outputs())};
   for (Index i = 0; i < net.inputs(); ++i) {
-    ScalarMap map = inputs[i].scales ? inputs[i].scales->held : ScalarMap{.centre = inputs[i].column.typical};
+    ScalarMap map =
+        inputs[i].scales ? inputs[i].scales->held : ScalarMap{.centre = inputs[i].column.typical};
     // Nothing is held, so that the model agrees with the network everywhere that matters.
     map.low = map.centre - 1e12 / map.gain;
     map.high = map.centre + 1e12 / map.gain;

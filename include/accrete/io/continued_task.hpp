@@ -43,8 +43,8 @@ inline TableTask read_continued_task(const std::filesystem::path& path, const Mo
     if (!columns[k].labels.empty()) detail::recode(column, columns[k]);
     (k < start.encoding.inputs.size() ? task.inputs : task.targets).push_back(positions[k]);
   }
-  detail::complete(task, roles);
   task.options.start = &start;
+  detail::complete(task, roles);
   task.options.class_names.clear();  // the model's classes need not be numbered 0, 1, ...
   return task;
 }

@@ -1,6 +1,10 @@
 #pragma once
 
+// A model as one C header.
+
 #include <algorithm>
+#include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -36,30 +40,36 @@ struct CSizes {
   explicit CSizes(const ModelParts& parts)
       : inputs(std::ssize(parts.encoding.inputs)),
         outputs(parts.encoding.outputs()),
-        features(parts.encoding.features()),
-        widest(features),
-        basis(parts.intervals.empty() ? 0 : parts.laplace.rows()),
-        domain(std::ssize(parts.domain.features)),
+        domain(parts.domain.width()),
         ellipsoids(parts.domain.ellipsoids()) {
-    for (const Network& member : parts.members) {
-      Index total = 0;
-      for (const Index units : member.architecture.topology().hidden) {
-        total += whole_blocks(units);
-        widest = std::max(widest, whole_blocks(units));
-      }
-      hidden = std::max(hidden, total);
+    for (const Committee& committee : parts.committees) {
+      features = std::max(features, std::ssize(committee.features));
+      widest = std::max(widest, features);
+      if (parts.has_intervals()) basis = std::max(basis, committee.laplace.rows());
+      for (const Network& member : committee.members) add(member.architecture);
     }
+  }
+
+  void add(const Architecture& architecture) {
+    Index total = 0;
+    for (const Index units : architecture.topology().hidden) {
+      total += whole_blocks(units);
+      widest = std::max(widest, whole_blocks(units));
+    }
+    hidden = std::max(hidden, total);
+    rectifies |= ActivationForm::of(architecture).squareplus;
   }
 
   /// The numbers on the stack in `predict`, and at most in any call.
   Index predict_stack() const { return features + hidden + 2 * outputs + 2 * c_lanes; }
   Index stack() const {
-    const Index result = outputs * (inputs + 3);
+    const Index result = outputs * (inputs + 4);
     return 2 * predict_stack() + 2 * widest + basis + features + domain + ellipsoids + result;
   }
 
-  Index inputs, outputs, features, widest, basis, domain, ellipsoids;
-  Index hidden = 1;
+  Index inputs, outputs, domain, ellipsoids;
+  Index features = 1, widest = 1, basis = 1, hidden = 1;
+  bool rectifies = false;
 };
 
 template <class Value>
@@ -71,16 +81,16 @@ inline std::string c_enumerations(const Encoding& encoding) {
   CEnumerators names;
   std::string text = "\n/* Places in x, and the levels of categories */\nenum {\n";
   for (Index i = 0; i < std::ssize(encoding.inputs); ++i) {
-    const InputColumn& c = encoding.inputs.data()[i];
+    const InputColumn& c = encoding.inputs[i];
     text += names.make("in " + c.name, i,
                        c.is_category() ? c.name : concat(c.name, ": ", c.low, " to ", c.high));
     for (Index k = 0; k < std::ssize(c.levels); ++k)
-      text += names.make("level " + c.name + ' ' + c.levels.data()[k], k, c.levels.data()[k]);
+      text += names.make("level " + c.name + ' ' + c.levels[k], k, c.levels[k]);
   }
   text += "};\n\n/* Places in value */\nenum {\n";
   for (Index m = 0; m < encoding.outputs(); ++m) {
     const std::string& name =
-        encoding.classifies() ? encoding.classes.data()[m].name : encoding.targets.data()[m].name;
+        encoding.classifies() ? encoding.classes[m].name : encoding.targets[m].name;
     text += names.make("out " + name, m, name);
   }
   text += "};\n\n/* Trust */\nenum {\n";
@@ -90,21 +100,39 @@ inline std::string c_enumerations(const Encoding& encoding) {
 }
 
 inline std::string c_private_sizes(const ModelParts& parts, const CSizes& sizes) {
-  const auto any = [](const auto& range, auto test) {
-    return std::any_of(range.begin(), range.end(), test);
-  };
-  const auto& inputs = parts.encoding.inputs;
-  const auto rectifies = [](const Network& member) {
-    return ActivationForm::of(member.architecture).squareplus;
-  };
-  return c_define("LANES", c_lanes) + c_define("MEMBERS", parts.members.size()) +
+  const std::vector<InputColumn>& inputs = parts.encoding.inputs;
+  return c_define("LANES", c_lanes) + c_define("COMMITTEES", parts.committees.size()) +
          c_define("FEATURES", sizes.features) + c_define("HIDDEN", sizes.hidden) +
          c_define("WIDEST", sizes.widest) + c_define("BASIS", sizes.basis) +
          c_define("DOMAIN", sizes.domain) + c_define("ELLIPSOIDS", sizes.ellipsoids) +
          c_define("PROBES", CSizes::probes) +
-         c_define("HAS_CATEGORIES", any(inputs, [](const auto& c) { return c.is_category(); })) +
-         c_define("HAS_WARPS", any(inputs, [](const auto& c) { return c.warped; })) +
-         c_define("HAS_SQUAREPLUS", any(parts.members, rectifies));
+         c_define("HAS_CATEGORIES", std::any_of(inputs.begin(), inputs.end(),
+                                                std::mem_fn(&InputColumn::is_category))) +
+         c_define("HAS_SQUAREPLUS", sizes.rectifies);
+}
+
+/// The curves that the model uses, and their slopes. The others would only cost flash.
+inline std::string c_curves(const ModelParts& parts) {
+  std::set<Curve> used;
+  for (const Feature& feature : parts.domain.features) used.insert(feature.map.curve);
+  for (const Committee& committee : parts.committees) {
+    for (const auto* features : {&committee.features, &committee.gaps.ramps}) {
+      for (const Feature& feature : *features) used.insert(feature.map.curve);
+    }
+    for (const Output& output : committee.outputs) used.insert(output.map.curve);
+  }
+  used.erase(Curve::identity);
+  const auto function = [&](const char* name, auto formula) {
+    const CExpression z(std::string("z"));
+    std::string text = concat("\nstatic inline $_real $_", name,
+                              "(int curve, $_real z) {\n  (void)curve, (void)z;\n");
+    for (const Curve curve : used)
+      text += concat("  if (curve == ", static_cast<int>(curve), ") return ",
+                     formula(curve, z).text, ";\n");
+    return concat(text, "  return ", formula(Curve::identity, z).text, ";\n}\n");
+  };
+  return function("curve", curve_value<CExpression>) +
+         function("curve_slope", curve_slope<CExpression>);
 }
 
 /// The library's tanh, and the functions of math.h in one precision.
@@ -172,9 +200,9 @@ inline std::string export_c(const ModelParts& parts, const CExportOptions& optio
   const double error = check_export(parts, precision, options.level, options.tolerance);
 
   CTables tables(precision);
-  add_encoding(tables, parts.encoding);
-  add_members(tables, parts.members);
-  add_outputs(tables, parts);
+  add_columns(tables, parts.encoding);
+  add_members(tables, parts.committees);
+  add_committees(tables, parts);
   const Index predict_tables = tables.bytes();
   add_intervals(tables, parts, options.level);
   add_domain(tables, parts.domain);
@@ -188,14 +216,14 @@ inline std::string export_c(const ModelParts& parts, const CExportOptions& optio
   source += concat(c_preamble, "typedef ", precision.single ? "float" : "double", " $_real;\n\n",
                    c_define("INPUTS", sizes.inputs), c_define("OUTPUTS", sizes.outputs),
                    c_define("CLASSIFIES", parts.encoding.classifies()),
-                   c_define("HAS_INTERVALS", !parts.intervals.empty()),
+                   c_define("HAS_INTERVALS", parts.has_intervals()),
                    c_define("CONFIDENCE", options.level),
                    c_footprint(sizes, predict_tables, tables.bytes(), precision.bytes()),
                    c_enumerations(parts.encoding), c_interface);
   source += concat("\n/* Everything below is private. */\n\n", c_private_sizes(parts, sizes),
                    precision.single ? c_mathematics<float>() : c_mathematics<double>(),
-                   c_table_types, '\n', tables.text(), c_encoding, c_networks, c_values,
-                   c_intervals, c_checks, "\n#endif\n");
+                   c_curves(parts), c_table_types, '\n', tables.text(), c_encoding, c_networks,
+                   c_values, c_intervals, c_checks, "\n#endif\n");
   return fill_in_name(source, options.name);
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+// A model as an ONNX file.
+
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "accrete/io/export/onnx_committee.hpp"
@@ -27,18 +30,17 @@ class OnnxOutputs {
   using Tensor = OnnxGraph::Tensor;
 
   OnnxOutputs(OnnxGraph& graph, const ModelParts& parts)
-      : g_(graph),
-        parts_(parts),
-        inputs_(graph, parts.encoding),
-        committee_(graph, parts, inputs_.features()),
-        no_input_(inputs_.no_input()) {}
+      : g_(graph), parts_(parts), inputs_(graph, parts.encoding), no_input_(inputs_.no_input()) {
+    for (const Committee& committee : parts.committees)
+      committees_.emplace_back(graph, inputs_, committee);
+  }
 
   void add_classes() {
     std::vector<double> labels;
     for (const ClassLabel& label : parts_.encoding.classes) labels.push_back(label.value);
     // As a row, because ONNX Runtime folds a scalar factor into a product, in float.
     const Tensor temperature = g_.row(std::vector(labels.size(), parts_.temperature));
-    const Tensor scores = g_.node("Div", {committee_.mean(), temperature});
+    const Tensor scores = g_.node("Div", {committees_[0].mean(), temperature});
     add_table("probabilities", unless_no_input(g_.node("Softmax", {scores}), missing));
     const Tensor label = g_.node("Gather", {g_.row(labels), first_largest(scores)});
     add_column("label", unless_no_input(label, missing), g_.real());
@@ -46,25 +48,20 @@ class OnnxOutputs {
 
   /// Intervals too, if there is a `level` above 0.
   void add_values(double level) {
-    std::vector<double> centres;
-    std::vector<double> scales;
-    for (const TargetColumn& target : parts_.encoding.targets) {
-      centres.push_back(target.centre);
-      scales.push_back(target.scale);
-    }
-    const Tensor scaled = g_.node("Mul", {committee_.mean(), g_.row(scales)});
-    const Tensor value = unless_no_input(g_.node("Add", {scaled, g_.row(centres)}), missing);
-    add_table("value", value);
-    if (level == 0 || parts_.intervals.empty()) return;
-    for (std::size_t m = 0; m < scales.size(); ++m)
-      scales[m] *= parts_.intervals[m].multiplier(level);
-    const Tensor half_width = g_.node("Mul", {committee_.deviation(), g_.row(scales)});
-    add_table("low", g_.node("Sub", {value, half_width}));
-    add_table("high", g_.node("Add", {value, half_width}));
+    std::vector<Tensor> values;
+    for (OnnxCommittee& committee : committees_) values.push_back(committee.value());
+    add_targets("value", values);
+    if (level == 0 || !parts_.has_intervals()) return;
+    std::vector<Tensor> lows(values.size());
+    std::vector<Tensor> highs(values.size());
+    for (std::size_t c = 0; c < values.size(); ++c)
+      std::tie(lows[c], highs[c]) = committees_[c].ends(level);
+    add_targets("low", lows);
+    add_targets("high", highs);
   }
 
   void add_status() {
-    const Tensor distance = committee_.distance();
+    const Tensor distance = onnx_distance(g_, inputs_, parts_.domain);
     const Tensor troubles = inputs_.troubles();
     const Tensor worst = g_.reduce("ReduceMax", troubles);
     static_assert(static_cast<int>(Trust::far_from_data) == 1);
@@ -90,6 +87,18 @@ class OnnxOutputs {
   void add_table(const char* name, const Tensor& x) {
     g_.output(name, x, g_.real(), parts_.encoding.outputs());
   }
+  /// Joins the committees' columns in the order of the targets.
+  void add_targets(const char* name, const std::vector<Tensor>& by_committee) {
+    std::vector<Index> places(parts_.encoding.targets.size());
+    Index place = 0;
+    for (const Committee& committee : parts_.committees) {
+      for (const Output& output : committee.outputs) places[output.target] = place++;
+    }
+    const Tensor joined = g_.join(by_committee);
+    add_table(name,
+              unless_no_input(places == first_indices(place) ? joined : g_.columns(joined, places),
+                              missing));
+  }
   void add_column(const char* name, const Tensor& x, OnnxGraph::Type type) {
     g_.output(name, g_.flatten(x), type, 0);
   }
@@ -97,7 +106,7 @@ class OnnxOutputs {
   OnnxGraph& g_;
   const ModelParts& parts_;
   OnnxEncoding inputs_;
-  OnnxCommittee committee_;
+  std::vector<OnnxCommittee> committees_;
   Tensor no_input_;
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Fits a model to the columns of a file.
+
 #include <optional>
 #include <string>
 #include <utility>
@@ -12,7 +14,7 @@ namespace accrete {
 
 struct TaskFit {
   Model<double> model;
-  /// If the rows turned out to be in time order, and that mattered: why, in words.
+  /// If the rows seem to be in time order, and that may matter: why, in words.
   std::string warning{};
 };
 
@@ -21,10 +23,12 @@ enum class RowOrder { detect, ignore };
 namespace detail {
 
 inline Model<double> fit_once(const TableTask& task, const FitOptions& options) {
-  const auto fit_borrowed = [&]<Real T>(typename StoredRows<T>::Columns columns, T) {
-    return Model<double>(fit_columns<T>(std::move(columns), options));
-  };
-  return with_markers(task.with_columns(fit_borrowed), task.file.markers);
+  ModelParts parts = task.with_columns([&]<Real T>(typename StoredRows<T>::Columns columns, T) {
+    return fit_parts(weighted_rows<T>(std::move(columns), options, {}), options);
+  });
+  for (SetAside& cell : parts.summary.set_aside) cell.row = task.file.table.lines[cell.row];
+  parts.summary.numbering = "line";
+  return with_markers(Model<double>(std::move(parts)), task.file.markers);
 }
 
 /// Two fits that share one time limit, one progress and one order to stop.
@@ -64,7 +68,7 @@ inline std::optional<std::size_t> worst_hit(const ModelParts& random, const Mode
   for (std::size_t m = 0; m < random.summary.error.size(); ++m) {
     // Errors that are both negligible may differ by any factor.
     const double floor =
-        random.encoding.classifies() ? 0.02 : 0.02 * random.encoding.targets[m].scale;
+        random.encoding.classifies() ? 0.02 : 0.02 * random.encoding.targets[m].deviation;
     const double factor = ratio(blocked.summary.error[m], random.summary.error[m] + floor);
     if (factor <= worst_ratio) continue;
     worst = m;
@@ -79,7 +83,8 @@ inline std::optional<std::size_t> worst_hit(const ModelParts& random, const Mode
 ///
 /// Rows held out at random flatter a model of rows in time order. So if the task has neither times
 /// nor groups and `find_time_order` finds a sign, it is fitted again with the latest rows held out,
-/// and that model is returned if its error is much larger.
+/// and that model is returned if its error is much larger. If the file sweeps an input, that cannot
+/// be told from a drift: the first model is returned, and the warning gives both errors.
 inline TaskFit fit_task(const TableTask& task, RowOrder row_order = RowOrder::detect) {
   const FitOptions& options = task.options;
   const bool is_open =
@@ -103,15 +108,22 @@ inline TaskFit fit_task(const TableTask& task, RowOrder row_order = RowOrder::de
   const auto m = detail::worst_hit(random.parts(), blocked.parts());
   if (!m) return {random};
 
-  if (options.trace != nullptr) *options.trace = std::move(trace);
   const auto error = [&](const Model<double>& model) {
-    return detail::three_digits(model.parts().summary.error[*m]);
+    return detail::rounded(model.parts().summary.error[*m]);
   };
-  return {blocked,
-          detail::concat(sign, "The error for ", detail::excerpt(options.target_names[*m]), " is ",
-                         error(random), " on rows held out at random, but ", error(blocked),
-                         " on the latest rows when fitted to earlier ones. So the errors and ",
-                         "intervals given are those of the latest rows.")};
+  const std::string both =
+      detail::concat(sign, "The error for ", detail::excerpt(options.target_names[*m]), " is ",
+                     error(random), " on rows held out at random, but ", error(blocked),
+                     " on the latest rows when fitted to earlier ones. ");
+  if (const auto swept = detail::find_swept_input(task, order->latest_first)) {
+    return {random,
+            detail::concat(both, "The file sweeps through ",
+                           detail::excerpt(task.file.column(*swept).name),
+                           ", which would explain that without any drift. So the errors and ",
+                           "intervals given are those of rows held out at random.")};
+  }
+  if (options.trace != nullptr) *options.trace = std::move(trace);
+  return {blocked, both + "So the errors and intervals given are those of the latest rows."};
 }
 
 }  // namespace accrete

@@ -26,9 +26,13 @@ namespace detail {
 
 inline std::string parts_to_json(const ModelParts& parts) {
   StoredModel stored{.parts = parts};
-  for (const Network& member : parts.members) {
-    find_activation(member.architecture.activation().name);  // or no reader would know it
-    stored.networks.push_back(StoredNetwork::of(member));
+  for (Committee& committee : std::exchange(stored.parts.committees, {})) {
+    std::vector<StoredNetwork> networks;
+    for (const Network& member : std::exchange(committee.members, {})) {
+      find_activation(member.architecture.activation().name);  // or no reader would know it
+      networks.push_back(StoredNetwork::of(member));
+    }
+    stored.committees.push_back({std::move(committee), std::move(networks)});
   }
   stored.self_check = make_self_check(parts, probe_rows(parts.encoding, SelfCheck::rows));
   return seal("model", encode_json(stored));
@@ -37,8 +41,11 @@ inline std::string parts_to_json(const ModelParts& parts) {
 inline ModelParts parts_from_json(std::string_view text) {
   StoredModel stored;
   decode_json(unseal("model", text), "content", stored);
-  for (const StoredNetwork& network : stored.networks)
-    stored.parts.members.push_back(network.restore(find_activation(network.activation)));
+  for (auto& [committee, networks] : stored.committees) {
+    for (const StoredNetwork& network : networks)
+      committee.members.push_back(network.restore(find_activation(network.activation)));
+    stored.parts.committees.push_back(std::move(committee));
+  }
   check(stored.parts);
   run_self_check(stored.parts, stored.self_check);
   return std::move(stored.parts);

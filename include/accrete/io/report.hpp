@@ -1,5 +1,7 @@
 #pragma once
 
+// A page of HTML on a model and the fit that made it.
+
 #include <string>
 #include <vector>
 
@@ -20,12 +22,6 @@ struct ReportOptions {
 
 namespace detail {
 
-inline Index count_weights(const ModelParts& parts) {
-  Index weights = 0;
-  for (const Network& member : parts.members) weights += member.weights.size();
-  return weights;
-}
-
 inline std::string report_title(const Encoding& encoding) {
   const std::vector<TargetColumn>& targets = encoding.targets;
   std::string title = shortened(targets[0].name, 60);
@@ -40,10 +36,16 @@ inline Html warning(const std::string& text) {
 
 inline Html report_opening(const ModelParts& parts, const ReportOptions& options) {
   const FitSummary& fit = parts.summary;
+  const std::string scales = describe_scales(parts);
   const std::string source = options.source.empty() ? "" : " of " + options.source;
   return tag("h1", report_title(parts.encoding)) +
          remark(concat("Fitted to ", fit.rows, " rows", source, ": ", fit.choice, "; ",
-                       count_weights(parts), " weights.")) +
+                       parts.weights(), " weights.",
+                       scales.empty() ? "" : " Fitted on the scales " + scales + '.')) +
+         warning(fit.set_aside.empty()
+                     ? ""
+                     : "Set aside, as the other rows contradict them: " +
+                           describe_set_aside(parts, report_limits::points) + '.') +
          warning(options.warning) +
          warning(fit.stopped_early ? "Fitting was stopped early; this is the best model up to then."
                                    : "");
@@ -60,7 +62,7 @@ inline Html errors_section(const ModelParts& parts, const FitTrace& trace) {
 inline Html inputs_section(const Model<double>& model, const FitTrace& trace) {
   std::vector<std::string> dependent;
   for (const Index i : model.parts().summary.dependent_inputs) {
-    dependent.push_back(model.encoding().inputs.data()[i].name);
+    dependent.push_back(model.encoding().inputs[i].name);
   }
   return tag("h2", "What the inputs do") +
          warning(dependent.empty() ? ""
@@ -103,7 +105,8 @@ std::string html_report(const Model<Scalar>& model, const FitTrace& trace,
   using detail::Html, detail::tag;
   const ModelParts& parts = model.parts();
   detail::require(trace.actual.rows() > 0 && trace.actual.rows() == parts.summary.held_out_rows &&
-                      trace.actual.cols() == model.targets(),
+                      trace.actual.cols() == model.targets() &&
+                      !detail::other_errors(parts.summary).empty(),
                   "a report needs the trace of the fit that made the model: set FitOptions::trace");
   const Html head =
       Html::raw(R"(<meta charset="utf-8"><meta name="viewport" content="width=device-width">)"

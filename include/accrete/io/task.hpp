@@ -7,6 +7,7 @@
 
 #include "accrete/fit/prepare/options.hpp"
 #include "accrete/io/data_file.hpp"
+#include "accrete/io/task/class_weights.hpp"
 #include "accrete/io/task/model_columns.hpp"
 #include "accrete/io/task/roles.hpp"
 
@@ -142,10 +143,29 @@ inline void describe_rows(TableTask& task, const Roles& roles) {
   }
 }
 
+/// As row weights, since a class may be absent from the rows that are used.
+inline void weigh_classes(TableTask& task, const Roles& roles) {
+  FitOptions& options = task.options;
+  if (roles.class_weights.empty()) return;
+  require(options.classes, "class weights need a target of classes");
+  const auto name = [&](double label) {
+    if (options.start != nullptr)
+      return options.start->encoding.classes[options.start->encoding.class_of(label)].name;
+    return options.class_names.empty() ? shortest(label)
+                                       : options.class_names[static_cast<std::size_t>(label)];
+  };
+  std::vector<double> weights =
+      weights_by_class(roles.class_weights, task.file.values(task.targets[0]), name);
+  for (std::size_t row = 0; row < options.weights.values.size(); ++row)
+    weights[row] *= options.weights.values[row];
+  options.weights.values = std::move(weights);
+}
+
 inline void complete(TableTask& task, const Roles& roles) {
   check_columns(task, roles);
   describe_columns(task, roles);
   describe_rows(task, roles);
+  weigh_classes(task, roles);
 }
 
 }  // namespace detail

@@ -1,10 +1,10 @@
 #pragma once
 
+// Matrix products on a tile of accumulators that fills the register file.
+
 #include <algorithm>
 
 #include "accrete/kernel/panel.hpp"
-
-// Every product in the library runs on a tile of accumulators that fills the register file.
 
 namespace accrete {
 
@@ -113,7 +113,8 @@ ACCRETE_OUTLINE void multiply(const Panel<T>& c, const Operand<T>& a, const Oper
       });
     });
     if (update == Update::assign) update = Update::add;
-  } while ((k += depth) < a.cols);
+    k += depth;
+  } while (k < a.cols);
 }
 
 /// C += A·Bᵀ with the lanes not yet added up: entry (i, j) is the pack at C[i] + j·lanes.

@@ -24,8 +24,8 @@ struct CalibrationTuning {
   /// Far from the data, spread and leverage are all that widens an interval, and held-out rows
   /// are seldom there. So each keeps this share of its natural weight.
   static constexpr double least_weight = 0.25;
-  /// Levels in steps of 0.5%.
-  static constexpr std::size_t most_quantiles = 199;
+  /// Levels in steps of 0.5%; or of 2.5% where the targets are so many that they would fill a file.
+  static constexpr std::size_t quantiles(Index targets) { return targets <= 100 ? 199 : 39; }
   /// In the networks' units: what rounding leaves of an exact fit.
   static constexpr double least_deviation = 1e-12;
   /// Robust deviations, beyond which a residual counts for no more in the smear.
@@ -156,7 +156,7 @@ inline bool is_skewed(const std::vector<double>& scores, const std::vector<doubl
 }
 
 /// Fits the deviation's shape to the residuals, then takes the conformal quantiles of their ratio.
-inline IntervalRule calibrate_interval(const Cases& cases) {
+inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1) {
   IntervalRule rule = fit_deviation(cases);
   const std::vector<double> weights = collect(cases, [](const auto& c) { return c.weight; });
   std::vector<double> scores =
@@ -166,7 +166,7 @@ inline IntervalRule calibrate_interval(const Cases& cases) {
   const bool exact = rule.noise.front() <= std::pow(CalibrationTuning::least_deviation, 2);
   for (double& size : sizes) size = std::max(std::abs(size), exact ? 1.0 : 0.0);
 
-  std::vector<double> levels(std::min(scores.size(), CalibrationTuning::most_quantiles));
+  std::vector<double> levels(std::min(scores.size(), CalibrationTuning::quantiles(targets)));
   for (std::size_t k = 0; k < levels.size(); ++k)
     levels[k] = static_cast<double>(k + 1) / static_cast<double>(levels.size() + 1);
   rule.below = rule.above = conformal_quantiles(sizes, weights, levels);

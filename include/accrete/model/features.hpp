@@ -24,7 +24,7 @@ struct Feature {
   ScalarMap map = {};
 
   /// Always 0, for a network that needs an input and has none.
-  static Feature nothing() { return {.map = {.low = 0, .high = 0, .gain = 0}}; }
+  static Feature nothing() { return {.map = {.low = 0, .high = 0, .scale = 0}}; }
   /// Rises from 0 to 1 between two values of an input.
   static Feature ramp(Index input, double from, double to) {
     return {.input = input, .map = {from, to, from, 1 / (to - from)}};

@@ -71,7 +71,8 @@ inline void for_each_case(const Committee& committee, const Encoding& encoding,
         if (!encoding.classifies()) {
           found.actual = block(committee.outputs[m].target, p);
           if (!is_finite(found.actual)) found.weight = 0;
-          if (found.weight > 0) found.residual = inverses[m](found.actual) - found.uncertainty.value;
+          if (found.weight > 0)
+            found.residual = inverses[m](found.actual) - found.uncertainty.value;
         }
         visit(first + p, m, found);
       }
@@ -119,7 +120,8 @@ struct HeldOut {
 
   /// The weighted mean of a function of the row.
   double mean(FunctionRef<double(Index)> f) const {
-    return weighted_mean(outputs[0], [&](const HeldOutCase& c) { return f(&c - outputs[0].data()); });
+    return weighted_mean(outputs[0],
+                         [&](const HeldOutCase& c) { return f(&c - outputs[0].data()); });
   }
 
   double error_rate() const {

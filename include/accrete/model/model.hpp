@@ -155,8 +155,8 @@ class Model {
                     TableOf<Scalar>& values) const {
     for (Index m = 0; m < values.cols(); ++m) {
       for (Index p = 0; p < rows.count; ++p)
-        values(rows[p], m) = static_cast<Scalar>(encoding().classifies() ? pass.label(p)
-                                                                         : pass.value(m, p));
+        values(rows[p], m) =
+            static_cast<Scalar>(encoding().classifies() ? pass.label(p) : pass.value(m, p));
     }
   }
 

@@ -108,6 +108,9 @@ class ModelPass {
   /// Target m in the user's units, or the probability of class m.
   double value(Index m, Index p) { return has_input(p) ? values_.view()(m, p) : missing; }
 
+  /// The same, even without any input.
+  double imputed_value(Index m, Index p) { return values_.view()(m, p); }
+
   Interval ends(Index m, Index p, Reach reach) {
     if (!has_input(p)) return {missing, missing};
     const auto [committee, output] = places_[m];

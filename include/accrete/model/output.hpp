@@ -31,6 +31,9 @@ struct Output {
     return bounded<Number>(smear == 0 ? map(u) : 0.5 * (map(u - smear) + map(u + smear)));
   }
 
+  /// The curve through which the networks see the target.
+  Curve scale() const { return detail::facts_of(map.curve).inverse; }
+
   double slope(double u) const noexcept {
     const double y = value(u);
     return y > least && y < most ? (map.slope(u - smear) + map.slope(u + smear)) / 2 : 0;

@@ -42,7 +42,7 @@ inline ModelParts recalibrated(ModelParts parts, const RowSource& raw) {
     for (std::size_t m = 0; m < committee.outputs.size(); ++m) {
       Output& output = committee.outputs[m];
       count(held_out.outputs[m], output.target);
-      output.interval = calibrate_interval(held_out.outputs[m]);
+      output.interval = calibrate_interval(held_out.outputs[m], encoding.outputs());
       summary.error[output.target] = rmse(output, held_out.outputs[m]);
     }
   }

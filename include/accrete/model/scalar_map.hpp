@@ -24,14 +24,15 @@ struct CurveFacts {
   Curve inverse;
 };
 
-inline constexpr std::array<CurveFacts, 6> curves{{{Curve::identity, "identity", Curve::identity},
-                                                   {Curve::asinh, "asinh", Curve::asinh},
-                                                   {Curve::log, "log", Curve::exp},
-                                                   {Curve::exp, "exp", Curve::log},
-                                                   {Curve::root, "root", Curve::square},
-                                                   {Curve::square, "square", Curve::root}}};
+inline constexpr std::array<CurveFacts, 6> all_curves{
+    {{Curve::identity, "identity", Curve::identity},
+     {Curve::asinh, "asinh", Curve::asinh},
+     {Curve::log, "log", Curve::exp},
+     {Curve::exp, "exp", Curve::log},
+     {Curve::root, "root", Curve::square},
+     {Curve::square, "square", Curve::root}}};
 
-constexpr const CurveFacts& facts_of(Curve curve) { return curves[static_cast<int>(curve)]; }
+constexpr const CurveFacts& facts_of(Curve curve) { return all_curves[static_cast<int>(curve)]; }
 
 inline Pack<double> asinh(Pack<double> z) {
   const Pack<double> size = greater(z, 0 - z);
@@ -40,7 +41,7 @@ inline Pack<double> asinh(Pack<double> z) {
 
 /// The curve at z, for any kind of number that has arithmetic and these functions.
 template <class Number>
-ACCRETE_INLINE Number curve_value(Curve curve, const Number& z) {
+Number curve_value(Curve curve, const Number& z) {
   using detail::asinh, std::asinh, std::exp, std::log, std::sqrt;
   switch (curve) {
     case Curve::asinh:
@@ -62,7 +63,7 @@ ACCRETE_INLINE Number curve_value(Curve curve, const Number& z) {
 template <class Number>
 Number curve_slope(Curve curve, const Number& z) {
   using std::exp, std::sqrt;
-  const Number one = 1;
+  const Number one(1);
   switch (curve) {
     case Curve::asinh:
       return one / sqrt(one + z * z);
@@ -81,6 +82,8 @@ Number curve_slope(Curve curve, const Number& z) {
 }
 
 }  // namespace detail
+
+constexpr std::string_view name_of(Curve curve) { return detail::facts_of(curve).name; }
 
 /// x ↦ (curve(z) − offset)·scale, with z = (clamp(x, low, high) − centre)·gain.
 struct ScalarMap {

@@ -15,62 +15,66 @@ namespace accrete::detail {
 /// No list in a summary is longer, so that it stays a screenful.
 inline constexpr Index most_listed = 20;
 
-/// The items with a separator between them, and a count of those beyond `most_listed`.
+/// The items with a separator between them, and a count of those beyond the `most`.
 inline std::string abridged(Index count, const char* separator,
-                            FunctionRef<std::string(Index)> item) {
+                            FunctionRef<std::string(Index)> item, Index most = most_listed) {
   std::string text;
-  for (Index k = 0; k < std::min(count, most_listed); ++k) text += (k > 0 ? separator : "") + item(k);
-  return count > most_listed ? concat(text, separator, "and ", count - most_listed, " more") : text;
+  for (Index k = 0; k < std::min(count, most); ++k) text += (k > 0 ? separator : "") + item(k);
+  return count > most ? concat(text, separator, "and ", count - most, " more") : text;
 }
-
-/// The curve under which a target was fitted.
-inline Curve target_curve(const Output& output) { return facts_of(output.map.curve).inverse; }
 
 /// "log(rate), log(T)", or nothing if all columns were fitted as they came.
 inline std::string describe_scales(const ModelParts& parts) {
   std::vector<std::string> scales;
   const auto add = [&](Curve curve, const std::string& name) {
-    if (curve != Curve::identity) scales.push_back(concat(facts_of(curve).name, '(', name, ')'));
+    if (curve != Curve::identity) scales.push_back(concat(name_of(curve), '(', name, ')'));
   };
   for (const Output* output : parts.outputs())
-    add(target_curve(*output), parts.encoding.targets[output->target].name);
+    add(output->scale(), parts.encoding.targets[output->target].name);
   const std::vector<Curve> inputs = parts.input_curves();
   for (std::size_t i = 0; i < inputs.size(); ++i) add(inputs[i], parts.encoding.inputs[i].name);
   return abridged(std::ssize(scales), ", ", [&](Index k) { return scales[k]; });
 }
 
 /// "lines 7, 31", with each one's target if there are several; or nothing.
-inline std::string describe_set_aside(const ModelParts& parts) {
+inline std::string describe_set_aside(const ModelParts& parts, Index most = most_listed) {
   const std::vector<SetAside>& cells = parts.summary.set_aside;
   if (cells.empty()) return {};
   const std::vector<TargetColumn>& targets = parts.encoding.targets;
   return parts.summary.numbering + (cells.size() > 1 ? "s " : " ") +
-         abridged(std::ssize(cells), ", ", [&](Index k) {
-           return concat(cells[k].row,
-                         targets.size() > 1 ? " (" + targets[cells[k].target].name + ')' : "");
-         });
+         abridged(
+             std::ssize(cells), ", ",
+             [&](Index k) {
+               return concat(cells[k].row,
+                             targets.size() > 1 ? " (" + targets[cells[k].target].name + ')' : "");
+             },
+             most);
 }
 
-/// What target m's error is to be compared with, as in "linear model: 0.3; the start: 0.2".
-inline std::string other_errors(const FitSummary& fit, Index m) {
-  std::string text;
-  const auto add = [&](const char* what, const std::vector<double>& errors) {
-    if (!errors.empty()) text += concat(text.empty() ? "" : "; ", what, ": ", rounded(errors[m]));
-  };
-  add("with those set aside", fit.error_with_set_aside);
-  add("at the inputs' levels alone", fit.error_at_levels);
-  add("the starting model", fit.start_error);
-  add("linear model", fit.linear_error);
-  return text;
+struct OtherErrors {
+  const char* name;
+  const std::vector<double>* errors;
+};
+
+/// Those that the summary has. After a fit, the last is that of the model to beat.
+inline std::vector<OtherErrors> other_errors(const FitSummary& fit) {
+  std::vector<OtherErrors> all{{"with those set aside", &fit.error_with_set_aside},
+                               {"at the inputs' levels alone", &fit.error_at_levels},
+                               {"the starting model", &fit.start_error},
+                               {"linear model", &fit.linear_error}};
+  std::erase_if(all, [](const OtherErrors& other) { return other.errors->empty(); });
+  return all;
 }
 
 inline std::string describe_errors(const ModelParts& parts) {
   const FitSummary& fit = parts.summary;
   if (fit.error.empty()) return {};
   return concat("\nEstimated ", parts.encoding.classifies() ? "error rate" : "RMSE",
-                " on new data, from ", fit.held_out_rows, " rows held out ", fit.validation, ":\n  ",
-                abridged(std::ssize(fit.error), "\n  ", [&](Index m) {
-                  const std::string others = other_errors(fit, m);
+                " on new data, from ", fit.held_out_rows, " rows held out ", fit.validation,
+                ":\n  ", abridged(std::ssize(fit.error), "\n  ", [&](Index m) {
+                  std::string others;
+                  for (const auto& [name, errors] : other_errors(fit))
+                    others += concat(others.empty() ? "" : "; ", name, ": ", rounded((*errors)[m]));
                   return concat(parts.encoding.targets[m].name, ": ", rounded(fit.error[m]),
                                 others.empty() ? "" : " (" + others + ')');
                 }));
@@ -92,10 +96,10 @@ inline std::string summarise(const ModelParts& parts) {
 
   const auto name = [&](Index i) { return parts.encoding.inputs[i].name; };
   const std::vector<Index> ranked = largest(fit.relevance, most_listed);
-  text += "\nRelevance of the inputs:\n  " +
-          abridged(std::ssize(fit.relevance), "\n  ", [&](Index k) {
-            return name(ranked[k]) + ": " + percent(fit.relevance[ranked[k]]);
-          });
+  text +=
+      "\nRelevance of the inputs:\n  " + abridged(std::ssize(fit.relevance), "\n  ", [&](Index k) {
+        return name(ranked[k]) + ": " + percent(fit.relevance[ranked[k]]);
+      });
   if (!fit.dependent_inputs.empty()) {
     text +=
         "\nThese inputs depend on each other, so their separate derivatives and relevances mean "

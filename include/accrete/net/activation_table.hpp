@@ -1,5 +1,7 @@
 #pragma once
 
+// An activation as a table of functions, so that it can be chosen at run time.
+
 #include <string_view>
 
 #include "accrete/core/error.hpp"
@@ -22,6 +24,9 @@ struct ActivationTable {
   Kernels<float> single;
   Kernels<double> full;
   void (*invert)(Panel<double> values);  ///< h ← f⁻¹(h)
+
+  /// Whether it grows without bound, as a rectifier does, instead of saturating.
+  bool rectifies() const { return high >= huge; }
 
   template <Real T>
   const Kernels<T>& in() const {

@@ -1,5 +1,7 @@
 #pragma once
 
+// A network's mean squared error: in all, by output and by pattern.
+
 #include "accrete/net/mlp.hpp"
 #include "accrete/objective/objective.hpp"
 
@@ -8,14 +10,15 @@ namespace accrete {
 /// The weighted mean of the squared residuals over patterns and outputs.
 template <Real Scalar, Activation Unit>
 double mse(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data, int threads = 0) {
-  Objective objective(
-      {.architecture = net.architecture(), .rows = data.source(), .threads = threads},
-      precision_table<Scalar>);
+  Objective objective({.architecture = net.architecture(),
+                       .rows = data.source(),
+                       .precision = precision_of<Scalar>,
+                       .threads = threads});
   return objective.cost(cast<double>(net.weights()));
 }
 
 /// The weighted mean of the squared residuals of each output.
-ACCRETE_LAZY Vector mse_by_output(const Network& network, const Rows& rows, int threads = 0) {
+inline Vector mse_by_output(const Network& network, const Rows& rows, int threads = 0) {
   detail::check_match(network.architecture, *rows, "data");
   const Index outputs = rows->outputs();
   Pass<double> pass({.architecture = network.architecture, .rows = rows, .threads = threads},
@@ -48,14 +51,12 @@ Vector mse_by_pattern(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data,
       net.architecture(), *data.source(), threads, [&](Index first, Signals<Scalar>& block) {
         block.forward(net.weights().data());
         SquaredError::evaluate(block);
-        for (Index m = 0; m < net.outputs(); ++m) {
-          for (Index p = 0; p < block.count(); ++p) {
-            const double residual = block.outputs()(m, p);
-            errors[first + p] += residual * residual / static_cast<double>(net.outputs());
-          }
-        }
+        const auto residuals = as_matrix(block.outputs());
+        for (Index m = 0; m < net.outputs(); ++m)
+          errors.segment(first, block.count()) +=
+              residuals.row(m).template cast<double>().cwiseAbs2().transpose();
       });
-  return errors;
+  return errors / static_cast<double>(net.outputs());
 }
 
 }  // namespace accrete

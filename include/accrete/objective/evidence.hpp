@@ -59,7 +59,8 @@ class Evidence {
     for (const Group& group : groups_) {
       const double precision =
           std::max((group.determined + 1e-3) / (group.energy + 1e-8), least_precision);
-      const double moved = std::clamp(precision * factor, *group.decay / reach, *group.decay * reach);
+      const double moved =
+          std::clamp(precision * factor, *group.decay / reach, *group.decay * reach);
       *group.decay = std::clamp(moved, 1e-20, 1e3);
     }
   }
@@ -86,7 +87,8 @@ class Evidence {
           determined_ += share;
         }
       };
-      for (Index i = 0; i < layer.from_inputs; ++i) add(l < net.depth() ? i : std::ssize(groups_) - 1, i);
+      for (Index i = 0; i < layer.from_inputs; ++i)
+        add(l < net.depth() ? i : std::ssize(groups_) - 1, i);
       for (Index j = 0; j < layer.from_units; ++j)
         add(net.inputs() + l - 1, layer.first_unit_column() + j);
       for (Index j = 0; j < layer.units; ++j) {

@@ -1,13 +1,18 @@
 #pragma once
 
+// Squared error, cross-entropy, and what a user's own loss must provide.
+
 #include "accrete/net/signals.hpp"
 
 namespace accrete {
 
-/// A loss ℓ(y, t) of one pattern. On a block that has gone forward:
+/// A loss ℓ(y, t) ≥ 0 of one pattern. On a block that has gone forward:
 ///  - `evaluate` returns Σ w·ℓ and sets the output deltas to ½·w·∂ℓ/∂y;
 ///  - `curvature` returns Σ ½·w·ẏᵀ(∂²ℓ/∂y²)ẏ for the ẏ in the output deltas.
 /// Either may overwrite the outputs and the targets.
+///
+/// `quadratic` says that ℓ is ‖y − t‖², so that least-squares methods apply and the targets may be
+/// centred and scaled. Any other loss sees the targets in the user's units.
 template <class L>
 concept Loss = requires(Signals<float>& single, Signals<double>& full) {
   { L::quadratic } -> std::convertible_to<bool>;
@@ -15,12 +20,20 @@ concept Loss = requires(Signals<float>& single, Signals<double>& full) {
   { L::curvature(full) } -> std::same_as<double>;
 };
 
+/// A loss that declares `static constexpr bool categorical = true` takes the outputs as the scores
+/// of classes, and is averaged over patterns. Any other is averaged over the outputs too, as MSE
+/// is.
+template <class L>
+concept CategoricalLoss = Loss<L> && requires {
+  requires L::categorical;
+};
+
 /// ℓ = ‖y − t‖², reported per output. It leaves the residuals y − t in place of the outputs.
 struct SquaredError {
   static constexpr bool quadratic = true;
 
   template <Real T>
-  ACCRETE_OUTLINE static double evaluate(Signals<T>& block) {
+  static double evaluate(Signals<T>& block) {
     const Panel<T> residuals = block.outputs();
     const Panel<T> deltas = block.deltas(block.depth());
     map(
@@ -39,8 +52,7 @@ struct SquaredError {
 /// Replaces each column of scores by exp(y)/Σexp(y). Calls `visit(column, log Σexp(y))` for each
 /// pack of columns while they still hold the scores.
 template <Real T>
-ACCRETE_OUTLINE void softmax(Panel<T> y,
-                             std::type_identity_t<FunctionRef<void(Index, const Pack<T>&)>> visit) {
+void softmax(Panel<T> y, std::type_identity_t<FunctionRef<void(Index, const Pack<T>&)>> visit) {
   using P = Pack<T>;
   for (Index c = 0; c < y.cols; c += P::lanes) {
     P top = P::load(y[0] + c);
@@ -65,6 +77,7 @@ void softmax(Panel<T> y) {
 /// ℓ = −Σ t·log softmax(y), for targets that sum to 1. It leaves probabilities in the outputs.
 struct CrossEntropy {
   static constexpr bool quadratic = false;
+  static constexpr bool categorical = true;
 
   template <Real T>
   static double evaluate(Signals<T>& block) {
@@ -110,6 +123,7 @@ struct CrossEntropy {
 /// A loss with its type erased, block by block.
 struct LossTable {
   bool quadratic;
+  bool categorical;
   double (*single)(Signals<float>&);
   double (*full)(Signals<double>&);
   double (*curvature)(Signals<double>&);
@@ -119,6 +133,7 @@ struct LossTable {
 };
 
 template <Loss L>
-inline constexpr LossTable loss_table{L::quadratic, L::evaluate, L::evaluate, L::curvature};
+inline constexpr LossTable loss_table{L::quadratic, CategoricalLoss<L>, L::evaluate, L::evaluate,
+                                      L::curvature};
 
 }  // namespace accrete

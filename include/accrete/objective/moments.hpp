@@ -1,5 +1,7 @@
 #pragma once
 
+// Weighted means, variances and covariances over the rows.
+
 #include <cmath>
 
 #include "accrete/objective/pass.hpp"
@@ -20,7 +22,7 @@ struct Moments {
 };
 
 /// Subtracts a number from each row.
-ACCRETE_OUTLINE inline void subtract_means(Panel<double> values, const double* means) {
+inline void subtract_means(Panel<double> values, const double* means) {
   for (Index r = 0; r < values.rows; ++r) {
     const Pack<double> mean = means[r];
     map(
@@ -58,6 +60,7 @@ inline Moments measure_moments(const Problem& problem, Index count, Order order,
     for (Index i = 0; i < count; ++i) {
       shift[i] = ratio(pass.matrix(0)(0, i), moments.total_weight);
       moments.mean[i] += shift[i];
+      // Either little cancels in energy − shift², or the shift is lost in the mean's rounding.
       centred &= shift[i] * shift[i] <= 0.5 * ratio(pass.scalar(i), moments.total_weight) ||
                  std::abs(shift[i]) <= 1e-14 * std::abs(moments.mean[i]);
     }

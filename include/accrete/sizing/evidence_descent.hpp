@@ -80,7 +80,8 @@ class EvidenceDescent {
 
   /// The cost is the mean log loss, so a prior of precision α is a decay of α/(2·rows).
   void update_for_classes(const Problem& problem, Index curvature_rows, double rows) {
-    const auto [reweighted, scale] = ClassCurvature::of(network, *head(problem.rows, curvature_rows));
+    const auto [reweighted, scale] =
+        ClassCurvature::of(network, *head(problem.rows, curvature_rows));
     scale_decays(1 / scale);
     const Problem squares{.architecture = problem.architecture,
                           .rows = reweighted,
@@ -115,8 +116,8 @@ class EvidenceDescent {
       point.cost = objective.cost(point.weights);
     } else {
       if (!descent_)
-        descent_ =
-            Owned(new QuasiNewton(objective, dense_inverse(point.weights.size(), precision_)));
+        descent_ = std::make_unique<QuasiNewton>(objective,
+                                                 dense_inverse(point.weights.size(), precision_));
       descent_->resume(objective, point);
       stalled_ =
           !take_steps(*descent_, point, precision_ == Precision::full ? steps * 2 / 3 + 1 : steps);
@@ -125,7 +126,7 @@ class EvidenceDescent {
     network.weights = std::move(point.weights);
   }
 
-  Owned<QuasiNewton> descent_;
+  std::unique_ptr<QuasiNewton> descent_;
   bool stalled_ = false;
   Precision precision_ = Precision::single;
 };

@@ -1,7 +1,10 @@
 #pragma once
 
+// Statistics of error against size, over many starts.
+
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "accrete/sizing/family.hpp"
@@ -9,7 +12,7 @@
 namespace accrete {
 
 /// The mean of the two middle values where their number is even.
-ACCRETE_LAZY double median(std::vector<double> values) {
+inline double median(std::vector<double> values) {
   detail::require(!values.empty(), "the median needs at least one value");
   std::sort(values.begin(), values.end());
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
@@ -54,7 +57,6 @@ std::vector<SizeStatistics> study_sizes(Index starts, const MakeFamily& make_fam
       SizeStatistics& size = curves[s];
       size.hidden = member.hidden;
       size.rises += std::count(rising.begin(), rising.end(), member.hidden);
-      size.mean += member.mse;
       errors[s].push_back(member.mse);
       if (member.mse < size.minimum) {
         size.minimum = member.mse;
@@ -64,7 +66,8 @@ std::vector<SizeStatistics> study_sizes(Index starts, const MakeFamily& make_fam
   }
   for (std::size_t s = 0; s < curves.size(); ++s) {
     curves[s].starts = std::ssize(errors[s]);
-    curves[s].mean /= static_cast<double>(curves[s].starts);
+    curves[s].mean = std::accumulate(errors[s].begin(), errors[s].end(), 0.0) /
+                     static_cast<double>(curves[s].starts);
     curves[s].median = median(errors[s]);
   }
   return curves;

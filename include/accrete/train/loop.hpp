@@ -1,6 +1,9 @@
 #pragma once
 
+// Runs a trainer until a rule stops it, and keeps the best weights.
+
 #include <cmath>
+#include <memory>
 #include <optional>
 #include <utility>
 
@@ -10,11 +13,19 @@
 
 namespace accrete {
 
+namespace detail {
+
+/// A run that blows up takes many iterations to overflow, and patience often runs out first. At
+/// more than twice its starting cost it has not levelled off, whatever else that looks like.
+inline bool has_diverged(double cost, double starting_cost) { return cost > 2 * starting_cost; }
+
+}  // namespace detail
+
 /// The one training loop. It owns stopping, validation, callbacks and the best weights so far.
 class TrainingLoop {
  public:
   TrainingLoop(const Network& start, const Rows& rows, const AnyTrainer& trainer,
-               const TrainOptions& options, const PrecisionTable& precision,
+               const TrainOptions& options, Precision precision,
                const LossTable& loss = loss_table<SquaredError>)
       : options_(options), point_{start.weights} {
     const Stopwatch clock;
@@ -23,16 +34,17 @@ class TrainingLoop {
     Problem problem{.architecture = start.architecture,
                     .rows = rows,
                     .loss = &loss,
+                    .precision = precision,
                     .threads = options_.threads};
     if (options_.validation.rows) {
       detail::check_match(start.architecture, *options_.validation.rows, "validation data");
       Problem held_out = problem;
       held_out.rows = options_.validation.rows;
-      validation_ = detail::Owned(new Objective(held_out, precision));
+      validation_ = std::make_unique<Objective>(held_out);
     }
     problem.penalty = Penalty(start.architecture, options_.decay);
     problem.frozen = detail::frozen_weights(start.architecture, options_.frozen_units);
-    objective_ = detail::Owned(new Objective(problem, precision));
+    objective_ = std::make_unique<Objective>(problem);
     point_.cost = objective_->cost(point_.weights);
     detail::require(is_finite(point_.cost),
                     "the error overflows at the starting weights: scale the data down");
@@ -50,12 +62,14 @@ class TrainingLoop {
       report_.seconds = before + clock.seconds();
       review(validation_loss);
     };
-    if (!std::exchange(started_, true)) observe(best_.validation_loss);
+    if (!started_) {
+      started_ = true;
+      observe(best_.validation_loss);
+    }
     for (; iterations > 0 && !finished_; --iterations) {
       if (const std::optional<double> validation_loss = iterate()) observe(*validation_loss);
     }
     settle();
-
     report_.seconds = before + clock.seconds();
   }
 
@@ -72,7 +86,7 @@ class TrainingLoop {
     double validation_loss = 0;
   };
 
-  ACCRETE_OUTLINE double loss_of(const Point& point) const {
+  double loss_of(const Point& point) const {
     return std::max(0.0, point.cost - objective_->problem().penalty.evaluate(point.weights));
   }
 
@@ -86,7 +100,7 @@ class TrainingLoop {
   /// One step. Returns the validation loss, or nothing if the run ends here.
   std::optional<double> iterate() {
     const double old_cost = point_.cost;
-    Vector change = options_.step_tolerance > 0 ? point_.weights : Vector();
+    const Vector old_weights = options_.step_tolerance > 0 ? point_.weights : Vector();
     if (!state_.step(point_)) {
       stop(Stop::converged);
       return {};
@@ -98,15 +112,16 @@ class TrainingLoop {
     }
     bool small_change = std::abs(point_.cost - old_cost) < options_.cost_tolerance * old_cost;
     if (options_.step_tolerance > 0) {
-      add_scaled(change, -1, point_.weights);
+      const Vector change = point_.weights - old_weights;
       small_change |= std::sqrt(dot(change, change)) <
                       options_.step_tolerance * std::sqrt(dot(point_.weights, point_.weights));
     }
     small_changes_ = small_change ? small_changes_ + 1 : 0;
 
     const double validation_loss = validate();
-    if (validation_ ? improves(validation_loss, best_.validation_loss)
-                    : point_.cost < best_.point.cost) {
+    const bool better = validation_ ? improves(validation_loss, best_.validation_loss)
+                                    : point_.cost < best_.point.cost;
+    if (better) {
       best_.point = point_;
       best_.validation_loss = validation_loss;
       best_iteration_ = report_.iterations;
@@ -130,9 +145,11 @@ class TrainingLoop {
 
     if (votes[0] > 0) return stop(Stop::cancelled);
     if (progress.mse <= options_.target_mse) return stop(Stop::target_reached);
+    const bool diverged = detail::has_diverged(point_.cost, start_.point.cost);
     if (validation_ && report_.iterations - best_iteration_ >= options_.patience)
-      return stop(Stop::validation);
-    if (small_changes_ >= options_.patience) return stop(Stop::small_change);
+      return stop(diverged ? Stop::diverged : Stop::validation);
+    if (small_changes_ >= options_.patience)
+      return stop(diverged ? Stop::diverged : Stop::small_change);
     if (report_.iterations >= options_.iteration_limit()) return stop(Stop::iteration_limit);
     if (votes[1] > 0) stop(Stop::time_limit);
   }
@@ -140,7 +157,8 @@ class TrainingLoop {
   /// A trainer may work in other coordinates or another precision, so the best point's cost is
   /// taken again. It must also beat the start there.
   void settle() {
-    if (best_iteration_ != std::exchange(settled_iteration_, best_iteration_)) {
+    if (best_iteration_ != settled_iteration_) {
+      settled_iteration_ = best_iteration_;
       result_ = best_;
       result_.point.cost = objective_->cost(best_.point.weights);
       if (!improves(result_.point.cost, validation_ ? huge : start_.point.cost)) result_ = start_;
@@ -150,8 +168,8 @@ class TrainingLoop {
   }
 
   TrainOptions options_;
-  detail::Owned<Objective> objective_;  ///< at a fixed address: the state points to it
-  detail::Owned<Objective> validation_;
+  std::unique_ptr<Objective> objective_;  ///< at a fixed address: the state points to it
+  std::unique_ptr<Objective> validation_;
   AnyState state_;
   Point point_;
   Candidate start_;
@@ -167,7 +185,7 @@ class TrainingLoop {
 
 /// Trains a network in place.
 inline Report train_network(Network& network, const Rows& rows, const AnyTrainer& trainer,
-                            const TrainOptions& options, const PrecisionTable& precision,
+                            const TrainOptions& options, Precision precision,
                             const LossTable& loss = loss_table<SquaredError>) {
   TrainingLoop loop(network, rows, trainer, options, precision, loss);
   loop.run();

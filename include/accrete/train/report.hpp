@@ -1,5 +1,7 @@
 #pragma once
 
+// What a training run reports, and why it stopped.
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -18,7 +20,7 @@ enum class Stop {
   converged,     ///< the trainer found no better point, or finished its schedule
   validation,    ///< `patience` ran out
   cancelled,
-  diverged,
+  diverged,  ///< the cost overflowed, or `patience` ran out at over twice the starting cost
 };
 
 constexpr std::string_view describe(Stop stop) {
@@ -62,7 +64,7 @@ struct Report {
   Stop stop = Stop::iteration_limit;
   std::vector<Progress> history = {};
 
-  ACCRETE_LAZY std::string summary() const {
+  std::string summary() const {
     return detail::concat("MSE ", mse, " (from ", initial_mse, ")",
                           validation_mse ? detail::concat(", validation ", *validation_mse) : "",
                           " after ", iterations, " iterations in ", seconds,

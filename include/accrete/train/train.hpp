@@ -1,5 +1,7 @@
 #pragma once
 
+// Trains a user's network, at once or a few iterations at a time.
+
 #include "accrete/net/mlp.hpp"
 #include "accrete/train/loop.hpp"
 
@@ -15,8 +17,8 @@ class Training {
                                      const T& trainer, const TrainOptions& options = {},
                                      L /*loss*/ = {})
       : net_(&net),
-        loop_(net.network(), data.source(), trainer, options, precision_table<Scalar>,
-              loss_table<L>) {}
+        loop_(net.network(), data.source(), trainer, options, precision_of<Scalar>, loss_table<L>) {
+  }
 
   /// Takes up to `iterations` more iterations. The options' limits count over all calls.
   const Report& run(Index iterations = std::numeric_limits<Index>::max()) {

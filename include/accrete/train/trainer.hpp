@@ -1,7 +1,10 @@
 #pragma once
 
+// What a trainer must provide, and holders for any trainer and its state.
+
 #include <cmath>
 #include <functional>
+#include <memory>
 
 #include "accrete/objective/objective.hpp"
 
@@ -28,9 +31,13 @@ concept Trainer = requires(const T trainer, Objective& objective) {
 };
 
 /// A trainer that holds only for squared error declares `static constexpr bool least_squares`.
+template <class T>
+concept NeedsSquaredError = requires {
+  requires T::least_squares;
+};
+
 template <class T, class L>
-concept TrainerFor = Trainer<T> && Loss<L> &&
-    (L::quadratic || !requires { requires T::least_squares; });
+concept TrainerFor = Trainer<T> && Loss<L> &&(L::quadratic || !NeedsSquaredError<T>);
 
 /// The state of any trainer.
 class AnyState {
@@ -42,14 +49,14 @@ class AnyState {
   requires(!std::same_as<State, AnyState>) explicit AnyState(State state)
       : AnyState(from([&] { return std::move(state); })) {}
 
-  /// The state that `make` returns, built in place.
+  /// The state that `make` returns, built in place: its members may point at each other.
   template <class Make>
   static AnyState from(const Make& make) {
     if constexpr (std::same_as<decltype(make()), AnyState>) {
       return make();
     } else {
       AnyState result;
-      result.state_ = detail::Owned<Base>(new Holder<decltype(make())>(make));
+      result.state_ = std::make_unique<Holder<decltype(make())>>(make);
       return result;
     }
   }
@@ -71,16 +78,16 @@ class AnyState {
     State state;
   };
 
-  detail::Owned<Base> state_;
+  std::unique_ptr<Base> state_;
 };
 
-/// Any trainer, for choosing one at run time. It also keeps the loop from being compiled for each.
+/// Any trainer, for choosing one at run time.
 class AnyTrainer {
  public:
   template <class T>
   requires(!std::same_as<T, AnyTrainer> && Trainer<T>) AnyTrainer(T trainer)
       : start_([trainer = std::move(trainer)](Objective& objective) {
-          if constexpr (!TrainerFor<T, CrossEntropy>) {
+          if constexpr (NeedsSquaredError<T>) {
             detail::require(objective.problem().loss->quadratic,
                             "this trainer needs squared error");
           }

@@ -1,7 +1,10 @@
 #pragma once
 
+// Adam: steps on minibatches, scaled weight by weight.
+
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 #include "accrete/core/random.hpp"
 #include "accrete/train/whitened.hpp"
@@ -23,13 +26,13 @@ struct Adam {
   std::optional<Precision> precision = {};
 
   class State;
-  ACCRETE_LAZY WhitenedState start(Objective& objective) const;
+  WhitenedState start(Objective& objective) const;
 };
 
 /// A batch is a run of consecutive rows from a random place, so the rows should be `spread`.
 class Adam::State {
  public:
-  ACCRETE_LAZY State(const Adam& settings, Objective& objective)
+  State(const Adam& settings, Objective& objective)
       : settings_(settings),
         objective_(&objective),
         random_(settings.seed),
@@ -37,8 +40,9 @@ class Adam::State {
         square_(mean_),
         change_(mean_) {}
 
-  ACCRETE_LAZY bool step(Point& point) {
-    if (epoch_++ == settings_.epochs) return false;
+  bool step(Point& point) {
+    if (epoch_ == settings_.epochs) return false;
+    ++epoch_;
     const Index batches = detail::ceil_div(objective_->problem().rows->all_rows(), settings_.batch);
     run(point.weights, batches, batches * settings_.epochs);
     point.cost = objective_->cost(point.weights);
@@ -46,13 +50,14 @@ class Adam::State {
   }
 
   /// Takes `count` more steps of a schedule of `length` steps. Returns their batches' mean cost.
-  ACCRETE_LAZY double run(Vector& weights, Index count, Index length) {
+  double run(Vector& weights, Index count, Index length) {
     const RowSource& rows = *objective_->problem().rows;
     double cost = 0;
     for (Index s = 0; s < count; ++s) {
       objective_->use_rows(random_window(rows, settings_.batch, random_));
       cost += objective_->gradient(weights, gradient_) / static_cast<double>(count);
-      const double done = (static_cast<double>(steps_++) + 0.5) / static_cast<double>(length);
+      const double done = (static_cast<double>(steps_) + 0.5) / static_cast<double>(length);
+      ++steps_;
       update(weights, std::min(1.0, done / warm_up) * (1 + std::cos(std::numbers::pi * done)) / 2);
     }
     objective_->use_all_rows();
@@ -61,9 +66,12 @@ class Adam::State {
 
  private:
   using P = Pack<double>;
+  /// The share of the schedule over which the rate rises, while the means are still unreliable.
   static constexpr double warm_up = 0.03;
 
-  ACCRETE_LAZY void update(Vector& weights, double schedule) {
+  /// m ← β₁·m + (1 − β₁)·g, v ← β₂·v + (1 − β₂)·g² and w ← w − length·m/√v. It runs on packs, as
+  /// a batch's gradient takes little longer than this.
+  void update(Vector& weights, double schedule) {
     const double first = settings_.beta1;
     const double second = settings_.beta2;
     const auto steps = static_cast<double>(steps_);
@@ -93,8 +101,7 @@ class Adam::State {
   Index epoch_ = 0;
 };
 
-template <class>
-WhitenedState Adam::start(Objective& objective) const {
+inline WhitenedState Adam::start(Objective& objective) const {
   detail::require_positive(rate, "Adam's rate");
   detail::require(batch >= 1, "Adam's batch must be 1 or more, not ", batch);
   detail::require(epochs >= 1, "Adam's epochs must be 1 or more, not ", epochs);

@@ -1,5 +1,7 @@
 #pragma once
 
+// Training one layer at a time, towards targets for the hidden units.
+
 #include "accrete/trainers/detail/layer_descent.hpp"
 
 namespace accrete {
@@ -27,23 +29,23 @@ struct LayerByLayer {
   double clamp = 0.999;
 
   class State;
-  ACCRETE_LAZY State start(Objective& objective) const;
+  State start(Objective& objective) const;
 };
 
 class LayerByLayer::State {
  public:
-  ACCRETE_LAZY State(const LayerByLayer& settings, Objective& objective)
+  State(const LayerByLayer& settings, Objective& objective)
       : variant_(settings.variant),
         objective_(&objective),
         output_(objective.problem(), net().depth(), settings.output, 0),
         hidden_(objective.problem(), 0, settings.hidden, net().layer(0).units + 2) {
     const ActivationTable& f = net().activation();
-    const double margin = (1 - settings.clamp) * (f.high == huge ? 1 : (f.high - f.low) / 2);
+    const double margin = (1 - settings.clamp) * (f.rectifies() ? 1 : (f.high - f.low) / 2);
     lowest_ = f.low + margin;
     highest_ = f.high - margin;
   }
 
-  ACCRETE_LAZY bool step(Point& point) {
+  bool step(Point& point) {
     const double* weights = point.weights.data();
     output_.step(point.weights, [&](Signals<double>& block, Panel<double> q) {
       find_errors(block, weights);
@@ -52,8 +54,8 @@ class LayerByLayer::State {
     if (net().depth() == 1) {
       hidden_.step(point.weights, [&](Signals<double>& block, Panel<double> q) {
         find_errors(block, weights);
-        variant_ == Variant::gradient ? follow_gradient(block, weights, q)
-                                      : follow_targets(block, weights, q);
+        if (variant_ == Variant::gradient) return follow_gradient(block, weights, q);
+        follow_targets(block, weights, q);
       });
     }
     point.cost = objective_->cost(point.weights);
@@ -66,7 +68,7 @@ class LayerByLayer::State {
   const Architecture& net() const { return objective_->architecture(); }
 
   /// e = t − y, in the output deltas.
-  ACCRETE_LAZY static void find_errors(Signals<double>& block, const double* weights) {
+  static void find_errors(Signals<double>& block, const double* weights) {
     block.forward(weights);
     map(
         block.deltas(block.depth()), [](P t, P y) { return t - y; }, block.targets(),
@@ -74,15 +76,14 @@ class LayerByLayer::State {
   }
 
   /// q = f′², where the unit has the given values.
-  ACCRETE_LAZY void square_slopes(Panel<double> values, Panel<double> q) const {
+  void square_slopes(Panel<double> values, Panel<double> q) const {
     map(q, [] { return 1; });
     net().activation().full.apply_slope(q, values);
     multiply_elements(q, q, q);
   }
 
   /// δ = f′∘(Vᵀe). Each unit's Gauss-Newton curvature has q = ‖V_j‖²·f′².
-  ACCRETE_LAZY void follow_gradient(Signals<double>& block, const double* weights,
-                                    Panel<double> q) const {
+  void follow_gradient(Signals<double>& block, const double* weights, Panel<double> q) const {
     block.backward(weights);
     square_slopes(block.values(0), q);
     const Panel<const double> v = net().output().unit_part(weights);
@@ -95,8 +96,7 @@ class LayerByLayer::State {
   }
 
   /// z = clamp(h + ζ·β), with β = Vᵀe and ζ = ‖β‖²/‖Vβ‖².
-  ACCRETE_LAZY void follow_targets(Signals<double>& block, const double* weights,
-                                   Panel<double> q) const {
+  void follow_targets(Signals<double>& block, const double* weights, Panel<double> q) const {
     const Panel<const double> v = net().output().unit_part(weights);
     const Panel<double> z = block.spare(2, q.rows);
     const Panel<double> zeta = block.spare(0, 1);
@@ -128,8 +128,7 @@ class LayerByLayer::State {
   double highest_ = 0;
 };
 
-template <class>
-LayerByLayer::State LayerByLayer::start(Objective& objective) const {
+inline LayerByLayer::State LayerByLayer::start(Objective& objective) const {
   detail::require_one_hidden_layer(objective.architecture(), "LayerByLayer");
   detail::require_positive(clamp, "LayerByLayer's clamp");
   detail::require_fraction(clamp, "LayerByLayer's clamp");

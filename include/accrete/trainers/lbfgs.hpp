@@ -1,80 +1,22 @@
 #pragma once
 
+// BFGS from the latest steps alone.
+
+#include <optional>
+
 #include "accrete/train/whitened.hpp"
-#include "accrete/trainers/detail/quasi_newton.hpp"
+#include "accrete/trainers/detail/recent_steps.hpp"
 
 namespace accrete {
-namespace detail {
-
-/// The inverse Hessian as the latest steps and changes of gradient (Nocedal's two loops).
-class RecentSteps final : public InverseHessian {
- public:
-  explicit RecentSteps(Index length) : pairs_(List<Pair>::of(length)) {}
-
-  void reset(double scale) override {
-    steps_ = 0;
-    scale_ = scale;
-  }
-
-  void update(double factor, const Vector& old_gradient, const Vector& gradient,
-              Vector& direction) override {
-    Pair latest{zeros(gradient.size()), gradient};
-    add_scaled(latest.step, factor, direction);
-    add_scaled(latest.change, -1, old_gradient);
-    latest.curvature = dot(latest.step, latest.change);
-    if (latest.curvature > 0) {
-      scale_ = latest.curvature / dot(latest.change, latest.change);
-      pair_of(steps_++) = std::move(latest);
-    }
-    direction = downhill(gradient);
-  }
-
-  Vector downhill(const Vector& gradient) override {
-    const Index oldest = std::max<Index>(steps_ - pairs_.size(), 0);
-    Vector rest = gradient;
-    for (Index s = steps_ - 1; s >= oldest; --s) {
-      Pair& pair = pair_of(s);
-      pair.share = dot(pair.step, rest) / pair.curvature;
-      add_scaled(rest, -pair.share, pair.change);
-    }
-    Vector direction = zeros(rest.size());
-    add_scaled(direction, -scale_, rest);
-    for (Index s = oldest; s < steps_; ++s) {
-      const Pair& pair = pair_of(s);
-      add_scaled(direction, -pair.share - dot(pair.change, direction) / pair.curvature, pair.step);
-    }
-    return direction;
-  }
-
- private:
-  struct Pair {
-    Vector step;
-    Vector change;
-    double curvature = 0;
-    double share = 0;
-  };
-
-  Pair& pair_of(Index step) { return pairs_[step % pairs_.size()]; }
-
-  List<Pair> pairs_;
-  Index steps_ = 0;
-  double scale_ = 1;
-};
-
-ACCRETE_LAZY Owned<InverseHessian> recent_steps(Index length) {
-  return Owned<InverseHessian>(new RecentSteps(std::min<Index>(length, 10'000)));
-}
-
-}  // namespace detail
 
 /// Limited-memory BFGS on whitened inputs, for networks with many weights. The cost never rises.
 struct Lbfgs {
-  /// The number of steps that it remembers, up to 10,000.
+  /// The number of steps that it remembers.
   Index memory = 20;
   /// Of the passes; by default the network's.
   std::optional<Precision> precision = {};
 
-  ACCRETE_LAZY WhitenedState start(Objective& objective) const {
+  WhitenedState start(Objective& objective) const {
     detail::require(memory >= 1, "Lbfgs's memory must be 1 or more, not ", memory);
     return {objective.problem(),
             {.ridge = affordable_ridge(objective.problem()), .precision = precision},

@@ -1,5 +1,7 @@
 #pragma once
 
+// Output weight optimisation: a linear solve for the last layer.
+
 #include "accrete/trainers/detail/descent.hpp"
 
 namespace accrete {
@@ -15,7 +17,8 @@ struct Owo {
 
     bool step(Point& point) {
       descent_.begin(point);
-      return ++solves_ <= 2 && descent_.solve_outputs(point, solver_);
+      ++solves_;
+      return solves_ <= 2 && descent_.solve_outputs(point, solver_);
     }
 
    private:

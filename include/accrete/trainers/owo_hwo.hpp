@@ -1,5 +1,7 @@
 #pragma once
 
+// Whitened gradient steps for the hidden layer, each followed by a solve for the outputs.
+
 #include "accrete/objective/curvature.hpp"
 #include "accrete/objective/unit_factors.hpp"
 #include "accrete/train/whitened.hpp"
@@ -44,7 +46,7 @@ class OwoHwo::State {
 
     const Vector& gradient = descent_.gradient();
     Vector direction = zeros(gradient.size());
-    add_scaled(direction.data(), -1, gradient.data(), hidden_weights);
+    direction.head(hidden_weights) = -gradient.head(hidden_weights);
     if (rule_ == Factor::per_unit) {
       unit_factors_.scale(point.weights, gradient, direction);
       factor_ = 1;
@@ -66,12 +68,9 @@ class OwoHwo::State {
 
 inline AnyState OwoHwo::start(Objective& objective) const {
   detail::require_one_hidden_layer(objective.architecture(), "OwoHwo");
-  const auto start_on = [&](Objective& target) {
-    return AnyState::from([&] { return State(factor, target); });
-  };
+  const auto start_on = [&](Objective& target) { return AnyState(State(factor, target)); };
   if (!whiten) return start_on(objective);
-  return AnyState::from(
-      [&] { return WhitenedState(objective.problem(), objective.precision(), start_on); });
+  return AnyState(WhitenedState(objective.problem(), {}, start_on));
 }
 
 }  // namespace accrete

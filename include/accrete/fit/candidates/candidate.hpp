@@ -63,7 +63,9 @@ class Candidate {
 
   /// A classifier counts as having one output, for its one target.
   Index width() const { return std::max<Index>(std::ssize(view_.outputs), 1); }
-  Index target(Index output) const { return view_.outputs.empty() ? 0 : view_.outputs[output].target; }
+  Index target(Index output) const {
+    return view_.outputs.empty() ? 0 : view_.outputs[output].target;
+  }
 
   const Scores& scores(Index output) {
     if (scores_.empty()) scores_.resize(width());
@@ -84,7 +86,8 @@ class Candidate {
 
   /// The mean squared residual in the networks' units, or the log loss.
   double loss() const {
-    if (data().classifies()) return held_out_.mean([&](Index p) { return held_out_.log_loss(p, 1); });
+    if (data().classifies())
+      return held_out_.mean([&](Index p) { return held_out_.log_loss(p, 1); });
     double sum = 0;
     for (const Cases& cases : held_out_.outputs)
       sum += weighted_mean(cases, [](const HeldOutCase& c) { return c.residual * c.residual; });

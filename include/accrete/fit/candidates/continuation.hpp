@@ -28,13 +28,15 @@ struct Line {
     const double x_mean = weighted_mean(cases, x);
     const double y_mean = weighted_mean(cases, y);
     const auto moment = [&](auto f) {
-      return weighted_mean(cases, [&](const HeldOutCase& c) { return f(x(c) - x_mean, y(c) - y_mean); });
+      return weighted_mean(cases,
+                           [&](const HeldOutCase& c) { return f(x(c) - x_mean, y(c) - y_mean); });
     };
     const double variance = moment([](double a, double) { return a * a; });
     const double slope = ratio(moment([](double a, double b) { return a * b; }), variance);
     const double noise = moment([&](double a, double b) { return std::pow(b - slope * a, 2); });
     // A prior deviation of 1 about 1 keeps rows that all lie together from tilting the line.
-    const double doubt = noise / std::max<double>(static_cast<double>(collect(cases, x).size()) - 2, 1);
+    const double doubt =
+        noise / std::max<double>(static_cast<double>(collect(cases, x).size()) - 2, 1);
     const double gain = 1 + (slope - 1) * ratio(variance, variance + doubt);
     return improves(0, gain) && is_finite(gain) ? Line{gain, y_mean - gain * x_mean}
                                                 : Line{1, y_mean - x_mean};
@@ -54,7 +56,8 @@ inline Committee adjusted(Committee committee, Adjustment where, const Encoding&
     ScalarMap& map = committee.outputs[m].map;
     if (where == Adjustment::outer) {
       const auto [gain, offset] = Line::through(
-          seen.outputs[m], [&](const auto& c) { return committee.outputs[m].value(c.uncertainty.value); },
+          seen.outputs[m],
+          [&](const auto& c) { return committee.outputs[m].value(c.uncertainty.value); },
           [](const auto& c) { return c.actual; });
       map.scale *= gain;
       map.offset -= offset / map.scale;
@@ -71,7 +74,8 @@ inline Committee adjusted(Committee committee, Adjustment where, const Encoding&
   return committee;
 }
 
-/// An earlier committee, perhaps adjusted, and then perhaps trained with a pull towards its weights.
+/// An earlier committee, perhaps adjusted, and then perhaps trained with a pull towards its
+/// weights.
 class Continuation final : public Candidate {
  public:
   /// A `pull` of 0 means no training. Otherwise it is the decay on the sum of the losses.
@@ -88,7 +92,8 @@ class Continuation final : public Candidate {
   std::string describe() const override {
     if (where_ == Adjustment::none && pull_ == 0)
       return "the starting model, which the new rows do not improve";
-    return concat("the starting model", where_ == Adjustment::none ? "" : ", with a gain and an offset",
+    return concat("the starting model",
+                  where_ == Adjustment::none ? "" : ", with a gain and an offset",
                   pull_ > 0 ? ", trained further" : "");
   }
 

@@ -48,7 +48,8 @@ class Ensemble final : public Candidate {
   void adapt(IntervalRule& rule, Index output) const override {
     const Cases& cases = held_out().outputs[output];
     const double spread = weighted_mean(cases, [](const auto& c) { return c.uncertainty.spread; });
-    const double error = weighted_mean(cases, [](const auto& c) { return c.residual * c.residual; });
+    const double error =
+        weighted_mean(cases, [](const auto& c) { return c.residual * c.residual; });
     const double gain =
         1 / static_cast<double>(plan_.members_per_fold) - 1 / static_cast<double>(members_.size());
     rule.widen(std::sqrt(std::max(0.5, 1 - (gain + 0.2) * ratio(spread, error))));
@@ -58,7 +59,8 @@ class Ensemble final : public Candidate {
 
   std::string describe() const override {
     const Index count = std::min(std::ssize(members_), plan_.kept);
-    std::string text = count == 1 ? "one network of " : concat("the mean of ", count, " networks of ");
+    std::string text =
+        count == 1 ? "one network of " : concat("the mean of ", count, " networks of ");
     for (Index t = 0; t < std::min(std::ssize(trials_), count); ++t)
       text += (t > 0 ? "; and of " : "") + trials_[t]->describe();
     return text;

@@ -51,7 +51,8 @@ class Linear final : public Candidate {
     std::map<std::vector<bool>, std::vector<Index>> groups;
     std::vector<bool> present(targets.cols);
     for (Index m = 0; m < targets.rows; ++m) {
-      for (Index p = 0; p < targets.cols; ++p) present[p] = targets(m, p) != MaskedSquaredError::absent;
+      for (Index p = 0; p < targets.cols; ++p)
+        present[p] = targets(m, p) != MaskedSquaredError::absent;
       groups[present].push_back(m);
     }
     return groups;

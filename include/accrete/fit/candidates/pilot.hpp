@@ -85,7 +85,8 @@ class Pilots {
     const Plan plan(*data_, sets->features() + sets->outputs(), Architecture::most_weights);
     const auto& [lower, upper] = FitTuning::sizes[0];
     for (const std::vector<Index>& hidden : {std::vector{lower, upper}, {upper}, {2}}) {
-      Recipe recipe{.architecture = {sets->features(), {hidden}, sets->outputs(), activation_table<Tanh>}};
+      Recipe recipe{
+          .architecture = {sets->features(), {hidden}, sets->outputs(), activation_table<Tanh>}};
       recipe.steps = 100 + std::min<Index>(recipe.architecture.size(), 200);
       const double share = hidden.size() > 1 ? 0.1 : 0.5;
       if (Recipe::evidence_affordable(recipe.architecture) &&
@@ -138,7 +139,8 @@ class Pilots {
       }
     }
     if (choices.size() == 1 && all.size() <= 1 && targets.size() == 1) return {{choices[0], plain}};
-    for (Index fold = 0; fold < folds(); ++fold) data_->held_out(fold);  // before threads share them
+    for (Index fold = 0; fold < folds(); ++fold)
+      data_->held_out(fold);  // before threads share them
     supervisor_->run(std::ssize(all), [&](Index task) {
       if (supervisor_->proceed()) all[task]->validate(folds());
     });
@@ -146,11 +148,11 @@ class Pilots {
     Outcome best = choose_curves(pilots[0], {choices[0], plain});
     for (std::size_t c = 1; c < choices.size(); ++c) {
       Outcome next = choose_curves(pilots[c], {choices[c], plain});
-      const bool wins = best.scores.empty()
-                            ? choices[c].size() < choices[0].size()
-                            : !next.scores.empty() &&
-                                  prefers(mean_scores(next.scores), mean_scores(best.scores),
-                                          new_view, data_->independent_share());
+      const bool wins =
+          best.scores.empty()
+              ? choices[c].size() < choices[0].size()
+              : !next.scores.empty() && prefers(mean_scores(next.scores), mean_scores(best.scores),
+                                                new_view, data_->independent_share());
       if (wins) best = std::move(next);
     }
     return best;

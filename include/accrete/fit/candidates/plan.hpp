@@ -43,8 +43,9 @@ struct Plan {
     const Effort effort = data.options().effort;
     const FitTuning::Budget& budget = budget_for(effort);
     const auto rows = static_cast<double>(data.rows());
-    const double counted = std::min(
-        rows, FitTuning::many_rows * std::pow(rows / FitTuning::many_rows, FitTuning::many_rows_power));
+    const double counted =
+        std::min(rows, FitTuning::many_rows *
+                           std::pow(rows / FitTuning::many_rows, FitTuning::many_rows_power));
     const double breadth = std::max(1.0, static_cast<double>(columns) / FitTuning::usual_breadth);
     work = breadth * (budget.fixed + budget.per_row * counted);
     trials = budget.trials;

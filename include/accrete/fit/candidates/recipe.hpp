@@ -59,7 +59,8 @@ struct Recipe {
         method == Method::evidence
             ? ", Bayesian regularisation"
             : concat(method == Method::adam ? ", Adam" : "", ", weight decay ", decay);
-    return accrete::describe(architecture) + training + (decorrelate ? ", decorrelated inputs" : "");
+    return accrete::describe(architecture) + training +
+           (decorrelate ? ", decorrelated inputs" : "");
   }
 };
 

@@ -45,7 +45,8 @@ class Ridge {
         const double explained = dot(solved(factor, m).data(), &pulls_(m, 0), pulls_.cols());
         const double energy = dot(&y_(m, 0), &y_(m, 0), y_.cols());
         const double left = is_wide() ? decay * explained : energy - explained;
-        const double cost = (count_ - 1) * std::log(std::max(left, 1e-14 * energy)) + log_determinant;
+        const double cost =
+            (count_ - 1) * std::log(std::max(left, 1e-14 * energy)) + log_determinant;
         if (!improves(cost, records[m])) continue;
         records[m] = cost;
         decays[m] = decay;
@@ -76,7 +77,8 @@ class Ridge {
   Matrix centred(Panel<const double> values, const Vector& shares, Vector& mean) const {
     Matrix result = to_matrix(values);
     mean.resize(result.rows());
-    for (Index r = 0; r < result.rows(); ++r) mean[r] = dot(&result(r, 0), shares.data(), result.cols());
+    for (Index r = 0; r < result.rows(); ++r)
+      mean[r] = dot(&result(r, 0), shares.data(), result.cols());
     const Vector roots = (count_ * shares).cwiseSqrt();
     result = (result.colwise() - mean).array().rowwise() * roots.transpose().array();
     return result;

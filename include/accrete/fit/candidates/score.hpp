@@ -70,8 +70,8 @@ inline Scores score_classes(const HeldOut& held_out) {
   const double least = 0.1 / static_cast<double>(held_out.rows());
   Scores scores;
   for (Index p = 0; p < held_out.rows(); ++p) {
-    scores.push_back({-std::log(std::exp(-held_out.log_loss(p, temperature)) + least), 0,
-                      held_out.weight(p)});
+    scores.push_back(
+        {-std::log(std::exp(-held_out.log_loss(p, temperature)) + least), 0, held_out.weight(p)});
   }
   return scores;
 }

@@ -23,7 +23,8 @@ class Search {
         plan_(&plan),
         supervisor_(&supervisor),
         rows_(sets_->without(0).plain->all_rows()),
-        values_(static_cast<double>(rows_ * sets_->outputs()) * sets_->without(0).independent_share) {}
+        values_(static_cast<double>(rows_ * sets_->outputs()) *
+                sets_->without(0).independent_share) {}
 
   /// The winner, and the runner-up if it is close enough to make a good partner.
   std::vector<Entry> run() && {
@@ -65,9 +66,10 @@ class Search {
   /// Trains a recipe on the first fold, for as many of the `wanted` steps as the plan allows.
   /// Returns nothing if that is below the `least` that would be of use.
   Entry enter(Recipe recipe, Index least, Index wanted) {
-    recipe.steps = std::min(wanted, static_cast<Index>(plan_->allowance() / recipe.step_work(rows_)));
-    if (recipe.steps < std::min(least, wanted) || recipe.architecture.size() > plan_->most_weights ||
-        !supervisor_->proceed())
+    recipe.steps =
+        std::min(wanted, static_cast<Index>(plan_->allowance() / recipe.step_work(rows_)));
+    if (recipe.steps < std::min(least, wanted) ||
+        recipe.architecture.size() > plan_->most_weights || !supervisor_->proceed())
       return {};
     const FitOptions& options = data().options();
     auto trial = std::make_unique<Trial>(sets_, std::move(recipe),
@@ -107,7 +109,8 @@ class Search {
     const bool outnumbers_data =
         static_cast<double>(size) > values_ && net.layer(0).units > FitTuning::sizes[0][0];
     if (outnumbers_data || !Recipe::evidence_affordable(net)) return {};
-    return enter(std::move(recipe), 60 + size / 2, precise_ ? 3 * size + rows_ / 4 : 150 + 2 * size);
+    return enter(std::move(recipe), 60 + size / 2,
+                 precise_ ? 3 * size + rows_ / 4 : 150 + 2 * size);
   }
 
   /// The widest two layers that the plan can train.

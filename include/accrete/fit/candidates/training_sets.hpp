@@ -48,8 +48,9 @@ class TrainingSets {
   void consider_decorrelating() {
     if (features() > 128 || data_->rows() < 60 * features()) return;
     const Rows rows = cached<double>(data_->encoded(head(data_->sample(), 4096), view_));
-    const auto numbers = std::find_if(view_.features.begin(), view_.features.end(),
-                                      [](const Feature& f) { return f.kind != Feature::Kind::number; });
+    const auto numbers =
+        std::find_if(view_.features.begin(), view_.features.end(),
+                     [](const Feature& f) { return f.kind != Feature::Kind::number; });
     const Vector inflation = variance_inflation(rows, numbers - view_.features.begin());
     if (!(inflation.array() > FitTuning::correlated_inflation).any()) return;
     InputWhitening found = InputWhitening::of(rows, 1e-4, 1);

@@ -14,12 +14,14 @@ namespace accrete::detail {
 
 class Trial final : public Candidate {
  public:
-  Trial(std::shared_ptr<TrainingSets> sets, Recipe how, std::uint64_t seed, Supervisor& supervisor, std::string name = {})
+  Trial(std::shared_ptr<TrainingSets> sets, Recipe how, std::uint64_t seed, Supervisor& supervisor,
+        std::string name = {})
       : Candidate(sets->data(), sets->view()),
         recipe(std::move(how)),
         sets_(std::move(sets)),
         seed_(seed),
-        supervisor_(&supervisor), name_(std::move(name)) {}
+        supervisor_(&supervisor),
+        name_(std::move(name)) {}
 
   Committee finish() override { return train(FitData::everything); }
   std::string describe() const override { return name_.empty() ? recipe.describe() : name_; }

@@ -20,12 +20,14 @@ class EncodedRows final : public RowSource {
   /// `view` is a committee that need not have members. The encoding is borrowed.
   EncodedRows(Rows raw, const Committee& view, const Encoding& encoding, RowWeights weights = {})
       : RowSource(raw->rows(), std::ssize(view.features),
-                  encoding.classifies() ? encoding.outputs() : std::ssize(view.outputs), raw->team()),
+                  encoding.classifies() ? encoding.outputs() : std::ssize(view.outputs),
+                  raw->team()),
         raw_(std::move(raw)),
         encoding_(&encoding),
         features_(view.features),
         weights_(std::move(weights)) {
-    for (const Output& output : view.outputs) targets_.emplace_back(output.target, output.map.inverse());
+    for (const Output& output : view.outputs)
+      targets_.emplace_back(output.target, output.map.inverse());
   }
 
   Index scratch_rows() const override { return fields() + raw_->fields() + raw_->scratch_rows(); }

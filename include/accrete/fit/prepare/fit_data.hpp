@@ -32,9 +32,9 @@ class FitData {
     });
     survey();
     prepare({});
-    const bool continuous = std::any_of(inputs_.begin(), inputs_.end(), [](const InputFacts& input) {
-      return input.scales && input.levels.size() != 2;
-    });
+    const bool continuous = std::any_of(
+        inputs_.begin(), inputs_.end(),
+        [](const InputFacts& input) { return input.scales && input.levels.size() != 2; });
     Committee plain{features(InputScale::tamed), outputs(all_targets(), Curve::identity)};
     const Observations observations(encoded(select(prepared_, everything), plain), continuous);
     independent_share_ = observations.independent_share();
@@ -166,7 +166,8 @@ class FitData {
     held_out_.clear();
     if (!revised) return;
     targets_ = survey_targets(*select(prepared_, everything), *sample_, *options_);
-    if (options_->start == nullptr) encoding_.targets = encoding_of({}, targets_, *options_).targets;
+    if (options_->start == nullptr)
+      encoding_.targets = encoding_of({}, targets_, *options_).targets;
   }
 
   Rows raw_;

@@ -66,7 +66,8 @@ class Folds {
     deck_ = first_indices(count_);
   }
 
-  /// Each run of `count_` items is dealt out in a fresh order: even blocks, however rows are sorted.
+  /// Each run of `count_` items is dealt out in a fresh order: even blocks, however rows are
+  /// sorted.
   std::uint8_t deal(Index item, std::uint64_t seed) {
     if (item / count_ != shuffled_for_) {
       shuffled_for_ = item / count_;
@@ -98,8 +99,7 @@ class Folds {
   }
 
   /// The last time of each block.
-  std::vector<double> time_marks(const std::vector<double>& times,
-                                              Index wanted) const {
+  std::vector<double> time_marks(const std::vector<double>& times, Index wanted) const {
     const auto stride =
         static_cast<std::size_t>(team_.place(std::ssize(times)).total / 100'000 + 1);
     std::vector<double> sample;
@@ -120,7 +120,7 @@ class Folds {
   /// A group's time is that of its latest row. If all end together, time does not order them, and
   /// this returns false.
   bool replace_groups_by_times(std::vector<double>& keys, const std::vector<bool>& usable,
-                                            const FitOptions& options) const {
+                               const FitOptions& options) const {
     const std::vector<double> groups = sorted_distinct(team_.gather(sorted_distinct(keys)));
     std::vector<double> latest(groups.size(), -huge);
     for (Index row = 0; row < std::ssize(usable); ++row) {

@@ -106,7 +106,9 @@ class InputSurvey {
   /// skewness of a column of one sign or else by the kurtosis, and asinh takes 30% off that.
   void choose_warp(const std::vector<double>& bulk) {
     const bool one_sided = bulk.front() >= 0 || bulk.back() <= 0;
-    const auto tail = [&](const Spread& s) { return one_sided ? std::abs(s.skewness) : s.kurtosis; };
+    const auto tail = [&](const Spread& s) {
+      return one_sided ? std::abs(s.skewness) : s.kurtosis;
+    };
     const double before = tail(Spread::of(bulk));
     if (before < (one_sided ? 1 : 8)) return;
     warp_origin_ = one_sided ? 0 : quantile(bulk, 0.5);
@@ -147,7 +149,8 @@ class InputSurvey {
     scales.held = straight(ordinary_);
     scales.whole = std::max(-all_.least(), all_.most()) < 1e300 ? straight(all_) : scales.held;
     scales.tamed = warp_width_ > 0 ? warped(scales.held) : scales.held;
-    if (all_.least() > 0 && most > FitTuning::least_log_ratio * least && !is_binary) add_log(scales);
+    if (all_.least() > 0 && most > FitTuning::least_log_ratio * least && !is_binary)
+      add_log(scales);
   }
 
   ScalarMap straight(const Extremes& ends) const {
@@ -158,7 +161,8 @@ class InputSurvey {
   }
 
   ScalarMap warped(const ScalarMap& held) const {
-    const Spread spread = Spread::of(ordinary_.complete(sample_), [&](double x) { return warp(x); });
+    const Spread spread =
+        Spread::of(ordinary_.complete(sample_), [&](double x) { return warp(x); });
     const double far_below = unwarp(warp(ordinary_.least()) - 3 * spread.deviation);
     return {.low = std::min(facts_.column.low, std::max(held.low, far_below)),
             .high = held.high,

@@ -4,14 +4,13 @@
 // model, and rewards it for learning the noise.
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
 #include <vector>
 
-#include "accrete/data/affine_rows.hpp"
+#include "accrete/data/repeats.hpp"
 #include "accrete/data/subsets.hpp"
 #include "accrete/fit/prepare/options.hpp"
 #include "accrete/fit/prepare/statistics.hpp"
@@ -37,12 +36,14 @@ inline double usual_spacing(const Matrix& points) {
     if (least < huge) nearest.push_back(std::sqrt(least));
   }
   const double thinning = static_cast<double>(count) / static_cast<double>(points.rows());
-  return RobustSpread::of(nearest).centre * std::pow(thinning, 1 / static_cast<double>(points.cols()));
+  return RobustSpread::of(nearest).centre *
+         std::pow(thinning, 1 / static_cast<double>(points.cols()));
 }
 
 /// For each of the `rows`, the first leader within `radius` of it; a row that has none is a leader.
 /// Rows are met in the order of their first coordinate, so only the latest leaders can be near.
-inline std::vector<Index> find_leaders(const Matrix& points, std::vector<Index> rows, double radius) {
+inline std::vector<Index> find_leaders(const Matrix& points, std::vector<Index> rows,
+                                       double radius) {
   std::vector<Index> order = first_indices(std::ssize(rows));
   std::stable_sort(order.begin(), order.end(),
                    [&](Index a, Index b) { return points(rows[a], 0) < points(rows[b], 0); });
@@ -117,7 +118,8 @@ class Observations {
     Random random(1);
     for (double& entry : mix.reshaped()) entry = random.normal();
     for (Index r = 0; r < mix.rows(); ++r) {  // Gram and Schmidt
-      for (Index q = 0; q < r; ++q) mix.row(r) -= dot(&mix(r, 0), &mix(q, 0), mix.cols()) * mix.row(q);
+      for (Index q = 0; q < r; ++q)
+        mix.row(r) -= dot(&mix(r, 0), &mix(q, 0), mix.cols()) * mix.row(q);
       mix.row(r) /= std::sqrt(dot(&mix(r, 0), &mix(r, 0), mix.cols()));
     }
     // The mark of a missing target would swamp the others.
@@ -134,24 +136,12 @@ class Observations {
     }
   }
 
-  /// Large tables repeat few sites too often for blocks to be even, so there a row stands alone.
+  /// Where a large table has only a few distinct rows, new rows will repeat them too.
   void for_each_hash(FunctionRef<void(Index)> visit) const {
-    std::vector<double> sample;
-    hash_rows(*replicate(*spread(rows_, 1024)),
-              [&](Index hash) { sample.push_back(static_cast<double>(hash)); });
-    if (2 * sorted_distinct(sample).size() > sample.size()) return hash_rows(*rows_, visit);
+    const Rows sample = replicate(*spread(rows_, 1024));
+    if (share_alone(sorted_hashes(*sample)) > 0.5)
+      return hash_rows(*rows_, [&](std::uint64_t hash) { visit(static_cast<Index>(hash >> 34)); });
     for (Index row = 0; row < rows_->rows(); ++row) visit(rows_->first_row() + row);
-  }
-
-  static void hash_rows(const RowSource& rows, FunctionRef<void(Index)> visit) {
-    for_each_block(rows, [&](Index, Panel<double> block) {
-      std::array<std::uint64_t, block_rows> hashes{};
-      for (Index f = 0; f < block.rows; ++f) {
-        for (Index p = 0; p < block.cols; ++p)
-          hashes[p] = Random(hashes[p] ^ std::bit_cast<std::uint64_t>(block(f, p))).bits();
-      }
-      for (Index p = 0; p < block.cols; ++p) visit(static_cast<Index>(hashes[p] >> 34));
-    });
   }
 
   Rows rows_;

@@ -90,8 +90,8 @@ struct FitOptions {
   int threads = 0;
   /// When it runs out, the best model so far is finished off and returned.
   double max_seconds = huge;
-  /// For all the model's networks together.
-  Index max_weights = Architecture::most_weights;
+  /// For all the model's networks together. The default is as many as a model file is sure to hold.
+  Index max_weights = 6'000'000;
   /// Carry on from this model, in place of a search: it is kept, adjusted or trained further.
   const ModelParts* start = nullptr;
   /// Called often, on the calling thread. `Verdict::stop` acts as the time limit does.
@@ -143,8 +143,7 @@ inline std::vector<std::vector<std::string>> input_levels(const FitOptions& opti
   return levels;
 }
 
-inline std::string column_name(const std::vector<std::string>& names, Index index,
-                                     char letter) {
+inline std::string column_name(const std::vector<std::string>& names, Index index, char letter) {
   return names.empty() ? concat(letter, index + 1) : names[static_cast<std::size_t>(index)];
 }
 

@@ -97,8 +97,9 @@ inline Encoding encoding_of(const std::vector<InputFacts>& inputs,
   Encoding encoding;
   for (const InputFacts& input : inputs) encoding.inputs.push_back(input.column);
   for (const TargetFacts& target : targets) {
-    encoding.targets.push_back({column_name(options.target_names, std::ssize(encoding.targets), 'y'),
-                                options.classes ? 1 : target.deviation});
+    encoding.targets.push_back(
+        {column_name(options.target_names, std::ssize(encoding.targets), 'y'),
+         options.classes ? 1 : target.deviation});
   }
   return encoding;
 }

@@ -32,7 +32,7 @@ struct TargetFacts {
   /// On this scale if it can be, and else as it comes.
   const Output& output_on(Curve curve) const {
     for (const Output& output : outputs) {
-      if (output.map.curve == facts_of(curve).inverse) return output;
+      if (output.scale() == curve) return output;
     }
     return outputs.front();
   }
@@ -102,7 +102,8 @@ inline std::vector<TargetFacts> survey_targets(const RowSource& usable, const Ro
     const std::vector<double> values = extremes[m].complete(sorted_values(fields.view().row(m)));
     TargetFacts& facts = all[m] = {values.front(), values.back(), Spread::of(values).deviation,
                                    present[m] / static_cast<double>(usable.all_rows())};
-    require(std::max(-facts.least, facts.most) < 1e300, "target '", name, "' is too large to scale");
+    require(std::max(-facts.least, facts.most) < 1e300, "target '", name,
+            "' is too large to scale");
     count_repeats(values, facts);
     for (const Curve curve : target_curves) {
       const std::optional<ScalarMap> map = target_map(curve, values);

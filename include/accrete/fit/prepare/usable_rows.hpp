@@ -67,7 +67,8 @@ inline Rows rows_where(const Rows& parent, FunctionRef<bool(Index)> keep) {
   for (Index row = 0; row < parent->rows(); ++row) {
     if (keep(row)) list.push_back(static_cast<std::uint32_t>(row));
   }
-  return pick_rows(parent, count, [rows = std::move(list)](Index i) { return static_cast<Index>(rows[i]); });
+  return pick_rows(parent, count,
+                   [rows = std::move(list)](Index i) { return static_cast<Index>(rows[i]); });
 }
 
 }  // namespace accrete::detail

@@ -7,13 +7,46 @@
 namespace accrete::detail {
 
 inline constexpr std::string_view c_table_types = R"(
-/* A number gives z = clamp((x - centre) * gain + offset, least, most), and its feature is z or
-   (asinh(z) - warp_centre) * warp_gain. A category has a feature for each level. */
+/* (curve(z) - offset) * scale, with z = clamp((x - centre) * gain + rest, least, most).
+   Its slope is 0 unless x lies from low to high. */
 typedef struct {
-  $_real centre, gain, offset, least, most, warp_centre, warp_gain;
-  $_real low, high, hold_low, hold_high;
-  int feature, has_number, warped, flags_missing, levels, first_share;
+  $_real centre, gain, rest, least, most, offset, scale, low, high;
+  int curve;
+} $_map;
+
+/* An input's trusted range, or the place of its levels' shares. */
+typedef struct {
+  $_real low, high;
+  int levels, first_share;
 } $_column;
+
+/* An input through a map; or 1 if it is missing; or 1 if it has this level. */
+enum { @_NUMBER_FEATURE, @_ABSENCE_FEATURE };
+typedef struct {
+  $_map map;
+  short input, kind;
+  int level;
+} $_feature;
+
+/* value = clamp((map(u - smear) + map(u + smear)) / 2, least, most) for the networks' mean u. */
+typedef struct {
+  $_map map;
+  $_real smear, least, most;
+  int target;
+} $_output;
+
+/* Networks whose mean gives some of the outputs. */
+typedef struct {
+  const $_feature *features;
+  int feature_count, first_member, members, first_output, outputs;
+} $_committee;
+
+/* What widens a committee's intervals: its Laplace factor, and ramps across the gaps in the data. */
+typedef struct {
+  const $_real *laplace, *variances;
+  const $_feature *ramps;
+  int basis, ramp_count;
+} $_doubt;
 
 /* One network. Its units compute outer * tanh(inner * n) + shift, or the smooth rectifier. */
 typedef struct {
@@ -22,9 +55,10 @@ typedef struct {
   int first_width, depth, bypass, squareplus;
 } $_member;
 
-/* half width = multiplier * sqrt(noise + spread_weight * spread + leverage_weight * leverage) */
+/* An interval reaches below and above u by so many times
+   sqrt(noise + spread_weight * spread + leverage_weight * leverage + gap). */
 typedef struct {
-  $_real multiplier, spread_weight, leverage_weight;
+  $_real below, above, spread_weight, leverage_weight;
   int first_knot, last_knot;
 } $_rule;
 )";
@@ -58,8 +92,18 @@ static inline $_real $_clamp($_real x, $_real least, $_real most) {
   return x < most ? x : most;
 }
 
-static inline $_real $_centred(const $_column *c, $_real x) {
-  return $_clamp((x - c->centre) * c->gain + c->offset, c->least, c->most);
+static inline $_real $_centred(const $_map *map, $_real x) {
+  return $_clamp((x - map->centre) * map->gain + map->rest, map->least, map->most);
+}
+
+static inline $_real $_apply(const $_map *map, $_real x) {
+  return ($_curve(map->curve, $_centred(map, x)) - map->offset) * map->scale;
+}
+
+/* 0 where x is missing or held. */
+static inline $_real $_slope(const $_map *map, $_real x) {
+  if (!(x >= map->low && x <= map->high)) return 0;
+  return map->gain * map->scale * $_curve_slope(map->curve, $_centred(map, x));
 }
 
 /* The index of a level that the training data had, or -1. */
@@ -68,31 +112,19 @@ static inline int $_level(const $_column *c, $_real x) {
   return level >= 0 && x <= ($_real)level && $_shares[c->first_share + level] > 0 ? level : -1;
 }
 
-static inline void $_encode(const $_real *x, $_real *features) {
-  features[0] = 0;
-  for (int i = 0; i < @_INPUTS; ++i) {
-    const $_column *c = &$_columns[i];
-    $_real *own = features + c->feature;
-    if (@_HAS_CATEGORIES && c->levels > 0) {
-      const int level = $_level(c, x[i]);
-      for (int k = 0; k < c->levels; ++k)
-        own[k] = level < 0 ? $_shares[c->first_share + k] : ($_real)(k == level);
-      continue;
-    }
-    if (c->has_number) {
-      $_real z = $_centred(c, x[i]);
-      if (@_HAS_WARPS && c->warped) z = ($_asinh(z) - c->warp_centre) * c->warp_gain;
-      *own++ = isnan(x[i]) ? 0 : z;
-    }
-    if (c->flags_missing) *own = isnan(x[i]) ? ($_real)1 : ($_real)0;
+static inline $_real $_feature_at(const $_feature *f, const $_real *inputs) {
+  const $_real x = inputs[f->input];
+  if (f->kind == @_ABSENCE_FEATURE) return isnan(x) ? ($_real)1 : ($_real)0;
+  if (@_HAS_CATEGORIES && f->kind != @_NUMBER_FEATURE) {
+    const $_column *c = &$_columns[f->input];
+    const int level = $_level(c, x);
+    return level < 0 ? $_shares[c->first_share + f->level] : ($_real)(level == f->level);
   }
+  return isnan(x) ? 0 : $_apply(&f->map, x);
 }
 
-/* The derivative of a number's feature: 0 where it is missing or held. */
-static inline $_real $_feature_slope(const $_column *c, $_real x) {
-  const $_real z = $_centred(c, x);
-  if (!(c->has_number && x >= c->hold_low && x <= c->hold_high)) return 0;
-  return @_HAS_WARPS && c->warped ? c->gain * c->warp_gain / $_sqrt(1 + z * z) : c->gain;
+static inline void $_encode(const $_feature *list, int count, const $_real *x, $_real *features) {
+  for (int f = 0; f < count; ++f) features[f] = $_feature_at(&list[f], x);
 }
 
 static inline int $_no_input(const $_real *x) {
@@ -144,7 +176,7 @@ typedef struct {
 
 /* Leaves each hidden layer's values in `hidden`, padded, one after the other. */
 static inline $_top $_forward(const $_member *net, const $_real *features, $_real *hidden,
-                              $_real *outputs) {
+                              int count, $_real *outputs) {
   const int *width = $_widths + net->first_width;
   $_top top = {net->weights, features, 0};
   for (int l = 0; l < net->depth; ++l) {
@@ -158,7 +190,7 @@ static inline $_top $_forward(const $_member *net, const $_real *features, $_rea
     top.units = hidden;
     hidden += top.count;
   }
-  for (int m = 0; m < @_OUTPUTS; ++m) {
+  for (int m = 0; m < count; ++m) {
     const $_real *w = top.weights + m * (top.count + 1 + net->bypass);
     $_real lanes[@_LANES] = {0}, sum = w[top.count];
     for (int i = 0; i < net->bypass; ++i) sum += w[top.count + 1 + i] * features[i];

@@ -42,98 +42,139 @@ inline std::vector<double> c_weights(const Network& network) {
   return table;
 }
 
-inline void add_members(CTables& c, const std::vector<Network>& members) {
-  std::vector<std::string> rows;
-  std::vector<std::string> widths;
-  for (const Network& member : members) {
-    const Architecture& shape = member.architecture;
-    const auto [squareplus, inner, outer, shift] = ActivationForm::of(shape);
-    const std::string weights = concat("weights_", rows.size());
-    c.add_reals(weights, c_weights(member));
-    rows.push_back(CTables::braces({c.real(inner), c.real(outer), c.real(shift), "$_" + weights,
-                                    c.integer(std::ssize(widths)), c.integer(shape.depth()),
-                                    c.integer(shape.output().from_inputs), c.integer(squareplus)}));
-    widths.push_back(c.integer(shape.inputs()));
-    for (const Index units : shape.topology().hidden) widths.push_back(c.integer(units));
-  }
-  c.add("int", "widths", widths);
-  c.add("$_member", "members", rows);
+inline std::string c_map(CTables& c, const ScalarMap& map) {
+  const ExportPrecision precision = c.precision();
+  const auto [centre, gain, rest, least, most, offset, scale, curve] =
+      ExportedMap::of(map, precision);
+  return CTables::braces({c.real(centre), c.real(gain), c.real(rest), c.real(least), c.real(most),
+                          c.real(offset), c.real(scale), c.real(precision.upwards(map.low)),
+                          c.real(precision.downwards(map.high)),
+                          c.integer(static_cast<Index>(curve))});
 }
 
-inline void add_encoding(CTables& c, const Encoding& encoding) {
-  const ExportPrecision precision = c.precision();
+/// Returns a pointer to their table.
+inline std::string add_features(CTables& c, const std::string& name,
+                                const std::vector<Feature>& features) {
+  std::vector<std::string> rows;
+  for (const Feature& feature : features) {
+    // The input and the kind share a word.
+    rows.push_back(
+        CTables::braces({c_map(c, feature.map), c.integer(feature.input),
+                         concat(static_cast<int>(feature.kind)), c.integer(feature.level)}));
+  }
+  if (!rows.empty()) c.add("$_feature", name, rows);
+  return c.pointer(name, rows.empty());
+}
+
+inline void add_columns(CTables& c, const Encoding& encoding) {
   std::vector<std::string> rows;
   std::vector<double> shares;
-  Index feature = 0;
   for (const InputColumn& column : encoding.inputs) {
-    const auto [centre, gain, offset, least, most] = Centring::of(column, precision);
     rows.push_back(CTables::braces(
-        {c.real(centre), c.real(gain), c.real(offset), c.real(least), c.real(most),
-         c.real(column.warp_centre), c.real(column.warp_gain),
-         c.real(precision.upwards(column.low)), c.real(precision.downwards(column.high)),
-         c.real(precision.upwards(column.hold_low)), c.real(precision.downwards(column.hold_high)),
-         c.integer(feature), c.integer(column.has_number()), c.integer(column.warped),
-         c.integer(column.flags_missing), c.integer(std::ssize(column.levels)),
-         c.integer(std::ssize(shares))}));
-    feature += column.features();
+        {c.real(c.precision().upwards(column.low)), c.real(c.precision().downwards(column.high)),
+         c.integer(std::ssize(column.levels)), c.integer(std::ssize(shares))}));
     shares.insert(shares.end(), column.shares.begin(), column.shares.end());
   }
   c.add("$_column", "columns", rows);
   c.add_reals("shares", shares);
 }
 
-inline void add_outputs(CTables& c, const ModelParts& parts) {
-  std::vector<double> centres;
-  std::vector<double> scales;
-  if (parts.encoding.classifies()) {
-    for (const ClassLabel& label : parts.encoding.classes) centres.push_back(label.value);
-    c.add_reals("labels", centres);
-    c.add_reals("scales", std::vector(centres.size(), 1 / parts.temperature));
-    return;
+inline void add_members(CTables& c, const std::vector<Committee>& committees) {
+  std::vector<std::string> rows;
+  std::vector<std::string> widths;
+  for (const Committee& committee : committees) {
+    for (const Network& member : committee.members) {
+      const Architecture& shape = member.architecture;
+      const auto [squareplus, inner, outer, shift] = ActivationForm::of(shape);
+      const std::string weights = concat("weights_", rows.size());
+      c.add_reals(weights, c_weights(member));
+      rows.push_back(
+          CTables::braces({c.real(inner), c.real(outer), c.real(shift), c.pointer(weights),
+                           c.integer(std::ssize(widths)), c.integer(shape.depth()),
+                           c.integer(shape.output().from_inputs), c.integer(squareplus)}));
+      widths.push_back(c.integer(shape.inputs()));
+      for (const Index units : shape.topology().hidden) widths.push_back(c.integer(units));
+    }
   }
-  for (const TargetColumn& target : parts.encoding.targets) {
-    centres.push_back(target.centre);
-    scales.push_back(target.scale);
+  c.add("int", "widths", widths);
+  c.add("$_member", "members", rows);
+}
+
+inline void add_committees(CTables& c, const ModelParts& parts) {
+  std::vector<std::string> rows;
+  std::vector<std::string> outputs;
+  Index members = 0;
+  for (const Committee& committee : parts.committees) {
+    rows.push_back(
+        CTables::braces({add_features(c, concat("features_", rows.size()), committee.features),
+                         c.integer(std::ssize(committee.features)), c.integer(members),
+                         c.integer(std::ssize(committee.members)), c.integer(std::ssize(outputs)),
+                         c.integer(committee.width())}));
+    members += std::ssize(committee.members);
+    for (const Output& output : committee.outputs) {
+      outputs.push_back(CTables::braces(
+          {c_map(c, output.map), c.real(output.smear), c.real(c.precision().held(output.least)),
+           c.real(c.precision().held(output.most)), c.integer(output.target)}));
+    }
   }
-  c.add_reals("centres", centres);
-  c.add_reals("scales", scales);
+  c.add("$_committee", "committees", rows);
+  if (!parts.encoding.classifies()) return c.add("$_output", "outputs", outputs);
+  std::vector<double> labels;
+  for (const ClassLabel& label : parts.encoding.classes) labels.push_back(label.value);
+  c.add_reals("labels", labels);
+  c.add_reals("sharpness", {1 / parts.temperature});
+}
+
+inline std::string c_doubt(CTables& c, const Committee& committee, Index number) {
+  const Matrix& laplace = committee.laplace;
+  std::vector<double> factor;
+  for (Index first = 0; first < laplace.rows(); first += c_lanes)
+    append_block(factor, panel(laplace).columns(0, std::min(first + c_lanes, laplace.cols())),
+                 first);
+  const auto reals = [&](const char* stem, const std::vector<double>& values) {
+    const std::string name = concat(stem, number);
+    if (!values.empty()) c.add_reals(name, values);
+    return c.pointer(name, values.empty());
+  };
+  const auto& [ramps, variances] = committee.gaps;
+  return CTables::braces(
+      {reals("laplace_", factor),
+       reals("variances_", {variances.data(), variances.data() + variances.size()}),
+       add_features(c, concat("ramps_", number), ramps), c.integer(laplace.rows()),
+       c.integer(std::ssize(ramps))});
 }
 
 inline void add_intervals(CTables& c, const ModelParts& parts, double level) {
-  if (parts.intervals.empty()) return;
-  std::vector<double> factor;
-  for (Index first = 0; first < parts.laplace.rows(); first += c_lanes) {
-    const Index reach = std::min(first + c_lanes, parts.laplace.cols());
-    append_block(factor, panel(parts.laplace).columns(0, reach), first);
-  }
-  c.add_reals("laplace", factor);
-
-  std::vector<std::string> rows;
+  if (!parts.has_intervals()) return;
+  std::vector<std::string> doubts;
+  std::vector<std::string> rules;
   std::vector<double> knots;
   std::vector<double> noise;
-  for (const IntervalRule& rule : parts.intervals) {
-    const double scale = parts.encoding.targets[rows.size()].scale;
-    rows.push_back(
-        CTables::braces({c.real(scale * rule.multiplier(level)), c.real(rule.spread_weight),
-                         c.real(rule.leverage_weight), c.integer(std::ssize(knots)),
-                         c.integer(std::ssize(knots) + std::ssize(rule.knots) - 1)}));
-    knots.insert(knots.end(), rule.knots.begin(), rule.knots.end());
-    noise.insert(noise.end(), rule.noise.begin(), rule.noise.end());
+  for (const Committee& committee : parts.committees) {
+    doubts.push_back(c_doubt(c, committee, std::ssize(doubts)));
+    for (const Output& output : committee.outputs) {
+      const IntervalRule& rule = output.interval;
+      const Reach reach = rule.reach(level);
+      rules.push_back(
+          CTables::braces({c.real(reach.below), c.real(reach.above), c.real(rule.spread_weight),
+                           c.real(rule.leverage_weight), c.integer(std::ssize(knots)),
+                           c.integer(std::ssize(knots) + std::ssize(rule.knots) - 1)}));
+      knots.insert(knots.end(), rule.knots.begin(), rule.knots.end());
+      noise.insert(noise.end(), rule.noise.begin(), rule.noise.end());
+    }
   }
-  c.add("$_rule", "rules", rows);
+  c.add("$_doubt", "doubts", doubts);
+  c.add("$_rule", "rules", rules);
   c.add_reals("knots", knots);
   c.add_reals("noise", noise);
 }
 
 inline void add_domain(CTables& c, const Domain& domain) {
   if (domain.features.empty()) return;
-  std::vector<std::string> features;
-  for (const Index feature : domain.features) features.push_back(c.integer(feature));
-  c.add("int", "domain_features", features);
+  add_features(c, "domain_features", domain.features);
   std::vector<double> shapes;
-  const Index width = std::ssize(features);
   for (Index k = 0; k < domain.ellipsoids(); ++k)
-    append_blocks(shapes, panel(domain.shapes).slice(k * width, width));
+    append_blocks(shapes, panel(domain.shapes).slice(k * domain.width(), domain.width()));
   c.add_reals("shapes", shapes);
   c.add_reals("threshold", {domain.threshold});
 }
@@ -156,12 +197,12 @@ inline void add_self_test(CTables& c, const ModelParts& parts, double level, Ind
     const Prediction<double>& exact = evaluate(x);
     table.push_back(static_cast<double>(exact.status.trust));
     expect(exact.distance, 1);
+    const Vector slopes = input_slopes(parts, x);
     for (Index m = 0; m < encoding.outputs(); ++m) {
-      const double spread = encoding.classifies() ? 1 : encoding.targets.data()[m].scale;
+      const double spread = encoding.classifies() ? 1 : encoding.targets[m].deviation;
       expect(exact.value[m], spread);
-      if (!parts.intervals.empty()) expect(exact.high[m], spread);
-      for (Index i = 0; i < rows.cols(); ++i)
-        expect(exact.jacobian(m, i), 10 * spread * std::abs(encoding.inputs.data()[i].slope(x[i])));
+      if (parts.has_intervals()) expect(exact.high[m], spread);
+      for (Index i = 0; i < rows.cols(); ++i) expect(exact.jacobian(m, i), 10 * spread * slopes[i]);
     }
   }
   c.add_reals("probes", table);

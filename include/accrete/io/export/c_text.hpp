@@ -72,6 +72,36 @@ class CEnumerators {
   std::set<std::string> taken_;
 };
 
+/// The text of a C expression, so that the library's formulas can write themselves.
+struct CExpression {
+  std::string text;
+
+  CExpression(int number) : text(concat(number)) {}
+  explicit CExpression(std::string code) : text(std::move(code)) {}
+
+  friend CExpression operator+(const CExpression& a, const CExpression& b) {
+    return a.with(" + ", b);
+  }
+  friend CExpression operator*(const CExpression& a, const CExpression& b) {
+    return a.with(" * ", b);
+  }
+  friend CExpression operator/(const CExpression& a, const CExpression& b) {
+    return a.with(" / ", b);
+  }
+  friend CExpression sqrt(const CExpression& a) { return a.through("sqrt"); }
+  friend CExpression exp(const CExpression& a) { return a.through("exp"); }
+  friend CExpression log(const CExpression& a) { return a.through("log"); }
+  friend CExpression asinh(const CExpression& a) { return a.through("asinh"); }
+
+ private:
+  CExpression with(const char* sign, const CExpression& other) const {
+    return CExpression('(' + text + sign + other.text + ')');
+  }
+  CExpression through(const char* function) const {
+    return CExpression(concat("$_", function, '(', text, ')'));
+  }
+};
+
 /// Writes constant tables, and keeps count of their size.
 class CTables {
  public:
@@ -93,6 +123,12 @@ class CTables {
   std::string integer(Index value) {
     bytes_ += 4;
     return concat(value);
+  }
+
+  /// Of a table, or null for one that would be empty.
+  std::string pointer(const std::string& name, bool empty = false) {
+    bytes_ += 4;
+    return empty ? "0" : "$_" + name;
   }
 
   static std::string braces(const std::vector<std::string>& items) {

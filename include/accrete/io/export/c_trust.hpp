@@ -9,14 +9,15 @@ namespace accrete::detail {
 inline constexpr std::string_view c_intervals = R"(
 #if @_HAS_INTERVALS
 /* |L * basis|^2, for the first network's output basis and the triangular Laplace factor L. */
-static inline $_real $_leverage(const $_real *features, const $_real *units) {
-  const int bypass = $_members[0].bypass, one = bypass > 0 ? bypass : @_BASIS - 1;
-  const $_real *w = $_laplace;
+static inline $_real $_leverage(const $_doubt *doubt, int bypass, const $_real *features,
+                                const $_real *units) {
+  const int size = doubt->basis, one = bypass > 0 ? bypass : size - 1;
+  const $_real *w = doubt->laplace;
   $_real basis[@_BASIS], total = 0;
-  for (int i = 0; i < @_BASIS; ++i) basis[i] = i < bypass ? features[i] : i == one ? 1 : *units++;
-  for (int end = @_LANES; end < @_BASIS + @_LANES; end += @_LANES) {
+  for (int i = 0; i < size; ++i) basis[i] = i < bypass ? features[i] : i == one ? 1 : *units++;
+  for (int end = @_LANES; end < size + @_LANES; end += @_LANES) {
     $_real z[@_LANES] = {0};
-    w = $_add_product(w, basis, end < @_BASIS ? end : @_BASIS, z);
+    w = $_add_product(w, basis, end < size ? end : size, z);
     @_EACH_LANE(k) total += z[k] * z[k];
   }
   return total;
@@ -34,27 +35,39 @@ static inline $_real $_noise_at(const $_rule *rule, $_real y) {
 }
 
 static inline void $_interval(const $_real *x, $_real *value, $_real *low, $_real *high) {
-  $_real features[@_FEATURES], hidden[@_HIDDEN], y[@_OUTPUTS], sums[@_OUTPUTS] = {0};
-  $_real squares[@_OUTPUTS] = {0}, leverage = 0;
-  $_encode(x, features);
-  for (int k = 0; k < @_MEMBERS; ++k) {
-    const $_top top = $_forward(&$_members[k], features, hidden, y);
-    if (k == 0) leverage = $_leverage(features, top.units);
-    for (int m = 0; m < @_OUTPUTS; ++m) { /* Welford's update of the squares about the mean */
-      const $_real surprise = k > 0 ? y[m] - sums[m] / ($_real)k : 0;
-      squares[m] += surprise * surprise * ($_real)k / ($_real)(k + 1);
-      sums[m] += y[m];
+  for (const $_committee *c = $_committees; c != $_committees + @_COMMITTEES; ++c) {
+    const $_doubt *doubt = &$_doubts[c - $_committees];
+    $_real features[@_FEATURES], hidden[@_HIDDEN], y[@_OUTPUTS], sums[@_OUTPUTS] = {0};
+    $_real squares[@_OUTPUTS] = {0}, gaps[@_OUTPUTS] = {0}, leverage = 0;
+    $_encode(c->features, c->feature_count, x, features);
+    for (int k = 0; k < c->members; ++k) {
+      const $_member *net = &$_members[c->first_member + k];
+      const $_top top = $_forward(net, features, hidden, c->outputs, y);
+      if (k == 0) leverage = $_leverage(doubt, net->bypass, features, top.units);
+      for (int m = 0; m < c->outputs; ++m) { /* Welford's update of the squares about the mean */
+        const $_real surprise = k > 0 ? y[m] - sums[m] / ($_real)k : 0;
+        squares[m] += surprise * surprise * ($_real)k / ($_real)(k + 1);
+        sums[m] += y[m];
+      }
     }
-  }
-  $_decode(x, sums, value);
-  for (int m = 0; m < @_OUTPUTS; ++m) {
-    const $_rule *rule = &$_rules[m];
-    const $_real spread = squares[m] / (@_MEMBERS > 1 ? @_MEMBERS - 1 : 1);
-    const $_real half_width =
-        rule->multiplier * $_sqrt($_noise_at(rule, sums[m] / @_MEMBERS) +
-                                  rule->spread_weight * spread + rule->leverage_weight * leverage);
-    low[m] = value[m] - half_width;
-    high[m] = value[m] + half_width;
+    for (int j = 0; j < doubt->ramp_count; ++j) {
+      const $_real r = $_feature_at(&doubt->ramps[j], x), bump = 4 * r * (1 - r);
+      for (int m = 0; m < c->outputs; ++m)
+        gaps[m] += bump * bump * doubt->variances[m * doubt->ramp_count + j];
+    }
+    $_decode(c, x, sums, value);
+    for (int m = 0; m < c->outputs; ++m) {
+      const $_output *o = &$_outputs[c->first_output + m];
+      const $_rule *rule = &$_rules[c->first_output + m];
+      const $_real u = sums[m] / ($_real)c->members;
+      const $_real spread = squares[m] / ($_real)(c->members > 1 ? c->members - 1 : 1);
+      const $_real deviation = $_sqrt($_noise_at(rule, u) + rule->spread_weight * spread +
+                                      rule->leverage_weight * leverage + gaps[m]);
+      low[o->target] = high[o->target] = value[o->target];
+      if (isnan(value[o->target])) continue;
+      low[o->target] = $_clamp($_apply(&o->map, u - rule->below * deviation), o->least, o->most);
+      high[o->target] = $_clamp($_apply(&o->map, u + rule->above * deviation), o->least, o->most);
+    }
   }
 }
 #endif
@@ -65,9 +78,8 @@ inline constexpr std::string_view c_checks = R"(
 /* A smooth minimum of the distances to a few ellipsoids that cover the training data. */
 static inline $_real $_distance(const $_real *x) {
   const $_real *w = $_shapes;
-  $_real features[@_FEATURES], point[@_DOMAIN], energies[@_ELLIPSOIDS] = {0}, least = 0, total = 0;
-  $_encode(x, features);
-  for (int i = 0; i < @_DOMAIN; ++i) point[i] = features[$_domain_features[i]];
+  $_real point[@_DOMAIN], energies[@_ELLIPSOIDS] = {0}, least = 0, total = 0;
+  $_encode($_domain_features, @_DOMAIN, x, point);
   for (int e = 0; e < @_ELLIPSOIDS; ++e) {
     for (int j = 0; j < @_DOMAIN; j += @_LANES) {
       $_real z[@_LANES];

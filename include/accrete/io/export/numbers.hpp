@@ -14,17 +14,16 @@
 namespace accrete {
 namespace detail {
 
-/// Probes, of which every other has half its numbers as far out as they can get: where they are
-/// held, or one range's width out if that is nearer. Those rows are exact in float.
+/// Probes, of which every other has half its numbers one range's width out. Those rows are exact in
+/// float.
 inline Matrix rounding_probes(const Encoding& encoding) {
   Matrix rows = probe_rows(encoding, 8192);
   Random random(2);
   for (Index p = 0; p < rows.rows(); p += 2) {
     for (Index i = 0; i < rows.cols(); ++i) {
-      const InputColumn& c = encoding.inputs.data()[i];
+      const InputColumn& c = encoding.inputs[i];
       const double far_out = std::lerp(c.low, c.high, random.below(2) == 0 ? -1.0 : 2.0);
-      if (c.has_number() && random.below(2) == 0)
-        rows(p, i) = std::clamp(far_out, c.hold_low, c.hold_high);
+      if (!c.is_category() && random.below(2) == 0) rows(p, i) = far_out;
       rows(p, i) = static_cast<float>(rows(p, i));
     }
   }
@@ -33,19 +32,22 @@ inline Matrix rounding_probes(const Encoding& encoding) {
 
 }  // namespace detail
 
-/// An estimate of the most that single precision changes a value or an interval's end, over the
-/// target's spread, or a probability. It includes rounding the inputs and the results to float.
+/// An estimate of the most that single precision changes a probability, or a value or an interval's
+/// end over the target's spread. For a target on a curved scale, a value that is larger than the
+/// spread takes its place. It includes rounding the inputs and the results to float.
 inline double single_precision_error(const ModelParts& parts, double level = 0.9) {
   const Matrix rows = detail::rounding_probes(parts.encoding);
   const Assessment<double> exact = Model<double>(parts).assess(rows, level, 1);
   const Assessment<float> rounded = Model<float>(parts).assess(rows, level, 1);
+  const std::vector<const Output*> outputs = parts.outputs();
   double largest = 0;
   const auto compare = [&](const TableOf<double>& a, const TableOf<float>& b) {
     for (Index m = 0; m < a.cols(); ++m) {
-      const double spread =
-          parts.encoding.classifies() ? 1 : parts.encoding.targets.data()[m].scale;
+      const double spread = outputs.empty() ? 1 : parts.encoding.targets[m].deviation;
+      const bool curved = !outputs.empty() && outputs[m]->map.curve != Curve::identity;
       for (Index p = 0; p < a.rows(); ++p) {
-        const double error = ratio(std::abs(a(p, m) - b(p, m)), spread);
+        const double size = curved ? std::max(spread, std::abs(a(p, m))) : spread;
+        const double error = ratio(std::abs(a(p, m) - b(p, m)), size);
         if (is_finite(a(p, m))) largest = std::max(largest, is_finite(error) ? error : huge);
       }
     }
@@ -73,34 +75,56 @@ struct ExportPrecision {
     return single ? static_cast<float>(value) : value;
   }
 
+  /// For a limit, which may stand for none.
+  double held(double bound) const { return nearest(std::clamp(bound, -largest(), largest())); }
+
   /// For any x of this precision, x < upwards(bound) exactly when x < bound.
   double upwards(double bound) const {
-    const double rounded = nearest(std::clamp(bound, -largest(), largest()));
+    const double rounded = held(bound);
     if (!single || rounded >= bound) return rounded;
     return std::nextafter(static_cast<float>(rounded), static_cast<float>(largest()));
   }
   double downwards(double bound) const { return -upwards(-bound); }
 };
 
-/// z = clamp((x − centre)·gain + offset, least, most). The centre is a number of the export's
-/// precision, so the subtraction is exact near it however large it is; `offset` makes up the rest.
-/// A column without a number gives 0.
-struct Centring {
+/// A `ScalarMap` as the exports compute it: (curve(z) − offset)·scale, with
+/// z = clamp((x − centre)·gain + rest, least, most). The centre is a number of the export's
+/// precision, so the subtraction is exact near it however large it is; `rest` makes up for that.
+struct ExportedMap {
   double centre = 0;
   double gain = 1;
-  double offset = 0;
+  double rest = 0;
   double least = 0;
   double most = 0;
+  double offset = 0;
+  double scale = 1;
+  Curve curve = Curve::identity;
 
-  static Centring of(const InputColumn& column, ExportPrecision precision) {
-    if (!column.has_number()) return {};
-    const double centre = precision.nearest(column.centre);
-    const double a = (column.hold_low - column.centre) * column.gain;
-    const double b = (column.hold_high - column.centre) * column.gain;
-    return {centre, column.gain, (centre - column.centre) * column.gain, std::min(a, b),
-            std::max(a, b)};
+  static ExportedMap of(const ScalarMap& map, ExportPrecision precision) {
+    const double centre = precision.nearest(map.centre);
+    const auto z = [&](double x) {
+      return precision.held(std::abs(x) == huge ? x : (x - map.centre) * map.gain);
+    };
+    const double a = z(map.low);
+    const double b = z(map.high);
+    require(map.curve == Curve::identity || is_finite(curve_value(map.curve, a)),
+            "the model spans too many decades for single precision");
+    return {centre,         map.gain,       (centre - map.centre) * map.gain,
+            std::min(a, b), std::max(a, b), map.offset,
+            map.scale,      map.curve};
   }
 };
+
+/// For each input, how fast its steepest feature changes: the natural size of a derivative.
+inline Vector input_slopes(const ModelParts& parts, const double* x) {
+  Vector slopes = Vector::Zero(std::ssize(parts.encoding.inputs));
+  for (const Committee& committee : parts.committees) {
+    for (const Feature& feature : committee.features)
+      slopes[feature.input] =
+          std::max(slopes[feature.input], std::abs(feature.slope(x[feature.input])));
+  }
+  return slopes;
+}
 
 /// An activation as outer·tanh(inner·n) + shift, unless it is the rectifier.
 struct ActivationForm {
@@ -126,7 +150,7 @@ inline std::string describe_rounding(double error) {
 inline double check_export(const ModelParts& parts, ExportPrecision precision, double level,
                            double tolerance) {
   check(parts);
-  IntervalRule{}.multiplier(level);  // checks the level even where no interval uses it
+  check_level(level);  // even where no interval uses it
   if (!precision.single) return 0;
   for (const ClassLabel& label : parts.encoding.classes) {
     require(std::abs(label.value) <= 0x1p24, "the class label ", label.name,

@@ -1,10 +1,10 @@
 #pragma once
 
+// The networks, their intervals, their outputs and the domain as ONNX nodes.
+
 #include <vector>
 
-#include "accrete/io/export/onnx_graph.hpp"
-
-// The networks, their intervals and the domain as ONNX nodes, in the networks' units.
+#include "accrete/io/export/onnx_encoding.hpp"
 
 namespace accrete::detail {
 
@@ -47,63 +47,109 @@ struct OnnxNetwork {
   Tensor outputs;
 };
 
+/// As `Domain` defines it, in one column.
+inline OnnxGraph::Tensor onnx_distance(OnnxGraph& g, OnnxEncoding& inputs, const Domain& domain) {
+  using Tensor = OnnxGraph::Tensor;
+  if (domain.features.empty()) return inputs.features({Feature::nothing()});
+  const Tensor offsets = g.affine(inputs.features(domain.features), panel(domain.shapes));
+  const Tensor by_ellipsoid =
+      g.node("Reshape", {offsets, g.indices({0, domain.ellipsoids(), domain.width()})});
+  const Tensor energies =
+      g.node("ReduceSumSquare", {by_ellipsoid, g.indices({2})}, {{"keepdims", 0}});
+  const Tensor least = g.reduce("ReduceMin", energies);
+  const Tensor closeness =
+      g.node("Exp", {g.node("Mul", {g.node("Sub", {least, energies}), g.scalar(0.5)})});
+  const Tensor softening =
+      g.node("Mul", {g.node("Log", {g.reduce("ReduceMean", closeness)}), g.scalar(-2)});
+  return g.node("Sqrt",
+                {g.node("Div", {g.node("Add", {least, softening}), g.scalar(domain.threshold)})});
+}
+
+/// Its tensors have a column for each of the committee's outputs.
 class OnnxCommittee {
  public:
   using Tensor = OnnxGraph::Tensor;
 
-  OnnxCommittee(OnnxGraph& graph, const ModelParts& parts, const Tensor& features)
-      : g_(graph), parts_(parts), features_(features) {
+  OnnxCommittee(OnnxGraph& graph, OnnxEncoding& inputs, const Committee& committee)
+      : g_(graph), inputs_(inputs), committee_(committee) {
+    const Tensor features = inputs.features(committee.features);
     std::vector<Tensor> outputs;
-    for (const Network& member : parts.members)
+    outputs.reserve(committee.members.size());
+    for (const Network& member : committee.members)
       outputs.push_back(members_.emplace_back(g_, member, features).outputs);
     mean_ = outputs.size() == 1 ? outputs[0]
                                 : g_.node("Div", {g_.node("Sum", outputs), g_.scalar(size())});
   }
 
+  /// In the networks' units.
   const Tensor& mean() const { return mean_; }
 
-  /// As `IntervalRule::deviation`, a column for each output.
+  /// As `Output::value`.
+  Tensor value() {
+    const std::vector<Output>& outputs = committee_.outputs;
+    if (std::all_of(outputs.begin(), outputs.end(), [](const Output& o) { return o.smear == 0; }))
+      return bounded(mapped(mean_));
+    const Tensor smear = each([](const Output& o) { return o.smear; });
+    const Tensor sum = g_.node(
+        "Add", {mapped(g_.node("Sub", {mean_, smear})), mapped(g_.node("Add", {mean_, smear}))});
+    return bounded(g_.node("Mul", {sum, g_.scalar(0.5)}));
+  }
+
+  /// As `Output::ends`.
+  std::pair<Tensor, Tensor> ends(double level) {
+    const Tensor unit = deviation();
+    const auto end = [&](const char* operation, double Reach::*side) {
+      const Tensor reach = each([&](const Output& o) { return o.interval.reach(level).*side; });
+      return bounded(mapped(g_.node(operation, {mean_, g_.node("Mul", {unit, reach})})));
+    };
+    return {end("Sub", &Reach::below), end("Add", &Reach::above)};
+  }
+
+ private:
+  double size() const { return static_cast<double>(members_.size()); }
+
+  Tensor each(FunctionRef<double(const Output&)> value) {
+    std::vector<double> values(committee_.outputs.size());
+    std::transform(committee_.outputs.begin(), committee_.outputs.end(), values.begin(), value);
+    return g_.row(values);
+  }
+
+  Tensor mapped(const Tensor& u) {
+    std::vector<ScalarMap> maps;
+    for (const Output& output : committee_.outputs) maps.push_back(output.map);
+    return onnx_maps(g_, u, maps);
+  }
+
+  Tensor bounded(const Tensor& y) {
+    const Tensor least = each([&](const Output& o) { return g_.precision().held(o.least); });
+    const Tensor most = each([&](const Output& o) { return g_.precision().held(o.most); });
+    return g_.node("Min", {g_.node("Max", {y, least}), most});
+  }
+
+  /// As `IntervalRule::deviation`.
   Tensor deviation() {
-    std::vector<double> spread_weights;
-    std::vector<double> leverage_weights;
-    for (const IntervalRule& rule : parts_.intervals) {
-      spread_weights.push_back(ratio(rule.spread_weight, size() - 1));
-      leverage_weights.push_back(rule.leverage_weight);
-    }
     std::vector<Tensor> squares;
     for (const OnnxNetwork& member : members_) {
       const Tensor difference = g_.node("Sub", {member.outputs, mean_});
       squares.push_back(g_.node("Mul", {difference, difference}));
     }
-    const Tensor leverage =
-        g_.reduce("ReduceSumSquare", members_[0].times_basis(g_, panel(parts_.laplace)));
-    const Tensor variance =
-        g_.node("Sum", {noise(), g_.node("Mul", {g_.node("Sum", squares), g_.row(spread_weights)}),
-                        g_.node("Mul", {leverage, g_.row(leverage_weights)})});
-    return g_.node("Sqrt", {variance});
+    const Tensor spread_weights =
+        each([&](const Output& o) { return ratio(o.interval.spread_weight, size() - 1); });
+    std::vector<Tensor> terms{noise(), g_.node("Mul", {g_.node("Sum", squares), spread_weights})};
+    if (committee_.laplace.rows() > 0) {
+      const Tensor leverage =
+          g_.reduce("ReduceSumSquare", members_[0].times_basis(g_, panel(committee_.laplace)));
+      const Tensor weights = each([](const Output& o) { return o.interval.leverage_weight; });
+      terms.push_back(g_.node("Mul", {leverage, weights}));
+    }
+    if (const auto& [ramps, variances] = committee_.gaps; !ramps.empty()) {
+      const OnnxNumber r{&g_, inputs_.features(ramps)};
+      const OnnxNumber bump = r * (r.constant(1) - r) * r.constant(4);
+      terms.push_back(
+          g_.node("MatMul", {(bump * bump).tensor, g_.matrix(panel(variances).transposed())}));
+    }
+    return g_.node("Sqrt", {g_.node("Sum", terms)});
   }
-
-  /// As `Domain` defines it, in one column.
-  Tensor distance() {
-    const Domain& domain = parts_.domain;
-    if (domain.features.empty()) return g_.node("Mul", {g_.columns(features_, {0}), g_.scalar(0)});
-    const Tensor offsets = g_.affine(g_.columns(features_, domain.features), panel(domain.shapes));
-    const Tensor by_ellipsoid = g_.node(
-        "Reshape", {offsets, g_.indices({0, domain.ellipsoids(), std::ssize(domain.features)})});
-    const Tensor energies =
-        g_.node("ReduceSumSquare", {by_ellipsoid, g_.indices({2})}, {{"keepdims", 0}});
-    const Tensor least = g_.reduce("ReduceMin", energies);
-    const Tensor closeness =
-        g_.node("Exp", {g_.node("Mul", {g_.node("Sub", {least, energies}), g_.scalar(0.5)})});
-    const Tensor softening =
-        g_.node("Mul", {g_.node("Log", {g_.reduce("ReduceMean", closeness)}), g_.scalar(-2)});
-    return g_.node(
-        "Sqrt",
-        {g_.node("Div", {g_.node("Add", {least, softening}), g_.scalar(domain.threshold)})});
-  }
-
- private:
-  double size() const { return static_cast<double>(members_.size()); }
 
   /// Σ_k noise_k·hat_k(mean), where a hat is 1 at its knot and falls to 0 at the neighbours. No
   /// term is negative, so nothing cancels where the noise is tiny.
@@ -113,8 +159,8 @@ class OnnxCommittee {
     std::vector<double> rises;
     std::vector<double> falls;
     std::vector<double> levels;
-    for (Index m = 0; m < std::ssize(parts_.intervals); ++m) {
-      const IntervalRule& rule = parts_.intervals.data()[m];
+    for (Index m = 0; m < committee_.width(); ++m) {
+      const IntervalRule& rule = committee_.outputs[m].interval;
       for (std::size_t k = 0; k < rule.knots.size(); ++k) {
         owners.push_back(m);
         knots.push_back(rule.knots[k]);
@@ -123,8 +169,8 @@ class OnnxCommittee {
         levels.push_back(rule.noise[k]);
       }
     }
-    Matrix table = zeros(std::ssize(owners), std::ssize(parts_.intervals));
-    for (Index k = 0; k < table.rows(); ++k) table(k, owners.data()[k]) = levels.data()[k];
+    Matrix table = zeros(std::ssize(owners), committee_.width());
+    for (Index k = 0; k < table.rows(); ++k) table(k, owners[k]) = levels[k];
     const Tensor beyond = g_.node("Sub", {g_.columns(mean_, owners), g_.row(knots)});
     const Tensor drop = g_.node(
         "Max", {g_.node("Mul", {beyond, g_.row(rises)}), g_.node("Mul", {beyond, g_.row(falls)})});
@@ -133,8 +179,8 @@ class OnnxCommittee {
   }
 
   OnnxGraph& g_;
-  const ModelParts& parts_;
-  Tensor features_;
+  OnnxEncoding& inputs_;
+  const Committee& committee_;
   std::vector<OnnxNetwork> members_;
   Tensor mean_;
 };

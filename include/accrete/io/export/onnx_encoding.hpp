@@ -1,16 +1,18 @@
 #pragma once
 
+// The input stage, and the check of the inputs, as ONNX nodes.
+
 #include <algorithm>
 #include <functional>
 #include <vector>
 
 #include "accrete/core/indices.hpp"
 #include "accrete/data/subsets.hpp"
-#include "accrete/io/export/onnx_graph.hpp"
+#include "accrete/io/export/onnx_maps.hpp"
 
 namespace accrete::detail {
 
-/// `encode` as ONNX nodes. Each works on all the columns at once, with a row of constants.
+/// Each node works on all the columns at once, with a row of constants.
 class OnnxEncoding {
  public:
   using Tensor = OnnxGraph::Tensor;
@@ -21,25 +23,41 @@ class OnnxEncoding {
         x_(g_.input("x", std::ssize(columns_))),
         absent_(g_.node("IsNaN", {x_})),
         gaps_(g_.cast(absent_, g_.real())) {
-    // Features are picked from [numbers | gaps | levels].
-    const Index inputs = std::ssize(columns_);
-    std::vector<Index> places;
-    Index level = 2 * inputs;
-    for (Index i = 0; i < inputs; ++i) {
-      const InputColumn& c = columns_.data()[i];
-      if (c.has_number()) places.push_back(i);
-      if (c.flags_missing && !c.is_category()) places.push_back(inputs + i);
-      for (std::size_t k = 0; k < c.levels.size(); ++k) places.push_back(level++);
-    }
-    if (places.empty()) places = {0};
-    features_ = numbers();
-    if (places == first_indices(inputs)) return;
-    std::vector<Tensor> pool{features_, gaps_};
-    if (level > 2 * inputs) pool.push_back(levels());
-    features_ = g_.columns(g_.join(pool), places);
+    for (const InputColumn& column : columns_)
+      first_levels_.push_back(
+          std::exchange(level_count_, level_count_ + std::ssize(column.levels)));
+    if (level_count_ > 0) levels_ = levels();
   }
 
-  const Tensor& features() const { return features_; }
+  /// They are picked from [numbers | gaps | levels].
+  Tensor features(const std::vector<Feature>& list) {
+    std::vector<Index> sources;
+    std::vector<ScalarMap> maps;
+    for (const Feature& feature : list) {
+      if (feature.kind != Feature::Kind::number) continue;
+      sources.push_back(feature.input);
+      maps.push_back(feature.map);
+    }
+    std::vector<Tensor> pool;
+    if (!maps.empty()) {
+      pool.push_back(g_.node("Where", {inputs(absent_, sources), g_.scalar(0),
+                                       onnx_maps(g_, inputs(x_, sources), maps)}));
+    }
+    if (maps.size() == list.size()) return pool[0];
+    pool.push_back(gaps_);
+    if (level_count_ > 0) pool.push_back(levels_);
+    std::vector<Index> places;
+    Index number = 0;
+    for (const auto& [input, kind, level, map] : list) {
+      const Index gap = std::ssize(maps) + input;
+      const Index own_level =
+          std::ssize(maps) + std::ssize(columns_) + first_levels_[input] + level;
+      places.push_back(kind == Feature::Kind::number    ? number++
+                       : kind == Feature::Kind::absence ? gap
+                                                        : own_level);
+    }
+    return g_.columns(g_.join(pool), places);
+  }
 
   /// A column that is true where every input is missing.
   Tensor no_input() { return g_.node("Greater", {g_.reduce("ReduceMin", gaps_), g_.scalar(0.5)}); }
@@ -73,33 +91,8 @@ class OnnxEncoding {
     return g_.row(values);
   }
 
-  Tensor numbers() {
-    const auto apply = [&](const char* operation, const Tensor& z, double Centring::*term) {
-      return g_.node(
-          operation,
-          {z, each([&](const InputColumn& c) { return Centring::of(c, g_.precision()).*term; })});
-    };
-    Tensor z = apply("Mul", apply("Sub", x_, &Centring::centre), &Centring::gain);
-    if (g_.precision().single) z = apply("Add", z, &Centring::offset);
-    z = apply("Min", apply("Max", z, &Centring::least), &Centring::most);
-    if (std::any_of(columns_.begin(), columns_.end(), warps)) z = warp(z);
-    return g_.node("Where", {absent_, g_.scalar(0), z});
-  }
-
-  static bool warps(const InputColumn& c) { return c.has_number() && c.warped; }
-
-  Tensor warp(const Tensor& z) {
-    // ONNX Runtime has Asinh in float only: asinh(z) = sign(z)·log(|z| + √(z² + 1)).
-    const auto by_logarithm = [&] {
-      const Tensor root = g_.node("Sqrt", {g_.node("Add", {g_.node("Mul", {z, z}), g_.scalar(1)})});
-      const Tensor size = g_.node("Log", {g_.node("Add", {g_.node("Abs", {z}), root})});
-      return g_.node("Mul", {g_.node("Sign", {z}), size});
-    };
-    Tensor u = g_.precision().single ? g_.node("Asinh", {z}) : by_logarithm();
-    u = g_.node("Sub", {u, each(std::mem_fn(&InputColumn::warp_centre))});
-    u = g_.node("Mul", {u, each(std::mem_fn(&InputColumn::warp_gain))});
-    const Tensor chosen = each([](const InputColumn& c) { return warps(c) ? 1.0 : 0.0; });
-    return g_.node("Where", {g_.node("Greater", {chosen, g_.scalar(0.5)}), u, z});
+  Tensor inputs(const Tensor& table, const std::vector<Index>& which) {
+    return which == first_indices(std::ssize(columns_)) ? table : g_.columns(table, which);
   }
 
   /// 1 for a category's own level, or each level's share if it has none that was seen.
@@ -109,7 +102,7 @@ class OnnxEncoding {
     std::vector<double> shares;
     for (Index i = 0; i < std::ssize(columns_); ++i) {
       double level = 0;
-      for (const double share : columns_.data()[i].shares) {
+      for (const double share : columns_[i].shares) {
         owners.push_back(i);
         codes.push_back(share > 0 ? level : missing);  // nothing equals NaN
         shares.push_back(share);
@@ -117,7 +110,7 @@ class OnnxEncoding {
       }
     }
     Matrix ownership = zeros(std::ssize(owners), std::ssize(columns_));
-    for (Index k = 0; k < ownership.rows(); ++k) ownership(k, owners.data()[k]) = 1;
+    for (Index k = 0; k < ownership.rows(); ++k) ownership(k, owners[k]) = 1;
     const Tensor hits =
         g_.cast(g_.node("Equal", {g_.columns(x_, owners), g_.row(codes)}), g_.real());
     unseen_ =
@@ -131,7 +124,9 @@ class OnnxEncoding {
   Tensor absent_;  ///< true for each missing input
   Tensor gaps_;    ///< the same as 1 and 0
   Tensor unseen_;  ///< 1 for each input that is not a known level, if there are categories
-  Tensor features_;
+  Tensor levels_;
+  std::vector<Index> first_levels_;  ///< of each input, among those
+  Index level_count_ = 0;
 };
 
 }  // namespace accrete::detail

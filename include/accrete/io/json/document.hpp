@@ -12,14 +12,14 @@
 #include <system_error>
 
 #include "accrete/core/finite.hpp"
-#include "accrete/io/json/limits.hpp"
+#include "accrete/io/json/migrations.hpp"
 #include "accrete/io/text.hpp"
 
 // What surrounds the content of every model file: its format, version, kind and checksum.
 
 namespace accrete {
 
-inline constexpr int model_file_version = 1;
+inline constexpr int model_file_version = 2;
 
 namespace detail {
 
@@ -83,16 +83,17 @@ inline std::string seal(std::string_view kind, Json content) {
   return text;
 }
 
-/// The content of a document of this kind, exactly as it was sealed.
+/// The content of a document of this kind, brought up to the latest version.
 inline Json unseal(std::string_view kind, std::string_view text) {
   JsonLimits::check(text);
   Json document = Json::parse(text);
   require(document.is_object() && document["format"] == "accrete",
           "the file is not an accrete model");
-  const Json& version = document["version"];
-  require(version.is_number() && version >= 1, "the file is damaged: it has no valid version");
-  require(version == model_file_version, "the file has format version ", version.dump(),
-          " and needs a newer accrete; this one reads version ", model_file_version);
+  const Json version = document["version"];
+  require(version.is_number() && version >= 1 && version == std::floor(version.get<double>()),
+          "the file is damaged: it has no valid version");
+  require(version <= model_file_version, "the file has format version ", version.dump(),
+          " and needs a newer accrete; this one reads up to version ", model_file_version);
   const Json& found = document["kind"];
   require(found == "model" || found == "mlp", "the file is damaged: it has no valid kind");
   require(found == kind, found == "mlp" ? "the file holds a bare network: open it with load_mlp"
@@ -100,6 +101,9 @@ inline Json unseal(std::string_view kind, std::string_view text) {
   Json content = std::move(document["content"]);
   require(document["checksum"] == Checksum::of(content),
           "the file is damaged or has been altered: its checksum does not match");
+  static_assert(std::size(migrations) == model_file_version - 1);
+  for (int from = version.get<int>(); from < model_file_version; ++from)
+    migrations[from - 1](kind, content);
   return content;
 }
 

@@ -17,6 +17,10 @@ namespace accrete::detail {
 template <class T>
 struct Fields;
 
+/// Specialisations have `name(value)` and `count`, for an enumeration that counts up from 0.
+template <class T>
+struct Names;
+
 template <class T>
 concept Sequence = std::same_as<T, std::vector<typename T::value_type>> || std::same_as<T, Vector>;
 
@@ -30,6 +34,8 @@ Json encode_json(const T& value) {
     return value;
   } else if constexpr (std::integral<T>) {
     return value;
+  } else if constexpr (std::is_enum_v<T>) {
+    return Names<T>::name(value);
   } else if constexpr (std::same_as<T, Matrix>) {
     Json rows = Json::array();
     for (Index r = 0; r < value.rows(); ++r)
@@ -62,6 +68,11 @@ void decode_json(const Json& json, const std::string& place, T& value) {
   } else if constexpr (std::same_as<T, bool>) {
     expect(json.is_boolean(), "true or false");
     value = json.get<bool>();
+  } else if constexpr (std::is_enum_v<T>) {
+    std::size_t k = 0;
+    while (k < Names<T>::count && json != Names<T>::name(static_cast<T>(k))) ++k;
+    expect(k < Names<T>::count, "one of the known names");
+    value = static_cast<T>(k);
   } else if constexpr (std::same_as<T, Index>) {
     const double number = json.is_number() ? json.get<double>() : -1;
     expect(number >= 0 && number < 0x1p53 && number == std::floor(number), "a whole number");

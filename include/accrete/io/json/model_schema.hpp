@@ -1,12 +1,12 @@
 #pragma once
 
+// The content of a model file of the latest version, key by key. docs/files.md explains it.
+
 #include <string>
 #include <vector>
 
 #include "accrete/io/json/fields.hpp"
 #include "accrete/io/json/self_check.hpp"
-
-// The content of a model file of version 1, key by key. docs/files.md explains it.
 
 namespace accrete::detail {
 
@@ -32,10 +32,16 @@ struct StoredNetwork {
   }
 };
 
-/// The members of `parts` are in `networks`.
+/// The members are in `networks`.
+struct StoredCommittee {
+  Committee committee = {};
+  std::vector<StoredNetwork> networks = {};
+};
+
+/// The committees are not in `parts`.
 struct StoredModel {
   ModelParts parts = {};
-  std::vector<StoredNetwork> networks = {};
+  std::vector<StoredCommittee> committees = {};
   SelfCheck self_check = {};
 };
 
@@ -55,9 +61,7 @@ struct Fields<StoredModel> {
     field("missing_markers", model.parts.encoding.missing_markers);
     field("missing_words", model.parts.encoding.missing_words);
     field("summary", model.parts.summary);
-    field("members", model.networks);
-    field("laplace", model.parts.laplace);
-    field("intervals", model.parts.intervals);
+    field("committees", model.committees);
     field("temperature", model.parts.temperature);
     field("domain", model.parts.domain);
     field("self_check", model.self_check);
@@ -87,6 +91,17 @@ struct Fields<StoredNetwork> {
 };
 
 template <>
+struct Fields<StoredCommittee> {
+  static void list(auto& stored, auto field) {
+    field("features", stored.committee.features);
+    field("members", stored.networks);
+    field("outputs", stored.committee.outputs);
+    field("laplace", stored.committee.laplace);
+    field("gaps", stored.committee.gaps);
+  }
+};
+
+template <>
 struct Fields<InputColumn> {
   static void list(auto& column, auto field) {
     field("name", column.name);
@@ -95,14 +110,6 @@ struct Fields<InputColumn> {
     field("low", column.low);
     field("high", column.high);
     field("typical", column.typical);
-    field("hold_low", column.hold_low);
-    field("hold_high", column.hold_high);
-    field("centre", column.centre);
-    field("gain", column.gain);
-    field("warped", column.warped);
-    field("warp_centre", column.warp_centre);
-    field("warp_gain", column.warp_gain);
-    field("flags_missing", column.flags_missing);
   }
 };
 
@@ -110,8 +117,71 @@ template <>
 struct Fields<TargetColumn> {
   static void list(auto& column, auto field) {
     field("name", column.name);
-    field("centre", column.centre);
-    field("scale", column.scale);
+    field("deviation", column.deviation);
+  }
+};
+
+template <>
+struct Names<Curve> {
+  static constexpr std::size_t count = all_curves.size();
+  static std::string name(Curve curve) { return std::string(facts_of(curve).name); }
+};
+
+template <>
+struct Names<Feature::Kind> {
+  static constexpr std::array names{"number", "absence", "level"};
+  static constexpr std::size_t count = names.size();
+  static std::string name(Feature::Kind kind) { return names[static_cast<std::size_t>(kind)]; }
+};
+
+template <>
+struct Fields<ScalarMap> {
+  static void list(auto& map, auto field) {
+    field("low", map.low);
+    field("high", map.high);
+    field("centre", map.centre);
+    field("gain", map.gain);
+    field("curve", map.curve);
+    field("offset", map.offset);
+    field("scale", map.scale);
+  }
+};
+
+template <>
+struct Fields<Feature> {
+  static void list(auto& feature, auto field) {
+    field("input", feature.input);
+    field("kind", feature.kind);
+    field("level", feature.level);
+    field("map", feature.map);
+  }
+};
+
+template <>
+struct Fields<Output> {
+  static void list(auto& output, auto field) {
+    field("target", output.target);
+    field("map", output.map);
+    field("smear", output.smear);
+    field("least", output.least);
+    field("most", output.most);
+    field("interval", output.interval);
+  }
+};
+
+template <>
+struct Fields<Gaps> {
+  static void list(auto& gaps, auto field) {
+    field("ramps", gaps.ramps);
+    field("variances", gaps.variances);
+  }
+};
+
+template <>
+struct Fields<SetAside> {
+  static void list(auto& cell, auto field) {
+    field("row", cell.row);
+    field("target", cell.target);
   }
 };
 
@@ -130,7 +200,8 @@ struct Fields<IntervalRule> {
     field("noise", rule.noise);
     field("spread_weight", rule.spread_weight);
     field("leverage_weight", rule.leverage_weight);
-    field("quantiles", rule.quantiles);
+    field("below", rule.below);
+    field("above", rule.above);
   }
 };
 
@@ -156,6 +227,11 @@ struct Fields<FitSummary> {
     field("relevance", summary.relevance);
     field("dependent_inputs", summary.dependent_inputs);
     field("stopped_early", summary.stopped_early);
+    field("set_aside", summary.set_aside);
+    field("numbering", summary.numbering);
+    field("error_with_set_aside", summary.error_with_set_aside);
+    field("error_at_levels", summary.error_at_levels);
+    field("start_error", summary.start_error);
   }
 };
 

@@ -1,9 +1,11 @@
 #pragma once
 
+// Shows that the program which opens a file computes what the one that saved it did.
+
 #include <algorithm>
 #include <cmath>
 
-#include "accrete/model/committee.hpp"
+#include "accrete/model/model_pass.hpp"
 #include "accrete/model/probes.hpp"
 
 namespace accrete::detail {
@@ -19,29 +21,33 @@ struct SelfCheck {
   double tolerance = 0;
 };
 
-/// For each row, in the networks' units: the outputs, then the probabilities or the intervals'
-/// deviations, then the distance.
+/// For each row: the networks' outputs; the probabilities, or the intervals' deviations; the
+/// distance; and each target's value over its deviation.
 inline Matrix probe(const ModelParts& parts, const Matrix& inputs) {
   require(inputs.cols() == std::ssize(parts.encoding.inputs),
           "the file's self-check does not fit its inputs");
   const RoundedParts<double> model(parts);
-  Committee<double> committee(model, inputs.rows());
-  committee.load(panel(inputs).transposed());
-  committee.assess();
-  const Index outputs = parts.encoding.outputs();
-  const bool classifies = parts.encoding.classifies();
-  const Index extras = classifies ? outputs : std::ssize(parts.intervals);
-  Matrix results(inputs.rows(), outputs + extras + 1);
+  ModelPass<double> pass(model, inputs.rows());
+  pass.load(panel(inputs).transposed());
+  pass.assess();
+  const std::vector<const Output*> outputs = parts.outputs();
+  std::vector<double> results;
   for (Index p = 0; p < inputs.rows(); ++p) {
-    for (Index m = 0; m < outputs; ++m) results(p, m) = committee.mean()(m, p);
-    for (Index m = 0; m < extras; ++m) {
-      results(p, outputs + m) =
-          classifies ? committee.probabilities()(m, p)
-                     : parts.intervals.data()[m].deviation(committee.uncertainty(m, p));
+    for (Index m = 0; m < parts.encoding.outputs(); ++m)
+      results.push_back(pass.uncertainty(m, p).value);
+    for (Index m = 0; m < std::ssize(parts.encoding.classes); ++m)
+      results.push_back(pass.imputed_value(m, p));
+    for (const Output* output : outputs) {
+      if (output->interval.is_calibrated())
+        results.push_back(output->interval.deviation(pass.uncertainty(output->target, p)));
     }
-    results(p, outputs + extras) = committee.distance(p);
+    results.push_back(pass.distance(p));
+    for (const Output* output : outputs) {
+      results.push_back(ratio(pass.imputed_value(output->target, p),
+                              parts.encoding.targets[output->target].deviation));
+    }
   }
-  return results;
+  return to_matrix(panel(results.data(), inputs.rows(), std::ssize(results) / inputs.rows()));
 }
 
 /// For each row, the outputs.
@@ -62,12 +68,17 @@ inline void disturb(Network& network) {
     network.weights[k] *= 1 + 1e-12 * random.normal();
 }
 inline void disturb(ModelParts& parts) {
-  for (Network& member : parts.members) disturb(member);
+  for (Committee& committee : parts.committees) {
+    for (Network& member : committee.members) disturb(member);
+  }
 }
 
-/// The largest |found − expected|/(1 + |expected|), where something finite is expected.
-inline double discrepancy(const Matrix& found, const Matrix& expected) {
-  if (found.rows() != expected.rows() || found.cols() != expected.cols()) return huge;
+/// The largest |found − expected|/(1 + |expected|), where something finite is expected. Older
+/// formats expect only the first of today's columns.
+inline double discrepancy(const Matrix& all, const Matrix& expected) {
+  if (all.rows() != expected.rows() || all.cols() < expected.cols() || expected.cols() == 0)
+    return huge;
+  const Matrix found = all.leftCols(expected.cols());
   double largest = 0;
   for (Index k = 0; k < expected.size(); ++k) {
     const double stored = expected.data()[k];

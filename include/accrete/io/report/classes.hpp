@@ -60,13 +60,14 @@ inline Html confusion_matrix(const Encoding& encoding, const FitTrace& trace) {
 
 inline Html class_errors(const ModelParts& parts, const FitTrace& trace) {
   const std::vector<double> sizes = class_sizes(parts.encoding, trace);
-  const double error = parts.summary.error[0], linear = parts.summary.linear_error[0];
+  const double error = parts.summary.error[0];
+  const auto [rival, errors] = other_errors(parts.summary).back();
   const double constant =
       1 - *std::max_element(sizes.begin(), sizes.end()) / static_cast<double>(trace.actual.rows());
   const Html baselines =
-      bar_chart({{"This model", error, percent(error)},
-                 {"A linear model", linear, percent(linear), "plain"},
-                 {"Always the commonest class", constant, percent(constant), "plain"}},
+      bar_chart({{"this model", error, percent(error)},
+                 {rival, errors->front(), percent(errors->front()), "plain"},
+                 {"always the commonest class", constant, percent(constant), "plain"}},
                 44);
   return tag("div class='plots'",
              figure("baseline", "Error rate against simpler models", baselines) +

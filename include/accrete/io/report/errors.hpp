@@ -7,6 +7,7 @@
 
 #include "accrete/fit/prepare/options.hpp"
 #include "accrete/io/report/svg_plot.hpp"
+#include "accrete/model/summary.hpp"
 
 // The report's account of a regression on held-out rows.
 
@@ -27,6 +28,13 @@ inline Html remark_on_limit(Index shown, Index all, const std::string& what) {
   return shown < all ? remark(concat("Shown: ", shown, " of ", all, ' ', what, '.')) : Html();
 }
 
+/// The held-out rows that have target m.
+inline std::vector<Index> rows_with(const FitTrace& trace, Index m) {
+  std::vector<Index> rows = first_indices(trace.actual.rows());
+  std::erase_if(rows, [&](Index p) { return is_nan(trace.actual(p, m)); });
+  return rows;
+}
+
 /// One target's held-out rows.
 struct HeldOutTarget {
   double deviation = 0;
@@ -34,14 +42,15 @@ struct HeldOutTarget {
   double half_width = 0;  ///< the intervals' mean
 
   HeldOutTarget(const FitTrace& trace, Index m) {
-    const auto rows = static_cast<double>(trace.actual.rows());
+    const std::vector<Index> rows = rows_with(trace, m);
+    const auto count = static_cast<double>(rows.size());
     double mean = 0;
-    for (const double actual : trace.actual.col(m)) mean += actual / rows;
-    for (Index p = 0; p < trace.actual.rows(); ++p) {
+    for (const Index p : rows) mean += trace.actual(p, m) / count;
+    for (const Index p : rows) {
       const double actual = trace.actual(p, m);
-      deviation += (actual - mean) * (actual - mean) / rows;
-      coverage += (actual >= trace.low(p, m) && actual <= trace.high(p, m)) / rows;
-      half_width += (trace.high(p, m) - trace.low(p, m)) / 2 / rows;
+      deviation += (actual - mean) * (actual - mean) / count;
+      coverage += (actual >= trace.low(p, m) && actual <= trace.high(p, m)) / count;
+      half_width += (trace.high(p, m) - trace.low(p, m)) / 2 / count;
     }
     deviation = std::sqrt(deviation);
   }
@@ -49,15 +58,18 @@ struct HeldOutTarget {
 
 inline Html error_table(const ModelParts& parts, const FitTrace& trace) {
   std::vector<std::vector<std::string>> rows{
-      {"Target", "RMSE", "Linear model", "R²", "90% interval", "Rows inside"}};
+      {"Target", "RMSE", "R²", "90% interval", "Rows inside"}};
+  const std::vector<OtherErrors> others = other_errors(parts.summary);
+  for (const OtherErrors& other : others) rows[0].push_back(concat("RMSE, ", other.name));
   const Index shown = (std::min)(trace.actual.cols(), report_limits::table_rows);
   for (Index m = 0; m < shown; ++m) {
     const HeldOutTarget target(trace, m);
-    const double error = parts.summary.error.data()[m];
+    const double error = parts.summary.error[m];
     const double r2 = target.deviation > 0 ? 1 - std::pow(error / target.deviation, 2) : missing;
-    rows.push_back({shortened(parts.encoding.targets.data()[m].name, 80), rounded(error),
-                    rounded(parts.summary.linear_error.data()[m]), rounded(r2, r2 > 0.99 ? 5 : 3),
-                    "± " + rounded(target.half_width), percent(target.coverage)});
+    rows.push_back({shortened(parts.encoding.targets[m].name, 80), rounded(error),
+                    rounded(r2, r2 > 0.99 ? 5 : 3), "± " + rounded(target.half_width),
+                    percent(target.coverage)});
+    for (const OtherErrors& other : others) rows.back().push_back(rounded((*other.errors)[m]));
   }
   return html_table(rows) + remark_on_limit(shown, trace.actual.cols(), "targets");
 }
@@ -68,9 +80,10 @@ inline Html held_out_plot(const FitTrace& trace, Index m, bool residuals) {
   Extent across, up;
   Dots inside, outside;
   std::vector<Dots> intervals;
-  const Index rows = trace.actual.rows(), shown = (std::min)(rows, report_limits::points);
+  const std::vector<Index> rows = rows_with(trace, m);
+  const Index shown = (std::min)(std::ssize(rows), report_limits::points);
   for (Index k = 0; k < shown; ++k) {
-    const Index p = k * rows / shown;
+    const Index p = rows[k * std::ssize(rows) / shown];
     const double actual = trace.actual(p, m), predicted = trace.predicted(p, m);
     const double low = trace.low(p, m), high = trace.high(p, m);
     const Dot dot = residuals ? Dot{predicted, actual - predicted} : Dot{actual, predicted};
@@ -92,15 +105,15 @@ inline Html held_out_plot(const FitTrace& trace, Index m, bool residuals) {
 }
 
 inline Html target_figures(const ModelParts& parts, const FitTrace& trace, Index m) {
-  const double error = parts.summary.error.data()[m];
-  const double linear = parts.summary.linear_error.data()[m];
+  const double error = parts.summary.error[m];
+  const auto [rival, errors] = other_errors(parts.summary).back();
   const double constant = HeldOutTarget(trace, m).deviation;
   const Html baselines =
-      bar_chart({{"This model", error, rounded(error)},
-                 {"A linear model", linear, rounded(linear), "plain"},
-                 {"The mean of these rows", constant, rounded(constant), "plain"}},
+      bar_chart({{"this model", error, rounded(error)},
+                 {rival, (*errors)[m], rounded((*errors)[m]), "plain"},
+                 {"the mean of these rows", constant, rounded(constant), "plain"}},
                 44);
-  return tag("h3", shortened(parts.encoding.targets.data()[m].name, 80)) +
+  return tag("h3", shortened(parts.encoding.targets[m].name, 80)) +
          tag("div class='plots'",
              figure("predicted", "Predicted against actual", held_out_plot(trace, m, false)) +
                  figure("residuals", "Residuals", held_out_plot(trace, m, true)) +

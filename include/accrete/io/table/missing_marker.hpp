@@ -41,6 +41,7 @@ inline std::optional<SuspectedMarker> judge_extreme(const Column& column, double
   constexpr std::size_t many = 10;
   Index count = 0;
   double low = huge, high = -huge;
+  bool has_fractions = false;
   std::set<double> others;
   for (const double value : column.values) {
     if (is_nan(value)) continue;
@@ -50,6 +51,7 @@ inline std::optional<SuspectedMarker> judge_extreme(const Column& column, double
     }
     low = (std::min)(low, value);
     high = (std::max)(high, value);
+    has_fractions |= value != std::floor(value);
     if (others.size() < many) others.insert(value);
   }
   if (others.empty()) return std::nullopt;
@@ -62,8 +64,10 @@ inline std::optional<SuspectedMarker> judge_extreme(const Column& column, double
   const bool is_unmistakable = is_customary && gap > 3 * (std::max)(spread, std::abs(extreme) / 6);
   const bool is_distant = is_round && count > 1 && gap > spread &&
                           (is_varied || (others.size() > 1 && gap > 5 * spread));
+  // Among whole numbers from 0 on, −1 is only the next.
+  const bool is_set_off = extreme <= -9 || (count > 2 && (has_fractions || low > 1));
   const bool has_wrong_sign =
-      is_round && extreme <= -9 && low >= 0 && (count > 1 ? is_varied : is_customary);
+      is_round && extreme < 0 && is_set_off && low >= 0 && (count > 1 ? is_varied : is_customary);
   const bool is_spike = count > 2 && is_varied && gap > 5 * spread;
   if (!is_unmistakable && !is_distant && !has_wrong_sign && !is_spike) return std::nullopt;
 

@@ -29,6 +29,8 @@ struct Roles {
   bool numbers_only = false;
   /// --real: values that look like markers for missing cells, but are measurements.
   std::vector<double> real{};
+  /// --class-weights: "balanced", or a list such as "fault=10,worn=3".
+  std::string class_weights{};
 };
 
 namespace detail {

@@ -1,5 +1,7 @@
 #pragma once
 
+// Signs that the rows of a file follow each other in time, or sweep through a design.
+
 #include <algorithm>
 #include <cmath>
 #include <map>
@@ -7,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "accrete/fit/prepare/tuning.hpp"
 #include "accrete/io/task.hpp"
 
 namespace accrete {
@@ -97,6 +100,28 @@ inline std::optional<TimeOrder> find_persistent_target(const TableTask& task) {
     if (found && Succession(task.file.values(c)).is_sorted()) return std::nullopt;
   }
   return found;
+}
+
+/// An input that the file works its way through: it is sorted, or most of the latest fifth of the
+/// rows lie beyond all the earlier ones. Predicting those is extrapolation, drift or no drift.
+inline std::optional<Index> find_swept_input(const TableTask& task, bool latest_first) {
+  for (const Index c : task.inputs) {
+    Vector values = task.file.values(c);
+    if (Succession(values).is_sorted()) return c;
+    if (latest_first) values.reverseInPlace();
+    const Index latest = values.size() / FitTuning::blocks_in_time;
+    double low = huge, high = -huge;
+    for (const double x : values.head(values.size() - latest)) {
+      if (is_nan(x)) continue;
+      low = (std::min)(low, x);
+      high = (std::max)(high, x);
+    }
+    if (low < high &&
+        2 * (values.tail(latest).array() < low || values.tail(latest).array() > high).count() >
+            latest)
+      return c;
+  }
+  return std::nullopt;
 }
 
 }  // namespace detail

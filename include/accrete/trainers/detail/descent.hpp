@@ -1,5 +1,7 @@
 #pragma once
 
+// Trial points for trainers whose cost never rises.
+
 #include "accrete/objective/output_solver.hpp"
 #include "accrete/train/trainer.hpp"
 
@@ -15,7 +17,7 @@ class Descent {
   const Vector& gradient() const { return gradient_; }
 
   /// Takes the gradient at the first point. Returns false on later calls.
-  ACCRETE_OUTLINE bool begin(Point& point) {
+  bool begin(Point& point) {
     if (gradient_.size() != 0) return false;
     point.cost = objective_->gradient(point.weights, gradient_);
     return true;
@@ -25,11 +27,15 @@ class Descent {
   /// output weights.
   Vector& move(const Point& point, double factor, const Vector& direction) {
     trial_.weights = point.weights;
-    add_scaled(trial_.weights.data(), factor, direction.data(), direction.size());
+    trial_.weights.head(direction.size()) += factor * direction;
     return trial_.weights;
   }
 
-  double evaluate() { return trial_.cost = objective_->gradient(trial_.weights, trial_gradient_); }
+  double evaluate() {
+    trial_.cost = objective_->gradient(trial_.weights, trial_gradient_);
+    return trial_.cost;
+  }
+
   const Vector& trial_gradient() const { return trial_gradient_; }
 
   /// Swaps the evaluated trial point with the current one.
@@ -39,8 +45,8 @@ class Descent {
   }
 
   /// Moves if that lowers the cost. Given a solver, the output weights follow.
-  ACCRETE_OUTLINE bool attempt(Point& point, double factor, const Vector& direction,
-                               OutputSolver* solver = nullptr) {
+  bool attempt(Point& point, double factor, const Vector& direction,
+               OutputSolver* solver = nullptr) {
     move(point, factor, direction);
     // The solver's estimate is good enough to spare a clear failure the gradient pass.
     if (solver != nullptr && !improves(solver->solve(trial_.weights), 1.001 * point.cost))
@@ -52,7 +58,8 @@ class Descent {
 
   bool solve_outputs(Point& point, OutputSolver& solver) { return attempt(point, 0, {}, &solver); }
 
-  /// Restore and reduce: halves the factor until the cost falls. Returns the factor, or 0.
+  /// Restore and reduce: halves the factor until the cost falls. Returns the factor, or 0 once it
+  /// has shrunk a billion times.
   double reduce_until_better(Point& point, double factor, const Vector& direction,
                              OutputSolver* solver = nullptr) {
     for (int tries = 0; tries < 30 && factor != 0; ++tries, factor /= 2) {

@@ -1,5 +1,7 @@
 #pragma once
 
+// The step of one layer in `LayerByLayer`.
+
 #include <cmath>
 
 #include "accrete/core/random.hpp"
@@ -33,7 +35,7 @@ class LayerDescent {
   using Residuals = FunctionRef<void(Signals<double>& block, Panel<double> q)>;
 
   /// `spare` rows of the blocks are left for the residual function.
-  ACCRETE_LAZY LayerDescent(const Problem& problem, Index layer, LayerRule rule, Index spare)
+  LayerDescent(const Problem& problem, Index layer, LayerRule rule, Index spare)
       : problem_(&problem),
         index_(layer),
         layer_(problem.architecture.layer(layer)),
@@ -48,12 +50,11 @@ class LayerDescent {
     require_fraction(rule.momentum, "a layer's momentum");
   }
 
-  ACCRETE_LAZY void step(Vector& weights, Residuals residuals) {
+  void step(Vector& weights, Residuals residuals) {
     const Matrix gradient = sum(residuals, nullptr, layer_.of(weights.data()));
     const Vector rates = find_rates(residuals, gradient);
     const Panel<double> w = layer_.of(weights.data());
-    for (Index j = 0; j < w.rows; ++j) {
-      if (w[j] < weights.data() + problem_->frozen) continue;
+    for (Index j = layer_.units_within(problem_->frozen); j < w.rows; ++j) {
       for (Index i = 0; i < w.cols; ++i) {
         const double raw = rates[j] * gradient(j, i);
         const double applied = (1 - rule_.momentum) * raw + rule_.momentum * memory_(j, i);
@@ -66,8 +67,7 @@ class LayerDescent {
  private:
   /// Without directions, γ_j for each unit; with them, A_j·d_j. `decayed` is what the penalty
   /// acts on: the weights or the directions.
-  ACCRETE_LAZY Matrix sum(Residuals residuals, const Matrix* directions,
-                          Panel<const double> decayed) {
+  Matrix sum(Residuals residuals, const Matrix* directions, Panel<const double> decayed) {
     pass_.reduce([&](Signals<double>& block, Sums<double>& sums) {
       const Panel<double> q = block.spare(spare_, layer_.units);
       const Panel<double> deltas = block.deltas(index_);
@@ -80,18 +80,16 @@ class LayerDescent {
       sums.add(0, deltas, block.basis(index_));
       sums.scalar(0) += block.total_weight();
     });
-    Matrix result = to_matrix(pass_.matrix(0));
     Vector flat = zeros(problem_->architecture.size());
     Vector pull = flat;
     copy(decayed, layer_.of(flat.data()));
     problem_->penalty.evaluate(flat, &pull);
     const double share = problem_->divisor(pass_.scalar(0)) / 2;
-    add_scaled(result.data(), directions != nullptr ? share : -share, pull.data() + layer_.offset,
-               result.size());
-    return result;
+    return as_matrix(pass_.matrix(0)) +
+           (directions != nullptr ? share : -share) * as_matrix(layer_.of(pull.data()));
   }
 
-  ACCRETE_LAZY Matrix curve(Residuals residuals, const Matrix& directions) {
+  Matrix curve(Residuals residuals, const Matrix& directions) {
     return sum(residuals, &directions, panel(directions));
   }
 
@@ -99,7 +97,7 @@ class LayerDescent {
     return dot(panel(a)[j], panel(b)[j], a.cols());
   }
 
-  ACCRETE_LAZY Vector find_rates(Residuals residuals, const Matrix& gradient) {
+  Vector find_rates(Residuals residuals, const Matrix& gradient) {
     Vector rates = filled(layer_.units, rule_.value);
     if (rule_.rate == LayerRule::Rate::optimal) {
       const Matrix curved = curve(residuals, gradient);
@@ -113,10 +111,10 @@ class LayerDescent {
   }
 
   /// Power iteration for all units at once, from last epoch's vectors and a nudge.
-  ACCRETE_LAZY Vector largest_eigenvalues(Residuals residuals) {
+  Vector largest_eigenvalues(Residuals residuals) {
     Random random(1);
-    for (Index k = 0; k < eigenvectors_.size(); ++k)
-      eigenvectors_.data()[k] += 0.02 * random.uniform();
+    for (double& entry : eigenvectors_.reshaped<Eigen::RowMajor>())
+      entry += 0.02 * random.uniform();
     Vector values = zeros(layer_.units);
     bool moving = true;
     for (int round = 0; round < 100 && moving; ++round) {

@@ -1,0 +1,15 @@
+#include "files.hpp"
+#include "results.hpp"
+
+namespace program {
+
+void recalibrate(const Arguments& arguments) {
+  check_outputs(arguments);
+  accrete::Model<double> model = read_model(arguments.model);
+  const accrete::ModelBlock rows = read_with_targets(arguments, model.encoding());
+  reading(arguments.data.path, [&] { model.recalibrate(rows.inputs, rows.targets); });
+  write_model(arguments, model);
+  print_model(arguments, model);
+}
+
+}  // namespace program
