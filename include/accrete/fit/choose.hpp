@@ -14,6 +14,7 @@
 #include "accrete/fit/candidates/linear.hpp"
 #include "accrete/fit/candidates/pilot.hpp"
 #include "accrete/fit/choices.hpp"
+#include "accrete/fit/kriging/kriging.hpp"
 
 namespace accrete::detail {
 
@@ -33,6 +34,7 @@ class Chooser {
     offer_baselines();
     offer_scales();
     offer_networks();
+    offer_kriging();
   }
 
   Choices choices;
@@ -87,9 +89,9 @@ class Chooser {
     const std::pair<std::vector<Feature>, const char*> kinds[] = {
         {whole, "linear"},
         {selected, "linear in a selection of the inputs"},
-        {held, "linear"},
-        {data().features(InputScale::logs), "linear"},
-        {with_squares(selected.empty() ? held : selected, data().inputs()), "a sum of parabolas"}};
+        {data().classifies() ? whole : held, "linear"},
+        {data().features(data().classifies() ? InputScale::tamed : InputScale::logs), "linear"},
+        {data().classifies() ? whole : with_squares(selected.empty() ? held : selected, data().inputs()), "a sum of parabolas"}};
     for (const auto* kind = std::begin(kinds); kind != std::end(kinds); ++kind) {
       const std::vector<Feature>& features = kind->first;
       const auto is_same = [&](const auto& other) { return other.first == features; };
@@ -105,27 +107,69 @@ class Chooser {
     }
   }
 
+  /// The targets that are not yet fitted exactly.
+  std::vector<Index> open_targets() const {
+    std::vector<Index> targets = data().all_targets();
+    if (data().classifies()) return targets;
+    std::erase_if(targets, [&](Index m) {
+      const Cases& cases = choices.by_target()[m].cases();
+      return weighted_rms(cases, [](const HeldOutCase& c) { return c.residual; }) < FitTuning::exact;
+    });
+    return targets;
+  }
+
+  /// Of a limit on the weights each target has an equal share. A committee for several gives up what
+  /// it would cost to leave them to sums of parabolas.
+  Index room_for(Index targets) const {
+    const Index reserve = targets > 1 ? std::ssize(data().features(InputScale::held)) : 0;
+    const Index each = data().options().max_weights / std::ssize(data().targets());
+    return std::max<Index>((each - reserve) * targets, 1);
+  }
+
   void offer_networks() {
-    if (!supervisor_->proceed()) return;
-    const std::vector<Index> targets = data().all_targets();
+    const std::vector<Index> targets = open_targets();
+    partners_.resize(data().targets().size());
+    if (targets.empty() || !supervisor_->proceed()) return;
     for (const Committee& view : Pilots(data(), *supervisor_).views(targets)) {
-      // Of a limit on the weights each target has an equal share, less what it would cost to leave
-      // it to a sum of parabolas.
-      const Index width = data().classifies() ? 1 : std::ssize(view.outputs);
-      const Index reserve = width > 1 ? std::ssize(data().features(InputScale::held)) : 0;
-      const Index room = (data().options().max_weights / std::ssize(targets) - reserve) * width;
+      const Index width = std::max<Index>(std::ssize(view.outputs), 1);
       const Index outputs = data().classifies() ? data().encoding().outputs() : width;
-      const Plan plan(data(), std::ssize(view.features) + outputs, std::max<Index>(room, 1));
+      const Plan plan(data(), std::ssize(view.features) + outputs, room_for(width));
       const auto networks = std::make_shared<Ensemble>(data(), view, plan, *supervisor_);
       choices.offer(networks, burden(FitTuning::fair_evidence));
       networks->rest();
+      for (Index m = 0; m < width && networks->folds() == choices.folds(); ++m)
+        partners_[networks->target(m)] = {networks, m};
+    }
+  }
+
+  /// It takes its held-out predictions from one factor of all the rows, so they must be few, and not
+  /// in time order.
+  void offer_kriging() {
+    const std::vector<Index> targets = open_targets();
+    if (data().classifies() || data().folds().in_time() ||
+        data().rows() > budget_for(data().options().effort).rows_for_all_folds)
+      return;
+    const auto offer = [&](Committee view, const Kriging::Partner& partner) {
+      const Index columns = std::ssize(view.features) + std::ssize(view.outputs);
+      const Index room = room_for(std::ssize(view.outputs));
+      if (std::ssize(view.features) > FitTuning::kriging_features || room < 4 * FitTuning::modest_weights * columns) return;
+      const auto kriging = std::make_shared<Kriging>(data(), std::move(view), partner, room, *supervisor_);
+      choices.offer(kriging, {FitTuning::fair_evidence, kriging->optimism()});
+    };
+    if (std::ssize(targets) >= FitTuning::field_targets) {
+      if (supervisor_->proceed())
+        offer({feature_choices(data(), targets).front(), data().outputs(targets, Curve::identity)}, {});
+      return;
+    }
+    for (const Index m : targets) {
+      if (supervisor_->proceed()) offer(likeliest_view(data(), m, *supervisor_), partners_[m]);
     }
   }
 
   /// The rows may be few, or cover little of what the model knows, so nothing starts afresh.
   void carry_on(const ModelParts& start) {
     start_errors.resize(data().targets().size());
-    supervisor_->expect(Plan(data(), 0, Architecture::most_weights).work);
+    supervisor_->expect(Plan(data(), 1, Architecture::most_weights).work);
     for (Committee committee : start.committees) {
       widen(committee.features, start.encoding, data().inputs());
       for (Output& output : committee.outputs) widen(output, data().targets()[output.target]);
@@ -158,6 +202,7 @@ class Chooser {
 
   const FitData* data_;
   Supervisor* supervisor_;
+  std::vector<Kriging::Partner> partners_;  ///< for each target
   std::deque<Committee> starts_;  ///< which the continuations point to
 };
 

@@ -14,6 +14,18 @@
 
 namespace accrete::detail {
 
+/// The network with only these of its outputs.
+inline Network with_outputs(const Network& whole, const std::vector<Index>& kept) {
+  const Architecture& old = whole.architecture;
+  Network part{{old.inputs(), old.topology(), std::ssize(kept), old.activation()}, {}};
+  part.weights = whole.weights.head(part.architecture.size());
+  for (Index k = 0; k < std::ssize(kept); ++k) {
+    copy(old.output().of(whole.weights.data()).row(kept[k]),
+         part.architecture.output().of(part.weights.data()).row(k));
+  }
+  return part;
+}
+
 /// The committee with only these of its outputs.
 inline Committee with_outputs(Committee whole, const std::vector<Index>& kept) {
   if (std::ssize(kept) == std::ssize(whole.outputs) || whole.outputs.empty()) return whole;
@@ -22,16 +34,8 @@ inline Committee with_outputs(Committee whole, const std::vector<Index>& kept) {
   if (!whole.gaps.ramps.empty())
     part.gaps = {whole.gaps.ramps,
                  whole.gaps.variances(kept, Eigen::seqN(0, whole.gaps.variances.cols()))};
-  for (const auto& [old, weights] : whole.members) {
-    const Architecture architecture(old.inputs(), old.topology(), std::ssize(kept),
-                                    old.activation());
-    Network& member =
-        part.members.emplace_back(Network{architecture, weights.head(architecture.size())});
-    for (Index k = 0; k < std::ssize(kept); ++k) {
-      copy(old.output().of(weights.data()).row(kept[k]),
-           architecture.output().of(member.weights.data()).row(k));
-    }
-  }
+  for (const Network& member : whole.members) part.members.push_back(with_outputs(member, kept));
+  if (whole.log_variance) part.log_variance = with_outputs(*whole.log_variance, kept);
   return part;
 }
 
@@ -57,6 +61,18 @@ inline void calibrate(Output& output, const Choice& choice, const TargetColumn& 
   if (choice.candidate->view().members.empty()) output.smear = calibrate_smear(output.map, cases);
   output.interval = calibrate_interval(cases, choice.candidate->data().encoding().outputs());
   choice.candidate->adapt(output.interval, choice.output);
+  for (double& noise : output.interval.noise) noise += choice.candidate->delivery_variance(choice.output);
+}
+
+/// Adds to each target's claimed error a mean square in the networks' units.
+inline void add_to_errors(ModelParts& parts, const Choices& choices, const std::vector<double>& squares) {
+  for (const Output* output : parts.outputs()) {
+    const double slope =
+        weighted_rms(choices.by_target()[output->target].cases(),
+                     [&](const auto& c) { return output->map.slope(c.uncertainty.value); });
+    double& error = parts.summary.error[output->target];
+    error = std::hypot(error, slope * std::sqrt(squares[output->target]));
+  }
 }
 
 /// Finishes each candidate that holds a target. The model has no domain yet, and of its summary
@@ -75,7 +91,7 @@ inline ModelParts deliver(const FitData& data, const Choices& choices) {
       if (choice.candidate.get() == candidate) won.push_back(choice.output);
     }
     std::sort(won.begin(), won.end());
-    Committee& committee = parts.committees.emplace_back(with_outputs(candidate->finish(), won));
+    Committee& committee = parts.committees.emplace_back(with_outputs(candidate->finished(), won));
     for (Output& output : committee.outputs)
       calibrate(output, by_target[output.target], parts.encoding.targets[output.target]);
     const auto name = [&](Index k) {
@@ -91,25 +107,14 @@ inline ModelParts deliver(const FitData& data, const Choices& choices) {
   if (data.classifies()) parts.temperature = calibrate_temperature(done[0]->held_out());
   parts.summary.choice = abridged(std::ssize(done), "; ", [&](Index k) { return descriptions[k]; });
   parts.summary.error = choices.errors();
+  std::vector<double> copying;
+  for (const Choice& choice : by_target) copying.push_back(choice.candidate->delivery_variance(choice.output));
+  add_to_errors(parts, choices, copying);
   parts.summary.held_out_rows = done[0]->held_out().rows();
   for (const Candidate* candidate : done)
     parts.summary.held_out_rows =
         std::min(parts.summary.held_out_rows, candidate->held_out().rows());
   return parts;
-}
-
-/// What gaps add to each target's mean squared error, as its root in the user's units.
-inline std::vector<double> errors_in_gaps(const ModelParts& parts, const Choices& choices,
-                                          const std::vector<Gap>& gaps) {
-  std::vector<double> errors(parts.encoding.targets.size());
-  for (const Gap& gap : gaps) errors[gap.target] += gap.mean_square();
-  for (const Output* output : parts.outputs()) {
-    const double slope =
-        weighted_rms(choices.by_target()[output->target].cases(),
-                     [&](const auto& c) { return output->map.slope(c.uncertainty.value); });
-    errors[output->target] = slope * std::sqrt(errors[output->target]);
-  }
-  return errors;
 }
 
 /// The held-out rows in the user's units, for a report.

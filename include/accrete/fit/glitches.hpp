@@ -84,6 +84,9 @@ class GlitchSearch {
   }
 
  private:
+  /// Of the target's deviation. What is lower is an ordinary error of the model.
+  static constexpr double least_peak = 0.5;
+
   /// One target's sums over the team. It holds only doubles, to be summed as such.
   struct Totals {
     ScoreHistogram histogram;
@@ -96,8 +99,11 @@ class GlitchSearch {
     double cells_at_mode[2] = {};
     double threshold = 0;
     double stuck = 0;
+    /// Of the suspects that are high enough to be a peak's.
+    double high_energy = 0;
 
-    bool may_have_glitches() const { return threshold < huge || stuck > 0; }
+    bool bent_by(double part) const { return part > FitTuning::bending_share * energy; }
+    bool may_have_glitches() const { return threshold < huge || stuck > 0 || bent_by(high_energy); }
   };
 
   bool was_set_aside(const Residual& cell) const {
@@ -124,6 +130,8 @@ class GlitchSearch {
         return;
       }
       totals.energy += cell.energy();
+      if (std::abs(cell.score) >= FitTuning::suspicion && std::abs(cell.residual) >= least_peak)
+ totals.high_energy += cell.energy();
       totals.distance_at_mode[cell.actual == facts.mode] += std::abs(cell.predicted - facts.mode);
       ++totals.cells_at_mode[cell.actual == facts.mode];
     });
@@ -135,8 +143,10 @@ class GlitchSearch {
       const TargetFacts& facts = data_->targets()[m];
       const double least = set_aside_->empty() ? FitTuning::suspicion
                                                : FitTuning::conviction(totals.cells_at_mode[0] + 1);
-      // Where most values are alike the others are the signal, however rare.
-      totals.threshold = facts.mode_share < 0.5 ? totals.histogram.threshold(least) : huge;
+      // Where most values are alike the others are the signal, however rare. And a handful of rows
+      // cannot outvote one.
+      const bool can_tell = facts.mode_share < 0.5 && data_->rows() >= FitTuning::blocks;
+      totals.threshold = can_tell ? totals.histogram.threshold(least) : huge;
       totals.stuck = set_aside_->empty() && has_stuck_value(facts, totals);
       findings_.set_aside_square.push_back(ratio(totals.set_aside_square, totals.weight));
       findings_.set_aside_share.push_back(ratio(totals.set_aside_weight, totals.weight));
@@ -167,8 +177,8 @@ class GlitchSearch {
 
     double energy = 0;
     for (const Residual& cell : suspects) energy += was_set_aside(cell) ? 0 : cell.energy();
-    const bool bend =
-        totals.stuck > 0 || data_->team().sum(energy) > FitTuning::bending_share * totals.energy;
+    const double share = set_aside_->empty() ? FitTuning::bending_share : FitTuning::known_bending_share;
+    const bool bend = totals.stuck > 0 || data_->team().sum(energy) > share * totals.energy;
     findings_.call_for_refit |= bend;
     for (const Residual& cell : suspects) {
       if (bend || was_set_aside(cell)) findings_.glitches.push_back(number_of(cell));
@@ -262,11 +272,11 @@ class GlitchSearch {
     return rest;
   }
 
-  /// A peak along a number, as high as half the target's deviation, is no ordinary error of the
-  /// model. If it fills its stretch of that input, two ramps can draw it.
+  /// A peak along a number widens the intervals there. If it fills its stretch of that input, and
+  /// bends the fit, two ramps can draw it.
   void note_peak(Index target, const Peak& peak, double square) {
     const Stretch& s = peak.box.front();
-    if (s.axis >= std::ssize(data_->inputs()) || !data_->inputs()[s.axis].scales || square < 0.25)
+    if (s.axis >= std::ssize(data_->inputs()) || !data_->inputs()[s.axis].scales || square < least_peak * least_peak)
       return;
     const std::optional<double> before = axes().before(s);
     const std::optional<double> after = axes().after(s);
@@ -275,7 +285,9 @@ class GlitchSearch {
     const auto members = static_cast<double>(peak.members.size());
     findings_.peaks.push_back({Feature::ramp(s.axis, from - (to - from) / 2, to + (to - from) / 2),
                                target, square, members / axes().rows()});
-    if (members < 3 || s.share * axes().rows() > 1.5 * members) return;
+    const Totals& totals = totals_[target];
+    if (members < 3 || s.share * axes().rows() > 2 * members ||
+        !totals.bent_by(2 * square * members * totals.weight / axes().rows())) return;
     const double spacing = 1 / static_cast<double>(data_->sample()->rows());
     if (before)
       findings_.edges.push_back({Feature::ramp(s.axis, from, s.low), target, square / 4, spacing});

@@ -85,8 +85,11 @@ class Residuals {
 
   Residual judge(Index row, const Output& output, const HeldOutCase& cell) const {
     const Yardstick& usual = yardsticks_[output.target];
-    const double unit =
-        std::max(usual.deviation * output.interval.deviation(cell.uncertainty), least_unit);
+    // That the members disagree about a row excuses it only so far: they may, because it is wrong.
+    const double ignorance = output.interval.ignorance(cell.uncertainty);
+    const double variance = std::pow(output.interval.deviation({cell.uncertainty.value}), 2) +
+                            std::min(ignorance, usual.uncertain_from);
+    const double unit = std::max(usual.deviation * std::sqrt(variance), least_unit);
     return {.row = row,
             .target = output.target,
             .actual = cell.actual,
@@ -94,7 +97,7 @@ class Residuals {
             .residual = cell.residual - usual.bias,
             .score = (cell.residual - usual.bias) / unit,
             .weight = data_->weights().importance(cell.weight, cell.actual),
-            .uncertain = output.interval.ignorance(cell.uncertainty) > usual.uncertain_from};
+            .uncertain = ignorance > usual.uncertain_from};
   }
 
   /// Of a target's deviation. Less is rounding, in the file or in the fit, and no glitch.

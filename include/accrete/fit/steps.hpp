@@ -44,9 +44,9 @@ inline void allow_for_gaps(ModelParts& parts, const FitData& data, const Choices
   }
   std::vector<double>& error = parts.summary.error;
   const auto add = [&](const std::vector<Gap>& gaps) {
-    const std::vector<double> more = errors_in_gaps(parts, choices, gaps);
-    std::transform(error.begin(), error.end(), more.begin(), error.begin(),
-                   [](double a, double b) { return std::hypot(a, b); });
+    std::vector<double> squares(error.size());
+    for (const Gap& gap : gaps) squares[gap.target] += gap.mean_square();
+    add_to_errors(parts, choices, squares);
   };
   add(at_peaks);
   const std::vector<double> before = error;
@@ -110,9 +110,9 @@ inline std::optional<Revisions> revised(Revisions revisions, const Findings& fin
   const bool new_glitches = findings.call_for_refit && !options.keep_all;
   // An earlier model's networks have no place for more features.
   const bool new_peaks =
-      !findings.edges.empty() && revisions.edges.empty() && options.start == nullptr;
+      !findings.edges.empty() && options.start == nullptr;
   if (new_glitches) revisions.set_aside = findings.glitches;
-  if (new_peaks) revisions.edges = findings.edges;
+  if (new_peaks) revisions.edges.insert(revisions.edges.end(), findings.edges.begin(), findings.edges.end());
   return new_glitches || new_peaks ? std::optional(std::move(revisions)) : std::nullopt;
 }
 

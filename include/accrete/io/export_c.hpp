@@ -47,6 +47,7 @@ struct CSizes {
       widest = std::max(widest, features);
       if (parts.has_intervals()) basis = std::max(basis, committee.laplace.rows());
       for (const Network& member : committee.members) add(member.architecture);
+      if (committee.log_variance) add(committee.log_variance->architecture);
     }
   }
 
@@ -105,7 +106,7 @@ inline std::string c_private_sizes(const ModelParts& parts, const CSizes& sizes)
          c_define("FEATURES", sizes.features) + c_define("HIDDEN", sizes.hidden) +
          c_define("WIDEST", sizes.widest) + c_define("BASIS", sizes.basis) +
          c_define("DOMAIN", sizes.domain) + c_define("ELLIPSOIDS", sizes.ellipsoids) +
-         c_define("PROBES", CSizes::probes) +
+         c_define("PROBES", CSizes::probes) + c_define("LOG_LIMIT", Committee::log_variance_limit) +
          c_define("HAS_CATEGORIES", std::any_of(inputs.begin(), inputs.end(),
                                                 std::mem_fn(&InputColumn::is_category))) +
          c_define("HAS_SQUAREPLUS", sizes.rectifies);

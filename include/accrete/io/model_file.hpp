@@ -25,14 +25,16 @@ struct MlpNames {
 namespace detail {
 
 inline std::string parts_to_json(const ModelParts& parts) {
+  const auto store = [](const Network& network) {
+    find_activation(network.architecture.activation().name);  // or no reader would know it
+    return StoredNetwork::of(network);
+  };
   StoredModel stored{.parts = parts};
   for (Committee& committee : std::exchange(stored.parts.committees, {})) {
-    std::vector<StoredNetwork> networks;
-    for (const Network& member : std::exchange(committee.members, {})) {
-      find_activation(member.architecture.activation().name);  // or no reader would know it
-      networks.push_back(StoredNetwork::of(member));
-    }
-    stored.committees.push_back({std::move(committee), std::move(networks)});
+    StoredCommittee& own = stored.committees.emplace_back();
+    for (const Network& member : std::exchange(committee.members, {})) own.networks.push_back(store(member));
+    if (const auto network = std::exchange(committee.log_variance, {})) own.log_variance = {store(*network)};
+    own.committee = std::move(committee);
   }
   stored.self_check = make_self_check(parts, probe_rows(parts.encoding, SelfCheck::rows));
   return seal("model", encode_json(stored));
@@ -41,9 +43,13 @@ inline std::string parts_to_json(const ModelParts& parts) {
 inline ModelParts parts_from_json(std::string_view text) {
   StoredModel stored;
   decode_json(unseal("model", text), "content", stored);
-  for (auto& [committee, networks] : stored.committees) {
-    for (const StoredNetwork& network : networks)
-      committee.members.push_back(network.restore(find_activation(network.activation)));
+  const auto restore = [](const StoredNetwork& network) {
+    return network.restore(find_activation(network.activation));
+  };
+  for (auto& [committee, networks, log_variance] : stored.committees) {
+    for (const StoredNetwork& network : networks) committee.members.push_back(restore(network));
+    require(log_variance.size() <= 1, "a committee has at most one network for its variance");
+    if (!log_variance.empty()) committee.log_variance = restore(log_variance[0]);
     stored.parts.committees.push_back(std::move(committee));
   }
   check(stored.parts);

@@ -55,6 +55,18 @@ struct RobustSpread {
   }
 };
 
+/// (Σw)²/Σw²: as many equal rows would tell as much.
+inline double effective_count(const std::vector<double>& weights) {
+  const double top = weights.empty() ? 0 : *std::max_element(weights.begin(), weights.end());
+  double sum = 0;
+  double squares = 0;
+  for (const double weight : weights) {
+    sum += ratio(weight, top);
+    squares += std::pow(ratio(weight, top), 2);
+  }
+  return ratio(sum * sum, squares);
+}
+
 /// A function of each cell that is not missing.
 template <class Function>
 std::vector<double> collect(const Cases& cases, const Function& f) {
@@ -170,6 +182,8 @@ inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1) {
   for (std::size_t k = 0; k < levels.size(); ++k)
     levels[k] = static_cast<double>(k + 1) / static_cast<double>(levels.size() + 1);
   rule.below = rule.above = conformal_quantiles(sizes, weights, levels);
+  // The deviation's shape was fitted to these same residuals.
+  rule.widen(1 + 2 / effective_count(weights));
   if (exact || !is_skewed(scores, sizes)) return rule;
 
   for (double& level : levels) level = (1 + level) / 2;

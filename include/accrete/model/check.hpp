@@ -83,12 +83,15 @@ inline void check(const Committee& committee, const Encoding& encoding) {
   check(committee.features, encoding);
   require(!committee.members.empty(), "a model needs at least one network");
   const Index width = encoding.classifies() ? encoding.outputs() : std::ssize(committee.outputs);
-  for (const auto& [architecture, weights] : committee.members) {
+  const auto check_network = [&](const Network& network) {
+    const auto& [architecture, weights] = network;
     require(architecture.inputs() == std::ssize(committee.features) &&
                 architecture.outputs() == width && weights.size() == architecture.size() &&
                 accrete::all_finite(weights),
             "a network does not fit the model's encoding, or has weights that are not finite");
-  }
+  };
+  for (const Network& member : committee.members) check_network(member);
+  if (committee.log_variance) check_network(*committee.log_variance);
   check_laplace(committee.laplace, committee.members[0].architecture.output().fan_in());
   for (const Output& output : committee.outputs) {
     check(output.map);

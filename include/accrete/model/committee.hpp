@@ -2,6 +2,7 @@
 
 // Networks that predict some of a model's targets together, with the stages around them.
 
+#include <optional>
 #include <vector>
 
 #include "accrete/model/features.hpp"
@@ -28,10 +29,15 @@ struct Committee {
   /// leverage = ‖laplace·a‖² for the first member's output basis a. Lower triangular, or empty.
   Matrix laplace = {};
   Gaps gaps = {};
+  /// From the features to the logarithm of a variance for each output, which adds to the members'
+  /// spread. A single network that was taught by kriging knows its doubts through this.
+  std::optional<Network> log_variance = {};
+  /// Its outputs are held within this, so that float can hold the variance.
+  static constexpr double log_variance_limit = 70;
 
   Index width() const { return members.front().architecture.outputs(); }
   Index weights() const {
-    Index count = 0;
+    Index count = log_variance ? log_variance->weights.size() : 0;
     for (const Network& member : members) count += member.weights.size();
     return count;
   }

@@ -23,11 +23,13 @@ struct RoundedCommittee {
   explicit RoundedCommittee(const Committee& committee)
       : exact(&committee), laplace(rounded_matrix<T>(committee.laplace)) {
     for (const Network& member : committee.members) weights.push_back(cast<T>(member.weights));
+    if (committee.log_variance) variance_weights = cast<T>(committee.log_variance->weights);
   }
 
   const Committee* exact;
   Buffer<T> laplace;
   std::vector<VectorOf<T>> weights;
+  VectorOf<T> variance_weights;
 };
 
 /// Panels have a pattern per column. Once built it neither allocates nor throws.
@@ -53,6 +55,7 @@ class CommitteePass {
       block_of_.push_back(std::ssize(blocks_) - 1);
       previous = &member.architecture;
     }
+    if (const auto& network = committee.exact->log_variance) blocks_.emplace_back(network->architecture, 0, capacity);
   }
 
   const Committee& committee() const { return *rounded_->exact; }
@@ -92,6 +95,7 @@ class CommitteePass {
     });
     if (encoding_->classifies()) return;
     find_spread();
+    if (committee().log_variance) add_taught_variance();
     if (ramps_.rows() > 0) find_gaps(raw);
   }
   void assess(Panel<const double> raw) noexcept {
@@ -137,6 +141,13 @@ class CommitteePass {
     }
   }
 
+  void add_taught_variance() {
+    Signals<T>& block = blocks_.back();
+    block.forward(rounded_->variance_weights.data());
+    constexpr double limit = Committee::log_variance_limit;
+    map(spread(), [](Pack<T> sum, Pack<T> y) { return sum + exp(clamp(y, -limit, limit)); }, spread(), block.outputs());
+  }
+
   void find_gaps(Panel<const double> raw) {
     const Panel<double> ramps = ramps_.view().columns(0, count_);
     encode(committee().gaps.ramps, *encoding_, raw, ramps);
@@ -154,7 +165,7 @@ class CommitteePass {
   Buffer<double> ramps_;
   Buffer<double> gaps_;
   Buffer<T> memory_;
-  std::vector<Signals<T>> blocks_;  ///< one for each run of members of the same architecture
+  std::vector<Signals<T>> blocks_;  ///< for each run of members of one architecture, then the variance
   std::vector<Index> block_of_;
 };
 

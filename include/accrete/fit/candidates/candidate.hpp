@@ -4,6 +4,7 @@
 // fit/choose.hpp.
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -43,10 +44,16 @@ class Candidate {
   virtual ~Candidate() = default;
 
   /// Trained on all the rows.
-  virtual Committee finish() = 0;
+  const Committee& finished() {
+    if (!finished_) finished_ = finish();
+    return *finished_;
+  }
+  /// Once it is finished.
   virtual std::string describe() const = 0;
-  /// Suits an interval from the held-out rows to the committee that `finish` gave.
+  /// Suits an interval from the held-out rows to the finished committee.
   virtual void adapt(IntervalRule&, Index /*output*/) const {}
+  /// The mean square by which that differs from the model that was judged, if it is a copy of one.
+  virtual double delivery_variance(Index /*output*/) const { return 0; }
 
   /// Predicts the held-out rows of the first folds, or of as many as there is time for.
   void validate(Index folds) {
@@ -95,6 +102,7 @@ class Candidate {
   }
 
  protected:
+  virtual Committee finish() = 0;
   /// Trains without a fold's rows and adds its predictions of them. Returns whether it could.
   virtual bool predict_fold(Index fold, HeldOut& held_out) = 0;
 
@@ -115,6 +123,7 @@ class Candidate {
   Committee view_;
   HeldOut held_out_;
   Index folds_ = 0;
+  std::optional<Committee> finished_;
   std::vector<Scores> scores_;  ///< for each output, once they are asked for
 };
 

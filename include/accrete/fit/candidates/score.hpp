@@ -26,7 +26,7 @@ using Scores = std::vector<RowScore>;
 
 /// The scale of the Student's t that makes the residuals most likely, by expectation-maximisation.
 inline double student_scale(const Cases& cases) {
-  constexpr double nu = FitTuning::freedom;
+  const double nu = FitTuning::freedom(static_cast<double>(cases.size()));
   double scale = weighted_mean(cases, [](const HeldOutCase& c) { return std::abs(c.residual); });
   for (int round = 0; round < 30 && scale > 0; ++round) {
     const double factor = weighted_mean(cases, [&](const HeldOutCase& c) {
@@ -43,7 +43,7 @@ inline double student_scale(const Cases& cases) {
 /// the user's units by the map's slope, so that scales compare fairly. That is taken across the
 /// width of the noise, since a root has none at 0.
 inline Scores score_output(Output output, const Cases& cases, double deviation) {
-  constexpr double nu = FitTuning::freedom;
+  const double nu = FitTuning::freedom(static_cast<double>(cases.size()));
   output.smear = calibrate_smear(output.map, cases);
   const double scale = student_scale(cases) + FitTuning::exact * FitTuning::exact;
   const double unit = deviation > 0 ? deviation : 1;
@@ -133,13 +133,20 @@ struct Burden {
 };
 
 /// The rule. A challenger wins if the held-out rows are likelier under it, by as much as the burden
-/// asks, unless its squared error is clearly worse: predictions are to estimate the mean.
+/// asks. But predictions are to estimate the mean, so the squared error has a say where it clearly
+/// disagrees: it can veto a challenger, and unseat a holder that is not clearly likelier.
 inline bool prefers(const Scores& challenger, const Scores& holder, Burden burden,
                     double independent_share = 1) {
+  const Gain likelihood = Gain::of(challenger, holder, &RowScore::surprise, independent_share);
   const Gain squares = Gain::of(challenger, holder, &RowScore::square, independent_share);
-  return Gain::of(challenger, holder, &RowScore::surprise, independent_share)
-             .exceeds(burden.evidence, burden.margin) &&
-         is_finite(squares.mean) && squares.mean >= -FitTuning::veto * squares.standard_error;
+  if (!is_finite(likelihood.mean + squares.mean + squares.standard_error)) return false;
+  const auto tolerance = [&](double nats) {
+    return std::min(FitTuning::veto, FitTuning::veto_per_nat * nats) * squares.standard_error;
+  };
+  if (likelihood.exceeds(burden.evidence, burden.margin)) return -squares.mean <= tolerance(likelihood.mean);
+  return likelihood.mean < 0 && burden.margin == 0 &&
+         squares.mean > burden.evidence * squares.standard_error + tolerance(-likelihood.mean) &&
+         squares.mean > FitTuning::exact * FitTuning::exact;
 }
 
 }  // namespace accrete::detail

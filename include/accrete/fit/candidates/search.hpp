@@ -28,8 +28,8 @@ class Search {
 
   /// The winner, and the runner-up if it is close enough to make a good partner.
   std::vector<Entry> run() && {
-    grow();
-    if (ranking_.empty() || classes() || !(few_rows() || nearly_exact())) {
+    const bool stunted = !grow();
+    if (stunted || classes() || !(few_rows() || nearly_exact())) {
       const bool decorrelate = !ranking_.empty() && ranking_[0]->recipe.decorrelate;
       // Rectifiers suit smooth functions of many inputs, and steep tanh units rough ones.
       rank(wide(activation_table<Squareplus>, few_rows() ? 1 : 0.1, false));
@@ -109,6 +109,8 @@ class Search {
     const bool outnumbers_data =
         static_cast<double>(size) > values_ && net.layer(0).units > FitTuning::sizes[0][0];
     if (outnumbers_data || !Recipe::evidence_affordable(net)) return {};
+    // Classes never come close to an exact fit, and get there in fewer steps.
+    if (classes()) return enter(std::move(recipe), 60, 60 + size / 4);
     return enter(std::move(recipe), 60 + size / 2,
                  precise_ ? 3 * size + rows_ / 4 : 150 + 2 * size);
   }
@@ -141,22 +143,24 @@ class Search {
     ranking_.insert(beaten, std::move(entry));
   }
 
-  /// Leaves the best size, and after it the first larger one that did not beat it.
-  void grow() {
+  /// Leaves the best size, and after it the first larger one that did not beat it. Returns false if
+  /// the plan could not afford to train networks of even a modest size.
+  bool grow() {
     for (Index units = 4; units > 0 && ranking_.empty(); units /= 2) rank(bayesian({units}, false));
-    if (ranking_.empty()) return;
+    if (ranking_.empty()) return false;
     bool decorrelate = false;
     for (const auto& [lower, upper] : FitTuning::sizes) {
       if (!precise_ && !quick() && nearly_exact()) work_precisely();
       Entry next = bayesian({lower, upper}, decorrelate);
-      if (!next) return;
+      if (!next) return lower > FitTuning::sizes[1][0] || values_ < 1000;
       if (lower == FitTuning::sizes[0][0] && sets_->may_decorrelate()) {
         Entry other = bayesian({lower, upper}, true);
         decorrelate = other && compare(*other, *next, FitTuning::view_margin).exceeds(0);
         if (decorrelate) next = std::move(other);
       }
-      if (!advance(std::move(next))) return;
+      if (!advance(std::move(next))) break;
     }
+    return true;
   }
 
   /// There is next to no noise, so more training keeps paying.

@@ -11,18 +11,6 @@
 
 namespace accrete::detail {
 
-/// (Σw)²/Σw²: as many equal rows would tell as much.
-inline double effective_count(const std::vector<double>& weights) {
-  const double top = weights.empty() ? 0 : *std::max_element(weights.begin(), weights.end());
-  double sum = 0;
-  double squares = 0;
-  for (const double weight : weights) {
-    sum += ratio(weight, top);
-    squares += std::pow(ratio(weight, top), 2);
-  }
-  return ratio(sum * sum, squares);
-}
-
 /// Weights such as 1/y² say how precise a row is, not how much it matters. They show themselves by
 /// becoming more even when multiplied by a power of the target. That product is the row's
 /// importance, by which fits are judged; under a logarithm it is also the row's precision.

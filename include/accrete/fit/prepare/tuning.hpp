@@ -4,6 +4,7 @@
 // data. Work is in the units of objective/work.hpp, and gains are in nats a row: 0.01 is about 1%
 // of the RMSE.
 
+#include <algorithm>
 #include <array>
 
 #include "accrete/core/types.hpp"
@@ -53,17 +54,21 @@ struct FitTuning {
 
   // The rule
 
-  /// Residuals are scored as Student's t. With these degrees of freedom it ranks much as squared
-  /// error does, but no single row decides.
-  static constexpr double freedom = 6;
+  /// Residuals are scored as Student's t, under which no row counts for more than about as many
+  /// others as there are degrees of freedom. So no single row decides, and yet with many rows the
+  /// ranking is that of the squared error.
+  static constexpr double freedom(double rows) { return std::max(6.0, rows / 16); }
   /// Errors below this share of a target's deviation are all exact, and tie.
   static constexpr double exact = 1e-9;
   /// Standard errors of gain that it takes to claim something new: that inputs matter, that a
   /// scale or an earlier model should change. Noise passes this about once in fifty times.
   static constexpr double strong_evidence = 2;
-  /// The same for networks over a linear model, which they contain.
-  static constexpr double fair_evidence = 1;
-  /// Standard errors of loss in squared error that veto a choice. One row alone can reach 1.
+  /// The same for networks over a linear model, which they contain. A fold's few members also
+  /// understate the whole committee.
+  static constexpr double fair_evidence = 0.5;
+  /// Standard errors of squared error that a likelier choice may lose: so many for each nat that it
+  /// gains, up to a limit above 1, which one row alone can reach.
+  static constexpr double veto_per_nat = 2;
   static constexpr double veto = 1.5;
   /// One block in time is a single sample of the drift, which a linear model bears better. The
   /// others must cut its squared error by a quarter.
@@ -125,6 +130,18 @@ struct FitTuning {
   static constexpr Index pilot_rows = 1500;
   static constexpr Index pilot_held_out = 300;
 
+  // Kriging
+
+  /// It is tried up to so many features, and fitted to principal components from so many targets.
+  static constexpr Index kriging_features = 40;
+  static constexpr Index field_targets = 5;
+  /// Made-up rows for a pupil: a dozen to each weight of the largest.
+  static constexpr Index lesson_rows = 6000;
+  /// A pupil may add this share to its teacher's squared error, which is 3% of the RMSE.
+  static constexpr double pupil_share = 0.06;
+  /// For each size of pupil. Tuned.
+  static constexpr double pupil_work = 1.5e8;
+
   // Glitches and peaks
 
   /// Robust deviations from which a residual is suspect. Noise gets there once in 16,000 rows.
@@ -133,6 +150,8 @@ struct FitTuning {
   static constexpr double conviction(double rows) { return 5 * (1 + 10 / rows); }
   /// Suspects with less of the squared error raise the error of the fit by under 20%, and stay.
   static constexpr double bending_share = 1.0 / 3;
+  /// Once there are known to be glitches, the benefit of the doubt is gone.
+  static constexpr double known_bending_share = 0.05;
   /// Fits, the first included. Each takes the glitches that the last one's larger ones hid.
   static constexpr int most_rounds = 4;
   /// The share of the rows where the model knows least, and is apt to be the one that is wrong.

@@ -41,19 +41,22 @@ typedef struct {
   int feature_count, first_member, members, first_output, outputs;
 } $_committee;
 
-/* What widens a committee's intervals: its Laplace factor, and ramps across the gaps in the data. */
-typedef struct {
-  const $_real *laplace, *variances;
-  const $_feature *ramps;
-  int basis, ramp_count;
-} $_doubt;
-
 /* One network. Its units compute outer * tanh(inner * n) + shift, or the smooth rectifier. */
 typedef struct {
   $_real inner, outer, shift;
   const $_real *weights;
-  int first_width, depth, bypass, squareplus;
+  const int *widths;
+  int depth, bypass, squareplus;
 } $_member;
+
+/* What widens a committee's intervals: its Laplace factor, ramps across the gaps in the data,
+   and perhaps a network for the logarithm of a variance. */
+typedef struct {
+  const $_real *laplace, *variances;
+  const $_feature *ramps;
+  const $_member *log_variance;
+  int basis, ramp_count;
+} $_doubt;
 
 /* An interval reaches below and above u by so many times
    sqrt(noise + spread_weight * spread + leverage_weight * leverage + gap). */
@@ -177,7 +180,7 @@ typedef struct {
 /* Leaves each hidden layer's values in `hidden`, padded, one after the other. */
 static inline $_top $_forward(const $_member *net, const $_real *features, $_real *hidden,
                               int count, $_real *outputs) {
-  const int *width = $_widths + net->first_width;
+  const int *width = net->widths;
   $_top top = {net->weights, features, 0};
   for (int l = 0; l < net->depth; ++l) {
     top.count = $_padded(width[l + 1]);
@@ -204,7 +207,7 @@ static inline $_top $_forward(const $_member *net, const $_real *features, $_rea
 
 /* After a forward pass: the derivatives of output m with respect to the features. */
 static inline void $_backward(const $_member *net, $_top top, int m, $_real *slopes) {
-  const int *width = $_widths + net->first_width;
+  const int *width = net->widths;
   const $_real *output = top.weights + m * (top.count + 1 + net->bypass);
   $_real deltas[@_WIDEST] = {0};
   for (int j = 0; j < @_WIDEST; ++j) slopes[j] = j < top.count ? output[j] : 0;

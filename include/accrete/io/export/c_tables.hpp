@@ -79,24 +79,24 @@ inline void add_columns(CTables& c, const Encoding& encoding) {
   c.add_reals("shares", shares);
 }
 
+/// Adds its weights and widths under this name. Returns its `$_member`.
+inline std::string c_member(CTables& c, const Network& network, const std::string& name) {
+  const Architecture& shape = network.architecture;
+  const auto [squareplus, inner, outer, shift] = ActivationForm::of(shape);
+  std::vector<std::string> widths{c.integer(shape.inputs())};
+  for (const Index units : shape.topology().hidden) widths.push_back(c.integer(units));
+  c.add("int", "widths_" + name, widths);
+  c.add_reals("weights_" + name, c_weights(network));
+  return CTables::braces({c.real(inner), c.real(outer), c.real(shift), c.pointer("weights_" + name),
+                          c.pointer("widths_" + name), c.integer(shape.depth()),
+                          c.integer(shape.output().from_inputs), c.integer(squareplus)});
+}
+
 inline void add_members(CTables& c, const std::vector<Committee>& committees) {
   std::vector<std::string> rows;
-  std::vector<std::string> widths;
   for (const Committee& committee : committees) {
-    for (const Network& member : committee.members) {
-      const Architecture& shape = member.architecture;
-      const auto [squareplus, inner, outer, shift] = ActivationForm::of(shape);
-      const std::string weights = concat("weights_", rows.size());
-      c.add_reals(weights, c_weights(member));
-      rows.push_back(
-          CTables::braces({c.real(inner), c.real(outer), c.real(shift), c.pointer(weights),
-                           c.integer(std::ssize(widths)), c.integer(shape.depth()),
-                           c.integer(shape.output().from_inputs), c.integer(squareplus)}));
-      widths.push_back(c.integer(shape.inputs()));
-      for (const Index units : shape.topology().hidden) widths.push_back(c.integer(units));
-    }
+    for (const Network& member : committee.members) rows.push_back(c_member(c, member, concat(rows.size())));
   }
-  c.add("int", "widths", widths);
   c.add("$_member", "members", rows);
 }
 
@@ -136,11 +136,13 @@ inline std::string c_doubt(CTables& c, const Committee& committee, Index number)
     if (!values.empty()) c.add_reals(name, values);
     return c.pointer(name, values.empty());
   };
+  const std::string taught = concat("log_variance_", number);
+  if (committee.log_variance) c.add("$_member", taught, {c_member(c, *committee.log_variance, taught)});
   const auto& [ramps, variances] = committee.gaps;
   return CTables::braces(
       {reals("laplace_", factor),
        reals("variances_", {variances.data(), variances.data() + variances.size()}),
-       add_features(c, concat("ramps_", number), ramps), c.integer(laplace.rows()),
+       add_features(c, concat("ramps_", number), ramps), c.pointer(taught, !committee.log_variance), c.integer(laplace.rows()),
        c.integer(std::ssize(ramps))});
 }
 

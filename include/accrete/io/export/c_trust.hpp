@@ -55,12 +55,14 @@ static inline void $_interval(const $_real *x, $_real *value, $_real *low, $_rea
       for (int m = 0; m < c->outputs; ++m)
         gaps[m] += bump * bump * doubt->variances[m * doubt->ramp_count + j];
     }
+    if (doubt->log_variance) $_forward(doubt->log_variance, features, hidden, c->outputs, y);
     $_decode(c, x, sums, value);
     for (int m = 0; m < c->outputs; ++m) {
       const $_output *o = &$_outputs[c->first_output + m];
       const $_rule *rule = &$_rules[c->first_output + m];
       const $_real u = sums[m] / ($_real)c->members;
-      const $_real spread = squares[m] / ($_real)(c->members > 1 ? c->members - 1 : 1);
+      const $_real taught = doubt->log_variance ? $_exp($_clamp(y[m], -@_LOG_LIMIT, @_LOG_LIMIT)) : 0;
+      const $_real spread = squares[m] / ($_real)(c->members > 1 ? c->members - 1 : 1) + taught;
       const $_real deviation = $_sqrt($_noise_at(rule, u) + rule->spread_weight * spread +
                                       rule->leverage_weight * leverage + gaps[m]);
       low[o->target] = high[o->target] = value[o->target];

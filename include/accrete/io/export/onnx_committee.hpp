@@ -133,9 +133,15 @@ class OnnxCommittee {
       const Tensor difference = g_.node("Sub", {member.outputs, mean_});
       squares.push_back(g_.node("Mul", {difference, difference}));
     }
-    const Tensor spread_weights =
-        each([&](const Output& o) { return ratio(o.interval.spread_weight, size() - 1); });
-    std::vector<Tensor> terms{noise(), g_.node("Mul", {g_.node("Sum", squares), spread_weights})};
+    Tensor spread = g_.node("Mul", {g_.node("Sum", squares), g_.scalar(ratio(1, size() - 1))});
+    if (committee_.log_variance) {
+      constexpr double limit = Committee::log_variance_limit;
+      const Tensor logs = OnnxNetwork(g_, *committee_.log_variance, members_[0].features).outputs;
+      const std::vector held(committee_.outputs.size(), ScalarMap{.low = -limit, .high = limit, .curve = Curve::exp});
+      spread = g_.node("Add", {spread, onnx_maps(g_, logs, held)});
+    }
+    const Tensor spread_weights = each([](const Output& o) { return o.interval.spread_weight; });
+    std::vector<Tensor> terms{noise(), g_.node("Mul", {spread, spread_weights})};
     if (committee_.laplace.rows() > 0) {
       const Tensor leverage =
           g_.reduce("ReduceSumSquare", members_[0].times_basis(g_, panel(committee_.laplace)));

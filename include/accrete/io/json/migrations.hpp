@@ -43,7 +43,8 @@ class FromVersion1 {
                          {"members", list(content, "members")},
                          {"outputs", outputs_of(content)},
                          {"laplace", list(content, "laplace")},
-                         {"gaps", {{"ramps", Json::array()}, {"variances", Json::array()}}}};
+                         {"log_variance", Json::array()},
+ {"gaps", {{"ramps", Json::array()}, {"variances", Json::array()}}}};
     content["committees"] = Json::array({committee});
     Json& summary = content["summary"];
     require(summary.is_object(), "the file's content.summary must be an object");

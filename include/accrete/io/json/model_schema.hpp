@@ -32,10 +32,11 @@ struct StoredNetwork {
   }
 };
 
-/// The members are in `networks`.
+/// Its networks are beside it: the members, and one or none for the variance.
 struct StoredCommittee {
   Committee committee = {};
   std::vector<StoredNetwork> networks = {};
+  std::vector<StoredNetwork> log_variance = {};
 };
 
 /// The committees are not in `parts`.
@@ -98,6 +99,7 @@ struct Fields<StoredCommittee> {
     field("outputs", stored.committee.outputs);
     field("laplace", stored.committee.laplace);
     field("gaps", stored.committee.gaps);
+ field("log_variance", stored.log_variance);
   }
 };
 

@@ -1,0 +1,187 @@
+#pragma once
+
+// Kriging as a candidate, blended with networks by their held-out errors, and delivered as two
+// networks: one that was taught its values, and one its variance.
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/kriging/made_up_rows.hpp"
+#include "accrete/fit/kriging/process_fit.hpp"
+#include "accrete/fit/kriging/teach.hpp"
+
+namespace accrete::detail {
+
+/// The share of `other` in a blend with the least squared error, from 0 to 1.
+inline double blend_share(const Cases& own, const std::vector<double>& other) {
+  const auto step = [&](const HeldOutCase& c) { return other[&c - own.data()] - c.uncertainty.value; };
+  const double share = ratio(weighted_mean(own, [&](const auto& c) { return c.residual * step(c); }),
+                             weighted_mean(own, [&](const auto& c) { return step(c) * step(c); }));
+  return is_finite(share) ? std::clamp(share, 0.0, 1.0) : 0;
+}
+
+/// The network whose outputs are mixᵀ times those of this one, plus the shifts.
+inline Network with_mixed_outputs(const Network& network, const Matrix& mix, const Vector& shifts) {
+  const Architecture& old = network.architecture;
+  Network mixed{{old.inputs(), old.topology(), mix.cols(), old.activation()}, network.weights};
+  mixed.weights.conservativeResize(mixed.architecture.size());
+  const Layer& output = mixed.architecture.output();
+  copy(panel(product(panel(mix).transposed(), old.output().of(network.weights.data()))),
+       output.of(mixed.weights.data()));
+  for (Index m = 0; m < mix.cols(); ++m) output.threshold(mixed.weights.data(), m) += shifts[m];
+  return mixed;
+}
+
+class Kriging final : public Candidate {
+ public:
+  /// Networks that have predicted every fold of a lone target, and which output of theirs it is.
+  struct Partner {
+    std::shared_ptr<Candidate> networks = {};
+    Index output = 0;
+  };
+
+  /// The view is of one target, or of a field of many.
+  Kriging(const FitData& data, Committee view, Partner partner, Index most_weights, Supervisor& supervisor)
+      : Candidate(data, std::move(view)),
+        runs_(data, this->view()),
+        fit_(runs_, supervisor),
+        partner_(std::move(partner)),
+        most_weights_(most_weights) {
+    if (fit_.components() == 0) return;
+    find_cases();
+    if (partner_.networks) blend();
+  }
+
+  /// Its lengths have seen the held-out rows, which flatters it by about half a nat for each.
+  double optimism() const {
+    return static_cast<double>(view().features.size() + 1) / 2 / static_cast<double>(runs_.count());
+  }
+
+  std::string describe() const override {
+    return concat(pupil_, " taught by kriging",
+                  width() > 1 ? concat(" of ", fit_.components(), " principal components") : "",
+                  share_ > 0 ? concat(", blended with ", percent(share_), " of ", partner_.networks->describe()) : "");
+  }
+
+  double delivery_variance(Index) const override { return pupil_error_; }
+
+ private:
+  bool predict_fold(Index fold, HeldOut& held_out) override {
+    if (cases_.empty()) return false;
+    held_out.outputs.resize(width());
+    for (Index m = 0; m < width(); ++m)
+      held_out.outputs[m].assign(cases_[m].begin(), cases_[m].begin() + runs_.ends[fold]);
+    return true;
+  }
+
+  void find_cases() {
+    const Matrix means = product(panel(fit_.directions()).transposed(), panel(fit_.held_out().scores));
+    cases_.resize(width());
+    for (Index fold = 0; fold < std::ssize(runs_.ends); ++fold) {
+      const Buffer<double> raw = read_all<double>(*data().held_out(fold));
+      for (Index m = 0; m < width(); ++m) {
+        for (Index r = 0; r < raw.cols(); ++r) {
+          const Index p = std::ssize(cases_[m]);
+          const double present = runs_.present(m, p);
+          cases_[m].push_back({{means(m, p), fit_.variance_shares()[m] * fit_.held_out().variance[p]},
+                               raw.view()(target(m), r),
+                               present * (runs_.values(m, p) - means(m, p)),
+                               present * raw.view()(data().sample()->outputs(), r)});
+        }
+      }
+    }
+  }
+
+  /// From the partner's units to these.
+  double restated(double u) const {
+    return view().outputs[0].map.inverse()(partner_.networks->view().outputs[partner_.output].map(u));
+  }
+
+  /// A share under a tenth gains nothing that the rows could show.
+  void blend() {
+    std::vector<double> other;
+    for (const HeldOutCase& c : partner_.networks->held_out().outputs[partner_.output])
+      other.push_back(restated(c.uncertainty.value));
+    share_ = blend_share(cases_[0], other);
+    if (share_ < 0.1) share_ = 0;
+    for (std::size_t p = 0; p < other.size(); ++p) {
+      HeldOutCase& c = cases_[0][p];
+      const double step = share_ * (other[p] - c.uncertainty.value);
+      c.uncertainty.value += step;
+      if (c.weight > 0) c.residual -= step;
+    }
+  }
+
+  void add_partner(Panel<const double> raw, Matrix& values) const {
+    const RoundedCommittee<double> rounded(partner_.networks->finished());
+    CommitteePass<double> pass(rounded, data().encoding(), raw.cols);
+    pass.predict(raw);
+    for (Index p = 0; p < raw.cols; ++p)
+      values(0, p) = std::lerp(values(0, p), restated(pass.mean()(partner_.output, p)), share_);
+  }
+
+  Committee finish() override {
+    const FitOptions& options = data().options();
+    const Buffer<double> real = read_all<double>(*data().sample());
+    Random random(options.seed);
+    const Index inputs = data().sample()->inputs();
+    const Buffer<double> raw = made_up_rows(data().encoding(), real.view().slice(real.rows() - inputs, inputs),
+                                            FitTuning::lesson_rows, random);
+    Buffer<double> features(std::ssize(view().features), raw.cols());
+    encode(view().features, data().encoding(), raw.view(), features.view());
+    auto [values, variances] = fit_.predict(features.view());
+    if (share_ > 0) add_partner(raw.view(), values);
+
+    // The pupil need be true only to within what the teacher knows.
+    const double error = loss() * static_cast<double>(width());
+    const Vector& usual = fit_.held_out().variance;
+    const double typical = RobustSpread::of({usual.begin(), usual.end()}).centre;
+    const Vector weights = (typical / (variances.array() + typical)).max(FitTuning::least_weight);
+    const auto components = static_cast<double>(fit_.components());
+    const double effort = options.effort == Effort::quick ? 0.1 : options.effort == Effort::thorough ? 4 : 1;
+    Syllabus syllabus{.topologies = pupil_sizes(),
+                      .goal = std::max(FitTuning::pupil_share * error / components, 1e-14),
+                      .work = effort * FitTuning::pupil_work * std::sqrt(components),
+                      .most_weights = most_weights_ / 2 / width() * fit_.components(),
+                      .seed = options.seed,
+                      .threads = options.threads};
+    const Pupil pupil = *teach({features.view(), panel(values), weights.data()}, syllabus);
+    pupil_ = "one network of " + accrete::describe(pupil.network.architecture);
+    pupil_error_ = pupil.error * components / static_cast<double>(width());
+
+    Committee committee = view();
+    committee.members = {with_mixed_outputs(pupil.network, fit_.directions(), Vector::Zero(width()))};
+    // To within 20% of the deviation, and no lower than a fifth of the usual one
+    const Matrix logs = (variances.array() + typical / 25).log().transpose();
+    const Vector even = Vector::Ones(raw.cols());
+    syllabus = {{{{4}, false}, {{12}, false}, {{16, 8}, false}}, 0.16, effort * FitTuning::pupil_work / 10,
+                most_weights_ / 2 / width(), options.seed, options.threads};
+    if (const auto doubt = teach({features.view(), panel(logs), even.data()}, syllabus)) {
+      committee.log_variance = with_mixed_outputs(doubt->network, Matrix::Ones(1, width()),
+                                                  fit_.variance_shares().array().log());
+    }
+    return committee;
+  }
+
+  /// The last layer must be able to carry every component.
+  std::vector<Topology> pupil_sizes() const {
+    const Index more = fit_.components() - 1;
+    if (more > 4) return {{{24, 12 + more}}, {{32, 20 + more}}};
+    return {{{6 + more}}, {{12, 8 + more}}, {{20, 14 + more}}};
+  }
+
+  Runs runs_;
+  ProcessFit fit_;
+  Partner partner_;
+  Index most_weights_;
+  double share_ = 0;  ///< the partner's
+  std::vector<Cases> cases_;
+  std::string pupil_;
+  double pupil_error_ = 0;
+};
+
+}  // namespace accrete::detail
