@@ -37,8 +37,9 @@ function(accrete_misuse name message)
 endfunction()
 
 if(NOT MSVC)
-  accrete_misuse(trainer "error.*TrainerState.*state.step\\(point\\)")
-  accrete_misuse(activation "error.*Activation.*A::slope")
+  accrete_misuse(trainer "error.*Trainer.*start\\(objective\\).step")
+  # Clang 14 names the activation that fails its constraints, but not the requirement.
+  accrete_misuse(activation "error.*(A::slope|constraints not satisfied[^\n]*OwnActivation)")
   accrete_misuse(initialiser "error.*Initialiser.*init.set_outputs")
   accrete_misuse(loss "error.*Loss.*L::curvature")
   accrete_misuse(least_squares "error.*NeedsSquaredError")

@@ -26,7 +26,8 @@ concept TrainerState = std::move_constructible<S> && requires(S state, Point& po
 /// A trainer is an aggregate of settings. `start` checks them and returns the state of one run,
 /// which may keep a reference to the objective.
 template <class T>
-concept Trainer = requires(const T trainer, Objective& objective) {
+concept Trainer = requires(const T trainer, Objective& objective, Point& point) {
+  trainer.start(objective).step(point);  // implied by the next, but GCC explains this one better
   { trainer.start(objective) } -> TrainerState;
 };
 

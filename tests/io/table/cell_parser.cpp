@@ -1,7 +1,7 @@
 #include "accrete/io/table/cell_parser.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("the usual spellings of a missing value are known") {
   const auto table = table_of("x,y\n1,1\n,1\nNA,1\nn/a,1\n?,1\nNaN,1\n#N/A,1\n-,1\nNone,1\n2,1\n");

@@ -1,7 +1,7 @@
 #include "accrete/io/table/column.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("a level is found by its text or its value") {
   const Texts levels{"1", "2.0", "many"};

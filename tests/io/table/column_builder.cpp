@@ -1,7 +1,7 @@
 #include "accrete/io/table/column_builder.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("a category has sorted levels, spelt as in the file") {
   const auto table = table_of("k,x\nb,1\n007,1\nNone,1\n,1\nb,1\n");

@@ -1,7 +1,7 @@
 #include "accrete/io/table/date.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("dates are seconds since 1970") {
   constexpr double tenth_of_march_2004 = 1078876800;

@@ -1,7 +1,7 @@
 #include "accrete/io/table/decimal_marks.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("one column can show the decimal mark for another") {
   CHECK(numbers_of(table_of("a;b\n1,234;2,5\n"), "a") == Numbers{1.234});

@@ -1,7 +1,7 @@
 #include "accrete/io/table/footer.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("totals and remarks are left out at the end only") {
   const auto table = table_of("k,x\na,1\nb,2\nc,4\nTotal,7\n,\nSource: us\n");

@@ -1,7 +1,7 @@
 #include "accrete/io/table/head.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("the separator is found") {
   const std::string text = GENERATE(

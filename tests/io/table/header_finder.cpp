@@ -1,7 +1,7 @@
 #include "accrete/io/table/header_finder.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("titles, group names and units are left out, and noted") {
   const std::string top =

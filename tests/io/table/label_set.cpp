@@ -1,7 +1,7 @@
 #include "accrete/io/table/label_set.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 namespace {
 

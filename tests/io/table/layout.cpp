@@ -1,7 +1,7 @@
 #include "accrete/io/table/layout.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("index columns are left out") {
   const std::string text = GENERATE(

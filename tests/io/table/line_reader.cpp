@@ -1,7 +1,7 @@
 #include "accrete/io/table/line_reader.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("any line ends are read, with or without a byte-order mark") {
   const std::string text = GENERATE("a,b\n1,2\n3,4\n", "a,b\r\n1,2\r\n3,4", "a,b\r1,2\r3,4\r",

@@ -1,8 +1,8 @@
 #include "accrete/io/table/missing_marker.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
 #include "support/shared.hpp"
-#include "tables.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 #include "accrete/io/table/number.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 TEST_CASE("numbers are read as people write them") {
   using accrete::detail::parse_number;

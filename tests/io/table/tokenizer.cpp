@@ -1,7 +1,7 @@
 #include "accrete/io/table/tokenizer.hpp"
 
+#include "io/tables.hpp"
 #include "support/catch.hpp"
-#include "tables.hpp"
 
 namespace {
 
