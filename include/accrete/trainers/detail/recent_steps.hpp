@@ -34,9 +34,10 @@ class RecentSteps final : public InverseHessian {
 
   Vector downhill(const Vector& gradient) override {
     Vector rest = gradient;
-    for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
-      pair->share = dot(pair->step, rest) / pair->curvature;
-      rest -= pair->share * pair->change;
+    for (Index k = std::ssize(pairs_) - 1; k >= 0; --k) {
+      Pair& pair = pairs_[k];
+      pair.share = dot(pair.step, rest) / pair.curvature;
+      rest -= pair.share * pair.change;
     }
     Vector direction = -scale_ * rest;
     for (const Pair& pair : pairs_) {
