@@ -91,7 +91,9 @@ class Chooser {
         {selected, "linear in a selection of the inputs"},
         {data().classifies() ? whole : held, "linear"},
         {data().features(data().classifies() ? InputScale::tamed : InputScale::logs), "linear"},
-        {data().classifies() ? whole : with_squares(selected.empty() ? held : selected, data().inputs()), "a sum of parabolas"}};
+        {data().classifies() ? whole
+                             : with_squares(selected.empty() ? held : selected, data().inputs()),
+         "a sum of parabolas"}};
     for (const auto* kind = std::begin(kinds); kind != std::end(kinds); ++kind) {
       const std::vector<Feature>& features = kind->first;
       const auto is_same = [&](const auto& other) { return other.first == features; };
@@ -113,13 +115,14 @@ class Chooser {
     if (data().classifies()) return targets;
     std::erase_if(targets, [&](Index m) {
       const Cases& cases = choices.by_target()[m].cases();
-      return weighted_rms(cases, [](const HeldOutCase& c) { return c.residual; }) < FitTuning::exact;
+      return weighted_rms(cases, [](const HeldOutCase& c) { return c.residual; }) <
+             FitTuning::exact;
     });
     return targets;
   }
 
-  /// Of a limit on the weights each target has an equal share. A committee for several gives up what
-  /// it would cost to leave them to sums of parabolas.
+  /// Of a limit on the weights each target has an equal share. A committee for several gives up
+  /// what it would cost to leave them to sums of parabolas.
   Index room_for(Index targets) const {
     const Index reserve = targets > 1 ? std::ssize(data().features(InputScale::held)) : 0;
     const Index each = data().options().max_weights / std::ssize(data().targets());
@@ -142,8 +145,8 @@ class Chooser {
     }
   }
 
-  /// It takes its held-out predictions from one factor of all the rows, so they must be few, and not
-  /// in time order.
+  /// It takes its held-out predictions from one factor of all the rows, so they must be few, and
+  /// not in time order.
   void offer_kriging() {
     const std::vector<Index> targets = open_targets();
     if (data().classifies() || data().folds().in_time() ||
@@ -152,13 +155,17 @@ class Chooser {
     const auto offer = [&](Committee view, const Kriging::Partner& partner) {
       const Index columns = std::ssize(view.features) + std::ssize(view.outputs);
       const Index room = room_for(std::ssize(view.outputs));
-      if (std::ssize(view.features) > FitTuning::kriging_features || room < 4 * FitTuning::modest_weights * columns) return;
-      const auto kriging = std::make_shared<Kriging>(data(), std::move(view), partner, room, *supervisor_);
+      if (std::ssize(view.features) > FitTuning::kriging_features ||
+          room < 4 * FitTuning::modest_weights * columns)
+        return;
+      const auto kriging =
+          std::make_shared<Kriging>(data(), std::move(view), partner, room, *supervisor_);
       choices.offer(kriging, {FitTuning::fair_evidence, kriging->optimism()});
     };
     if (std::ssize(targets) >= FitTuning::field_targets) {
       if (supervisor_->proceed())
-        offer({feature_choices(data(), targets).front(), data().outputs(targets, Curve::identity)}, {});
+        offer({feature_choices(data(), targets).front(), data().outputs(targets, Curve::identity)},
+              {});
       return;
     }
     for (const Index m : targets) {
@@ -203,7 +210,7 @@ class Chooser {
   const FitData* data_;
   Supervisor* supervisor_;
   std::vector<Kriging::Partner> partners_;  ///< for each target
-  std::deque<Committee> starts_;  ///< which the continuations point to
+  std::deque<Committee> starts_;            ///< which the continuations point to
 };
 
 }  // namespace accrete::detail

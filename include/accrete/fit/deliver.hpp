@@ -61,11 +61,13 @@ inline void calibrate(Output& output, const Choice& choice, const TargetColumn& 
   if (choice.candidate->view().members.empty()) output.smear = calibrate_smear(output.map, cases);
   output.interval = calibrate_interval(cases, choice.candidate->data().encoding().outputs());
   choice.candidate->adapt(output.interval, choice.output);
-  for (double& noise : output.interval.noise) noise += choice.candidate->delivery_variance(choice.output);
+  for (double& noise : output.interval.noise)
+    noise += choice.candidate->delivery_variance(choice.output);
 }
 
 /// Adds to each target's claimed error a mean square in the networks' units.
-inline void add_to_errors(ModelParts& parts, const Choices& choices, const std::vector<double>& squares) {
+inline void add_to_errors(ModelParts& parts, const Choices& choices,
+                          const std::vector<double>& squares) {
   for (const Output* output : parts.outputs()) {
     const double slope =
         weighted_rms(choices.by_target()[output->target].cases(),
@@ -108,7 +110,8 @@ inline ModelParts deliver(const FitData& data, const Choices& choices) {
   parts.summary.choice = abridged(std::ssize(done), "; ", [&](Index k) { return descriptions[k]; });
   parts.summary.error = choices.errors();
   std::vector<double> copying;
-  for (const Choice& choice : by_target) copying.push_back(choice.candidate->delivery_variance(choice.output));
+  for (const Choice& choice : by_target)
+    copying.push_back(choice.candidate->delivery_variance(choice.output));
   add_to_errors(parts, choices, copying);
   parts.summary.held_out_rows = done[0]->held_out().rows();
   for (const Candidate* candidate : done)

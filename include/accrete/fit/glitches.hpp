@@ -131,7 +131,7 @@ class GlitchSearch {
       }
       totals.energy += cell.energy();
       if (std::abs(cell.score) >= FitTuning::suspicion && std::abs(cell.residual) >= least_peak)
- totals.high_energy += cell.energy();
+        totals.high_energy += cell.energy();
       totals.distance_at_mode[cell.actual == facts.mode] += std::abs(cell.predicted - facts.mode);
       ++totals.cells_at_mode[cell.actual == facts.mode];
     });
@@ -177,7 +177,8 @@ class GlitchSearch {
 
     double energy = 0;
     for (const Residual& cell : suspects) energy += was_set_aside(cell) ? 0 : cell.energy();
-    const double share = set_aside_->empty() ? FitTuning::bending_share : FitTuning::known_bending_share;
+    const double share =
+        set_aside_->empty() ? FitTuning::bending_share : FitTuning::known_bending_share;
     const bool bend = totals.stuck > 0 || data_->team().sum(energy) > share * totals.energy;
     findings_.call_for_refit |= bend;
     for (const Residual& cell : suspects) {
@@ -276,7 +277,8 @@ class GlitchSearch {
   /// bends the fit, two ramps can draw it.
   void note_peak(Index target, const Peak& peak, double square) {
     const Stretch& s = peak.box.front();
-    if (s.axis >= std::ssize(data_->inputs()) || !data_->inputs()[s.axis].scales || square < least_peak * least_peak)
+    if (s.axis >= std::ssize(data_->inputs()) || !data_->inputs()[s.axis].scales ||
+        square < least_peak * least_peak)
       return;
     const std::optional<double> before = axes().before(s);
     const std::optional<double> after = axes().after(s);
@@ -287,7 +289,8 @@ class GlitchSearch {
                                target, square, members / axes().rows()});
     const Totals& totals = totals_[target];
     if (members < 3 || s.share * axes().rows() > 2 * members ||
-        !totals.bent_by(2 * square * members * totals.weight / axes().rows())) return;
+        !totals.bent_by(2 * square * members * totals.weight / axes().rows()))
+      return;
     const double spacing = 1 / static_cast<double>(data_->sample()->rows());
     if (before)
       findings_.edges.push_back({Feature::ramp(s.axis, from, s.low), target, square / 4, spacing});

@@ -109,10 +109,10 @@ inline std::optional<Revisions> revised(Revisions revisions, const Findings& fin
                                         const FitOptions& options) {
   const bool new_glitches = findings.call_for_refit && !options.keep_all;
   // An earlier model's networks have no place for more features.
-  const bool new_peaks =
-      !findings.edges.empty() && options.start == nullptr;
+  const bool new_peaks = !findings.edges.empty() && options.start == nullptr;
   if (new_glitches) revisions.set_aside = findings.glitches;
-  if (new_peaks) revisions.edges.insert(revisions.edges.end(), findings.edges.begin(), findings.edges.end());
+  if (new_peaks)
+    revisions.edges.insert(revisions.edges.end(), findings.edges.begin(), findings.edges.end());
   return new_glitches || new_peaks ? std::optional(std::move(revisions)) : std::nullopt;
 }
 

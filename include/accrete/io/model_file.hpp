@@ -32,8 +32,10 @@ inline std::string parts_to_json(const ModelParts& parts) {
   StoredModel stored{.parts = parts};
   for (Committee& committee : std::exchange(stored.parts.committees, {})) {
     StoredCommittee& own = stored.committees.emplace_back();
-    for (const Network& member : std::exchange(committee.members, {})) own.networks.push_back(store(member));
-    if (const auto network = std::exchange(committee.log_variance, {})) own.log_variance = {store(*network)};
+    for (const Network& member : std::exchange(committee.members, {}))
+      own.networks.push_back(store(member));
+    if (const auto network = std::exchange(committee.log_variance, {}))
+      own.log_variance = {store(*network)};
     own.committee = std::move(committee);
   }
   stored.self_check = make_self_check(parts, probe_rows(parts.encoding, SelfCheck::rows));

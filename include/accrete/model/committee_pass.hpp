@@ -55,7 +55,8 @@ class CommitteePass {
       block_of_.push_back(std::ssize(blocks_) - 1);
       previous = &member.architecture;
     }
-    if (const auto& network = committee.exact->log_variance) blocks_.emplace_back(network->architecture, 0, capacity);
+    if (const auto& network = committee.exact->log_variance)
+      blocks_.emplace_back(network->architecture, 0, capacity);
   }
 
   const Committee& committee() const { return *rounded_->exact; }
@@ -145,7 +146,9 @@ class CommitteePass {
     Signals<T>& block = blocks_.back();
     block.forward(rounded_->variance_weights.data());
     constexpr double limit = Committee::log_variance_limit;
-    map(spread(), [](Pack<T> sum, Pack<T> y) { return sum + exp(clamp(y, -limit, limit)); }, spread(), block.outputs());
+    map(
+        spread(), [](Pack<T> sum, Pack<T> y) { return sum + exp(clamp(y, -limit, limit)); },
+        spread(), block.outputs());
   }
 
   void find_gaps(Panel<const double> raw) {
@@ -165,7 +168,8 @@ class CommitteePass {
   Buffer<double> ramps_;
   Buffer<double> gaps_;
   Buffer<T> memory_;
-  std::vector<Signals<T>> blocks_;  ///< for each run of members of one architecture, then the variance
+  std::vector<Signals<T>>
+      blocks_;  ///< for each run of members of one architecture, then the variance
   std::vector<Index> block_of_;
 };
 

@@ -143,7 +143,8 @@ inline bool prefers(const Scores& challenger, const Scores& holder, Burden burde
   const auto tolerance = [&](double nats) {
     return std::min(FitTuning::veto, FitTuning::veto_per_nat * nats) * squares.standard_error;
   };
-  if (likelihood.exceeds(burden.evidence, burden.margin)) return -squares.mean <= tolerance(likelihood.mean);
+  if (likelihood.exceeds(burden.evidence, burden.margin))
+    return -squares.mean <= tolerance(likelihood.mean);
   return likelihood.mean < 0 && burden.margin == 0 &&
          squares.mean > burden.evidence * squares.standard_error + tolerance(-likelihood.mean) &&
          squares.mean > FitTuning::exact * FitTuning::exact;

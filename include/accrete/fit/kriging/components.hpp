@@ -27,9 +27,11 @@ inline Components principal_components(Matrix values, Index most, double toleran
   for (; count < most; ++count) {
     Vector energies = Vector::Zero(values.cols());
     for (Index m = 0; m < values.rows(); ++m) energies += values.row(m).cwiseAbs2().transpose();
-    const double left = dot(energies, Vector::Ones(energies.size())) / static_cast<double>(values.size());
+    const double left =
+        dot(energies, Vector::Ones(energies.size())) / static_cast<double>(values.size());
     if (left == 0 || (count > 0 && left <= tolerance)) break;
-    Vector direction = values.col(std::max_element(energies.begin(), energies.end()) - energies.begin());
+    Vector direction =
+        values.col(std::max_element(energies.begin(), energies.end()) - energies.begin());
     for (int round = 0; round < 4; ++round) {
       for (Index m = 0; m < values.rows() && round > 0; ++m)
         direction[m] = dot(&values(m, 0), score.data(), score.size());
@@ -52,7 +54,8 @@ inline Components principal_components(Matrix values, const Matrix& present, Ind
   for (Index rank = 1; rank <= most && !complete; ++rank) {
     for (int round = 0; round < 4; ++round) {
       const auto [directions, scores] = principal_components(values, rank, tolerance);
-      values = (present.array() > 0).select(values, product(panel(directions).transposed(), panel(scores)));
+      values = (present.array() > 0)
+                   .select(values, product(panel(directions).transposed(), panel(scores)));
     }
   }
   return principal_components(std::move(values), most, tolerance);

@@ -68,7 +68,8 @@ class GaussianProcess {
     factor_.solve(shares_.data());
     variance_ = std::max(dot(y_, shares_) / count_, 1e-300);
     double cost = count_ / 2 * std::log(variance_);
-    for (Index p = 0; p < size(); ++p) cost += weights_[p] > 0 ? std::log(factor_.upper()(p, p)) : 0;
+    for (Index p = 0; p < size(); ++p)
+      cost += weights_[p] > 0 ? std::log(factor_.upper()(p, p)) : 0;
     return cost;
   }
 
@@ -90,7 +91,8 @@ class GaussianProcess {
     multiply(pulled.view(), scaled_.view(), w);
     for (Index f = 0; f < features(); ++f) {
       const double* z = scaled_.view()[f];
-      for (Index p = 0; p < size(); ++p) result[f] += 2 * z[p] * (z[p] * sums[p] - pulled.view()(f, p));
+      for (Index p = 0; p < size(); ++p)
+        result[f] += 2 * z[p] * (z[p] * sums[p] - pulled.view()(f, p));
     }
     return result;
   }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/core/readable.hpp"
 #include "accrete/fit/kriging/made_up_rows.hpp"
 #include "accrete/fit/kriging/process_fit.hpp"
 #include "accrete/fit/kriging/teach.hpp"
@@ -18,9 +19,12 @@ namespace accrete::detail {
 
 /// The share of `other` in a blend with the least squared error, from 0 to 1.
 inline double blend_share(const Cases& own, const std::vector<double>& other) {
-  const auto step = [&](const HeldOutCase& c) { return other[&c - own.data()] - c.uncertainty.value; };
-  const double share = ratio(weighted_mean(own, [&](const auto& c) { return c.residual * step(c); }),
-                             weighted_mean(own, [&](const auto& c) { return step(c) * step(c); }));
+  const auto step = [&](const HeldOutCase& c) {
+    return other[&c - own.data()] - c.uncertainty.value;
+  };
+  const double share =
+      ratio(weighted_mean(own, [&](const auto& c) { return c.residual * step(c); }),
+            weighted_mean(own, [&](const auto& c) { return step(c) * step(c); }));
   return is_finite(share) ? std::clamp(share, 0.0, 1.0) : 0;
 }
 
@@ -45,7 +49,8 @@ class Kriging final : public Candidate {
   };
 
   /// The view is of one target, or of a field of many.
-  Kriging(const FitData& data, Committee view, Partner partner, Index most_weights, Supervisor& supervisor)
+  Kriging(const FitData& data, Committee view, Partner partner, Index most_weights,
+          Supervisor& supervisor)
       : Candidate(data, std::move(view)),
         runs_(data, this->view()),
         fit_(runs_, supervisor),
@@ -64,7 +69,9 @@ class Kriging final : public Candidate {
   std::string describe() const override {
     return concat(pupil_, " taught by kriging",
                   width() > 1 ? concat(" of ", fit_.components(), " principal components") : "",
-                  share_ > 0 ? concat(", blended with ", percent(share_), " of ", partner_.networks->describe()) : "");
+                  share_ > 0 ? concat(", blended with ", percent(share_), " of ",
+                                      partner_.networks->describe())
+                             : "");
   }
 
   double delivery_variance(Index) const override { return pupil_error_; }
@@ -79,7 +86,8 @@ class Kriging final : public Candidate {
   }
 
   void find_cases() {
-    const Matrix means = product(panel(fit_.directions()).transposed(), panel(fit_.held_out().scores));
+    const Matrix means =
+        product(panel(fit_.directions()).transposed(), panel(fit_.held_out().scores));
     cases_.resize(width());
     for (Index fold = 0; fold < std::ssize(runs_.ends); ++fold) {
       const Buffer<double> raw = read_all<double>(*data().held_out(fold));
@@ -87,10 +95,11 @@ class Kriging final : public Candidate {
         for (Index r = 0; r < raw.cols(); ++r) {
           const Index p = std::ssize(cases_[m]);
           const double present = runs_.present(m, p);
-          cases_[m].push_back({{means(m, p), fit_.variance_shares()[m] * fit_.held_out().variance[p]},
-                               raw.view()(target(m), r),
-                               present * (runs_.values(m, p) - means(m, p)),
-                               present * raw.view()(data().sample()->outputs(), r)});
+          cases_[m].push_back(
+              {{means(m, p), fit_.variance_shares()[m] * fit_.held_out().variance[p]},
+               raw.view()(target(m), r),
+               present * (runs_.values(m, p) - means(m, p)),
+               present * raw.view()(data().sample()->outputs(), r)});
         }
       }
     }
@@ -98,7 +107,8 @@ class Kriging final : public Candidate {
 
   /// From the partner's units to these.
   double restated(double u) const {
-    return view().outputs[0].map.inverse()(partner_.networks->view().outputs[partner_.output].map(u));
+    return view().outputs[0].map.inverse()(
+        partner_.networks->view().outputs[partner_.output].map(u));
   }
 
   /// A share under a tenth gains nothing that the rows could show.
@@ -129,8 +139,9 @@ class Kriging final : public Candidate {
     const Buffer<double> real = read_all<double>(*data().sample());
     Random random(options.seed);
     const Index inputs = data().sample()->inputs();
-    const Buffer<double> raw = made_up_rows(data().encoding(), real.view().slice(real.rows() - inputs, inputs),
-                                            FitTuning::lesson_rows, random);
+    const Buffer<double> raw =
+        made_up_rows(data().encoding(), real.view().slice(real.rows() - inputs, inputs),
+                     FitTuning::lesson_rows, random);
     Buffer<double> features(std::ssize(view().features), raw.cols());
     encode(view().features, data().encoding(), raw.view(), features.view());
     auto [values, variances] = fit_.predict(features.view());
@@ -142,7 +153,9 @@ class Kriging final : public Candidate {
     const double typical = RobustSpread::of({usual.begin(), usual.end()}).centre;
     const Vector weights = (typical / (variances.array() + typical)).max(FitTuning::least_weight);
     const auto components = static_cast<double>(fit_.components());
-    const double effort = options.effort == Effort::quick ? 0.1 : options.effort == Effort::thorough ? 4 : 1;
+    const double effort = options.effort == Effort::quick      ? 0.1
+                          : options.effort == Effort::thorough ? 4
+                                                               : 1;
     Syllabus syllabus{.topologies = pupil_sizes(),
                       .goal = std::max(FitTuning::pupil_share * error / components, 1e-14),
                       .work = effort * FitTuning::pupil_work * std::sqrt(components),
@@ -154,12 +167,17 @@ class Kriging final : public Candidate {
     pupil_error_ = pupil.error * components / static_cast<double>(width());
 
     Committee committee = view();
-    committee.members = {with_mixed_outputs(pupil.network, fit_.directions(), Vector::Zero(width()))};
+    committee.members = {
+        with_mixed_outputs(pupil.network, fit_.directions(), Vector::Zero(width()))};
     // To within 20% of the deviation, and no lower than a fifth of the usual one
     const Matrix logs = (variances.array() + typical / 25).log().transpose();
     const Vector even = Vector::Ones(raw.cols());
-    syllabus = {{{{4}, false}, {{12}, false}, {{16, 8}, false}}, 0.16, effort * FitTuning::pupil_work / 10,
-                most_weights_ / 2 / width(), options.seed, options.threads};
+    syllabus = {{{{4}, false}, {{12}, false}, {{16, 8}, false}},
+                0.16,
+                effort * FitTuning::pupil_work / 10,
+                most_weights_ / 2 / width(),
+                options.seed,
+                options.threads};
     if (const auto doubt = teach({features.view(), panel(logs), even.data()}, syllabus)) {
       committee.log_variance = with_mixed_outputs(doubt->network, Matrix::Ones(1, width()),
                                                   fit_.variance_shares().array().log());

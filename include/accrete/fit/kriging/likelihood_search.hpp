@@ -30,7 +30,9 @@ inline Tuned tune(GaussianProcess& process, Hyperparameters start, int steps) {
   const Vector centre = first_guess(start.kernel, process.features(), 1).logs;
   Vector precision = Vector::Constant(centre.size(), 1.0 / 9);
   precision[process.features()] = 1.0 / 100;
-  const auto pull = [&](const Vector& logs) -> Vector { return precision.cwiseProduct(logs - centre); };
+  const auto pull = [&](const Vector& logs) -> Vector {
+    return precision.cwiseProduct(logs - centre);
+  };
   const auto cost_at = [&](const Hyperparameters& hyper) {
     const double cost = process.condition(hyper);
     return improves(cost, huge) ? cost + dot(pull(hyper.logs), hyper.logs - centre) / 2 : huge;

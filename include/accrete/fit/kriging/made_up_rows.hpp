@@ -12,7 +12,8 @@ namespace accrete::detail {
 
 /// A value of one input, distributed much as the data are, but between them and out to the ends of
 /// the trusted range. `share` is from 0 to 1.
-inline double from_marginal(const InputColumn& column, const std::vector<double>& sorted, double share) {
+inline double from_marginal(const InputColumn& column, const std::vector<double>& sorted,
+                            double share) {
   const double position = share * static_cast<double>(sorted.size() + 1);
   const auto above = static_cast<std::size_t>(position);
   const double low = above > 0 ? sorted[above - 1] : std::min(column.low, sorted.front());
@@ -26,7 +27,8 @@ inline double from_marginal(const InputColumn& column, const std::vector<double>
 inline Buffer<double> made_up_rows(const Encoding& encoding, Panel<const double> runs, Index count,
                                    Random& random) {
   std::vector<std::vector<double>> marginals;
-  for (Index i = 0; i < runs.rows; ++i) marginals.push_back(sorted_distinct(sorted_values(runs.row(i))));
+  for (Index i = 0; i < runs.rows; ++i)
+    marginals.push_back(sorted_distinct(sorted_values(runs.row(i))));
   Buffer<double> made(runs.rows, count);
   copy(runs, made.view());
   for (Index p = runs.cols; p < count; ++p) {

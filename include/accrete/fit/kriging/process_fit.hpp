@@ -18,7 +18,8 @@ namespace accrete::detail {
 struct Runs {
   Runs(const FitData& data, const Committee& view) {
     Index count = 0;
-    for (Index fold = 0; fold < data.folds().count(); ++fold) ends.push_back(count += data.held_out(fold)->rows());
+    for (Index fold = 0; fold < data.folds().count(); ++fold)
+      ends.push_back(count += data.held_out(fold)->rows());
     const Index outputs = std::ssize(view.outputs);
     Matrix fields(outputs + 1 + std::ssize(view.features), count);
     for (Index fold = 0; fold < data.folds().count(); ++fold) {
@@ -28,7 +29,8 @@ struct Runs {
     features = fields.bottomRows(std::ssize(view.features));
     weights = fields.row(outputs) / fields.row(outputs).maxCoeff();
     present = (fields.topRows(outputs).array() != MaskedSquaredError::absent).cast<double>();
-    for (Index m = 0; m < outputs; ++m) present.row(m) = (weights.array() > 0).select(present.row(m).transpose(), 0);
+    for (Index m = 0; m < outputs; ++m)
+      present.row(m) = (weights.array() > 0).select(present.row(m).transpose(), 0);
     values = fields.topRows(outputs).cwiseProduct(present);
   }
 
@@ -50,12 +52,13 @@ struct Runs {
 /// Lengths are first sought on so many rows, where a step takes a tenth of a millisecond.
 inline constexpr Index rows_for_lengths = 100;
 
-/// The view under which one target's values are likeliest. A scale must gain three nats, odds of 20,
-/// and `view_margin` a row.
+/// The view under which one target's values are likeliest. A scale must gain three nats, odds of
+/// 20, and `view_margin` a row.
 inline Committee likeliest_view(const FitData& data, Index target, Supervisor& supervisor) {
   std::vector<Committee> views;
   std::vector<double> costs;
-  const double margin = 3 + FitTuning::view_margin * static_cast<double>(std::min(data.rows(), rows_for_lengths));
+  const double margin =
+      3 + FitTuning::view_margin * static_cast<double>(std::min(data.rows(), rows_for_lengths));
   const std::vector<std::vector<Feature>> choices = feature_choices(data, {target});
   const bool selected = choices.back().size() < choices.front().size();
   for (std::size_t c = selected ? 1 : 0; c < choices.size(); ++c) {
@@ -65,7 +68,8 @@ inline Committee likeliest_view(const FitData& data, Index target, Supervisor& s
       costs.push_back(margin * ((c > 0 ? 1 : 0) + (curve != Curve::identity ? 1 : 0)));
     }
   }
-  const bool open = views.size() > 1 && std::ssize(views[0].features) <= FitTuning::kriging_features;
+  const bool open =
+      views.size() > 1 && std::ssize(views[0].features) <= FitTuning::kriging_features;
   supervisor.run(open ? std::ssize(views) : 0, [&](Index v) {
     const Runs runs(data, views[v]);
     GaussianProcess process = runs.process(runs.values.row(0), rows_for_lengths);
@@ -83,7 +87,8 @@ inline Committee likeliest_view(const FitData& data, Index target, Supervisor& s
 /// Both kernels, each from long lengths and from short ones, or from what an earlier component
 /// found. The best start of each goes on with all the rows, unless it is far behind.
 inline Hyperparameters likeliest_lengths(const Runs& runs, const Vector& y,
-                                         const std::optional<Hyperparameters>& earlier, Supervisor& supervisor) {
+                                         const std::optional<Hyperparameters>& earlier,
+                                         Supervisor& supervisor) {
   std::vector<Tuned> starts;
   if (earlier) starts.push_back({*earlier});
   for (const Kernel kernel : {Kernel::squared_exponential, Kernel::matern}) {
@@ -96,7 +101,8 @@ inline Hyperparameters likeliest_lengths(const Runs& runs, const Vector& y,
       GaussianProcess process = runs.process(y, rows);
       starts[s] = tune(process, starts[s].hyper, steps);
     });
-    std::stable_sort(starts.begin(), starts.end(), [](const Tuned& a, const Tuned& b) { return a.cost < b.cost; });
+    std::stable_sort(starts.begin(), starts.end(),
+                     [](const Tuned& a, const Tuned& b) { return a.cost < b.cost; });
   };
   if (!earlier || runs.count() <= rows_for_lengths) tune_all(rows_for_lengths, 50);
   if (runs.count() <= rows_for_lengths) return starts[0].hyper;
@@ -113,14 +119,16 @@ class ProcessFit {
  public:
   ProcessFit(const Runs& runs, Supervisor& supervisor) {
     const Index outputs = runs.values.rows();
-    const Components all = outputs == 1 ? Components{Matrix::Ones(1, 1), runs.values}
-                                        : principal_components(runs.values, runs.present, most_components, 1e-9);
+    const Components all =
+        outputs == 1 ? Components{Matrix::Ones(1, 1), runs.values}
+                     : principal_components(runs.values, runs.present, most_components, 1e-9);
     held_out_ = {Matrix(all.scores.rows(), runs.count()), Vector::Zero(runs.count())};
     std::vector<double> shares;
     std::optional<Hyperparameters> hyper;
     for (Index k = 0; k < all.scores.rows() && (k == 0 || supervisor.proceed()); ++k) {
       const Vector y = all.scores.row(k);
-      // A second component is much rougher than the first, and each later one only a little more so.
+      // A second component is much rougher than the first, and each later one only a little more
+      // so.
       hyper = likeliest_lengths(runs, y, k < 2 ? std::nullopt : hyper, supervisor);
       GaussianProcess process = runs.process(y, runs.count());
       if (process.condition(*hyper) == huge) break;

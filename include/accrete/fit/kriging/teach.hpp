@@ -57,19 +57,23 @@ inline std::optional<Pupil> teach(const Lesson& lesson, const Syllabus& syllabus
                                     activation_table<Tanh>);
     if (architecture.size() > syllabus.most_weights) break;
     // A dozen rows to a weight leave nothing to learn by heart.
-    const Rows rows = lesson.rows(0, std::min(taught, 400 + 12 * architecture.size() / architecture.outputs()));
-    Network network = make_network(architecture, rows, NetControl{.seed = syllabus.seed, .threads = 1});
+    const Rows rows =
+        lesson.rows(0, std::min(taught, 400 + 12 * architecture.size() / architecture.outputs()));
+    Network network =
+        make_network(architecture, rows, NetControl{.seed = syllabus.seed, .threads = 1});
     const double steps = syllabus.work / work::quasi_newton(architecture, rows->rows());
     // So slight a decay costs a tenth of the goal, and keeps weights from growing and cancelling.
-    const TrainOptions options{.max_iterations = std::clamp<Index>(static_cast<Index>(steps / 10), 5, 2000),
-                               .target_mse = syllabus.goal / 2,
-                               .decay = {.all = 1e-3 * syllabus.goal},
-                               .threads = syllabus.threads};
-    TrainingLoop loop(network, rows, AnyTrainer(Automatic{.escapes = 0}), options, precision_table<double>);
+    const TrainOptions options{
+        .max_iterations = std::clamp<Index>(static_cast<Index>(steps / 10), 5, 2000),
+        .target_mse = syllabus.goal / 2,
+        .decay = {.all = 1e-3 * syllabus.goal},
+        .threads = syllabus.threads};
+    TrainingLoop loop(network, rows, AnyTrainer(Automatic{.escapes = 0}), options, Precision::full);
     loop.run();
     network.weights = loop.result().weights;
-    const double error = Objective({.architecture = architecture, .rows = lesson.rows(taught, tested), .threads = 1})
-                             .cost(network.weights);
+    const double error =
+        Objective({.architecture = architecture, .rows = lesson.rows(taught, tested), .threads = 1})
+            .cost(network.weights);
     if (!best || error < best->error) best = {std::move(network), error};
     if (best->error <= syllabus.goal) break;
   }

@@ -95,7 +95,8 @@ inline std::string c_member(CTables& c, const Network& network, const std::strin
 inline void add_members(CTables& c, const std::vector<Committee>& committees) {
   std::vector<std::string> rows;
   for (const Committee& committee : committees) {
-    for (const Network& member : committee.members) rows.push_back(c_member(c, member, concat(rows.size())));
+    for (const Network& member : committee.members)
+      rows.push_back(c_member(c, member, concat(rows.size())));
   }
   c.add("$_member", "members", rows);
 }
@@ -137,13 +138,14 @@ inline std::string c_doubt(CTables& c, const Committee& committee, Index number)
     return c.pointer(name, values.empty());
   };
   const std::string taught = concat("log_variance_", number);
-  if (committee.log_variance) c.add("$_member", taught, {c_member(c, *committee.log_variance, taught)});
+  if (committee.log_variance)
+    c.add("$_member", taught, {c_member(c, *committee.log_variance, taught)});
   const auto& [ramps, variances] = committee.gaps;
   return CTables::braces(
       {reals("laplace_", factor),
        reals("variances_", {variances.data(), variances.data() + variances.size()}),
-       add_features(c, concat("ramps_", number), ramps), c.pointer(taught, !committee.log_variance), c.integer(laplace.rows()),
-       c.integer(std::ssize(ramps))});
+       add_features(c, concat("ramps_", number), ramps), c.pointer(taught, !committee.log_variance),
+       c.integer(laplace.rows()), c.integer(std::ssize(ramps))});
 }
 
 inline void add_intervals(CTables& c, const ModelParts& parts, double level) {

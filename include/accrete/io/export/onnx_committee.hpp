@@ -137,7 +137,8 @@ class OnnxCommittee {
     if (committee_.log_variance) {
       constexpr double limit = Committee::log_variance_limit;
       const Tensor logs = OnnxNetwork(g_, *committee_.log_variance, members_[0].features).outputs;
-      const std::vector held(committee_.outputs.size(), ScalarMap{.low = -limit, .high = limit, .curve = Curve::exp});
+      const std::vector held(committee_.outputs.size(),
+                             ScalarMap{.low = -limit, .high = limit, .curve = Curve::exp});
       spread = g_.node("Add", {spread, onnx_maps(g_, logs, held)});
     }
     const Tensor spread_weights = each([](const Output& o) { return o.interval.spread_weight; });

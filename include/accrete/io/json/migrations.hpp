@@ -44,7 +44,7 @@ class FromVersion1 {
                          {"outputs", outputs_of(content)},
                          {"laplace", list(content, "laplace")},
                          {"log_variance", Json::array()},
- {"gaps", {{"ramps", Json::array()}, {"variances", Json::array()}}}};
+                         {"gaps", {{"ramps", Json::array()}, {"variances", Json::array()}}}};
     content["committees"] = Json::array({committee});
     Json& summary = content["summary"];
     require(summary.is_object(), "the file's content.summary must be an object");

@@ -99,7 +99,7 @@ struct Fields<StoredCommittee> {
     field("outputs", stored.committee.outputs);
     field("laplace", stored.committee.laplace);
     field("gaps", stored.committee.gaps);
- field("log_variance", stored.log_variance);
+    field("log_variance", stored.log_variance);
   }
 };
 
