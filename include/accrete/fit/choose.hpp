@@ -160,7 +160,10 @@ class Chooser {
         return;
       const auto kriging =
           std::make_shared<Kriging>(data(), std::move(view), partner, room, *supervisor_);
-      choices.offer(kriging, {FitTuning::fair_evidence, kriging->optimism()});
+      const Burden burden{FitTuning::fair_evidence, kriging->optimism()};
+      if (!Choices(choices).offer(kriging, burden)) return;
+      kriging->hand_over();
+      choices.offer(kriging, burden);
     };
     if (std::ssize(targets) >= FitTuning::field_targets) {
       if (supervisor_->proceed())

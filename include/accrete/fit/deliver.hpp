@@ -61,8 +61,6 @@ inline void calibrate(Output& output, const Choice& choice, const TargetColumn& 
   if (choice.candidate->view().members.empty()) output.smear = calibrate_smear(output.map, cases);
   output.interval = calibrate_interval(cases, choice.candidate->data().encoding().outputs());
   choice.candidate->adapt(output.interval, choice.output);
-  for (double& noise : output.interval.noise)
-    noise += choice.candidate->delivery_variance(choice.output);
 }
 
 /// Adds to each target's claimed error a mean square in the networks' units.
@@ -109,10 +107,6 @@ inline ModelParts deliver(const FitData& data, const Choices& choices) {
   if (data.classifies()) parts.temperature = calibrate_temperature(done[0]->held_out());
   parts.summary.choice = abridged(std::ssize(done), "; ", [&](Index k) { return descriptions[k]; });
   parts.summary.error = choices.errors();
-  std::vector<double> copying;
-  for (const Choice& choice : by_target)
-    copying.push_back(choice.candidate->delivery_variance(choice.output));
-  add_to_errors(parts, choices, copying);
   parts.summary.held_out_rows = done[0]->held_out().rows();
   for (const Candidate* candidate : done)
     parts.summary.held_out_rows =

@@ -8,9 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "accrete/fit/gaps.hpp"
-#include "accrete/fit/peaks.hpp"
-#include "accrete/fit/residuals.hpp"
+#include "accrete/fit/confirmation.hpp"
 
 namespace accrete::detail {
 
@@ -77,16 +75,13 @@ class GlitchSearch {
       });
     }
     for (Index m = 0; m < std::ssize(totals_); ++m) {
-      if (totals_[m].may_have_glitches()) judge_target(m, std::move(witnesses[m]));
+      if (totals_[m].may_have_glitches()) judge_target(m, witnesses[m]);
     }
     share_glitches();
     return std::move(findings_);
   }
 
  private:
-  /// Of the target's deviation. What is lower is an ordinary error of the model.
-  static constexpr double least_peak = 0.5;
-
   /// One target's sums over the team. It holds only doubles, to be summed as such.
   struct Totals {
     ScoreHistogram histogram;
@@ -130,7 +125,8 @@ class GlitchSearch {
         return;
       }
       totals.energy += cell.energy();
-      if (std::abs(cell.score) >= FitTuning::suspicion && std::abs(cell.residual) >= least_peak)
+      if (std::abs(cell.score) >= FitTuning::suspicion &&
+          std::abs(cell.residual) >= FitTuning::least_peak)
         totals.high_energy += cell.energy();
       totals.distance_at_mode[cell.actual == facts.mode] += std::abs(cell.predicted - facts.mode);
       ++totals.cells_at_mode[cell.actual == facts.mode];
@@ -163,17 +159,20 @@ class GlitchSearch {
            facts.unique_share >= 0.8 * (1 - facts.mode_share) && distance(1) > 0.7 * distance(0);
   }
 
-  void judge_target(Index target, std::vector<Residual> witnesses) {
+  void judge_target(Index target, const std::vector<Residual>& witnesses) {
     const Totals& totals = totals_[target];
-    const auto middle = std::stable_partition(witnesses.begin(), witnesses.end(),
-                                              [](const Residual& cell) { return cell.score > 0; });
-    std::vector<Residual> suspects = unconfirmed(target, {witnesses.begin(), middle});
-    for (const Residual& cell : unconfirmed(target, {middle, witnesses.end()}))
-      suspects.push_back(cell);
+    Neighbours neighbours(*data_, target);
+    Confirmation confirmation(*data_, residuals_->output(target), neighbours,
+                              totals.energy / totals.weight);
+    std::vector<Residual> suspects = confirmation.unconfirmed(witnesses);
+    findings_.peaks.insert(findings_.peaks.end(), confirmation.peaks.begin(),
+                           confirmation.peaks.end());
+    findings_.edges.insert(findings_.edges.end(), confirmation.edges.begin(),
+                           confirmation.edges.end());
     std::erase_if(suspects, [&](const Residual& cell) {
       return std::abs(cell.score) < totals.threshold && !is_stuck(cell);
     });
-    acquit_the_uncertain(target, suspects);
+    acquit_the_uncertain(neighbours, suspects);
 
     double energy = 0;
     for (const Residual& cell : suspects) energy += was_set_aside(cell) ? 0 : cell.energy();
@@ -188,114 +187,26 @@ class GlitchSearch {
 
   /// Glitches strike alike where the model is sure and where it is not. Suspects that are mostly of
   /// the second kind are the model's own errors: a corner, a step, a row without neighbours.
-  void acquit_the_uncertain(Index target, std::vector<Residual>& suspects) const {
+  void acquit_the_uncertain(const Neighbours& neighbours, std::vector<Residual>& suspects) const {
+    const Matrix points = positions(*data_, suspects);
     double counts[2] = {};
-    for (const Residual& cell : suspects) ++counts[cell.uncertain];
+    for (Index p = 0; p < points.rows(); ++p) {
+      Residual& cell = suspects[p];
+      cell.uncertain |=
+          std::abs(cell.score) < FitTuning::overwhelming &&
+          (neighbours.are_sparse() || std::abs(cell.residual) < FitTuning::slight_residual);
+      // So many suspects are no edge of anything.
+      cell.uncertain |=
+          points.rows() <= 500 && neighbours.come_near(panel(points)[p], cell.actual,
+                                                       std::abs(cell.actual - cell.predicted) / 3);
+      ++counts[cell.uncertain];
+    }
     data_->team().sum(counts, 2);
-    if (counts[1] <= counts[0]) return;
-    const Buffer<double> sample = read_all<double>(*data_->sample());
-    const std::vector<double> values = sorted_values(sample.view().row(target));
-    // The range of the others, which up to a tenth of suspects do not stretch
-    const double range = 1.5 * (quantile(values, 0.9) - quantile(values, 0.1));
+    if (counts[1] < 2 * counts[0]) return;
     std::erase_if(suspects, [&](const Residual& cell) {
       return cell.uncertain &&
-             std::abs(cell.actual - cell.predicted) < FitTuning::slip_ranges * range;
+             std::abs(cell.actual - cell.predicted) < FitTuning::slip_ranges * neighbours.range();
     });
-  }
-
-  /// The inputs of some of this process's rows, a row each, then their groups or times.
-  Matrix positions(const std::vector<Residual>& cells) const {
-    std::vector<Index> rows;
-    for (const Residual& cell : cells) rows.push_back(cell.row);
-    const Rows chosen = subset(data_->given(), rows);
-    Matrix points(chosen->rows(), chosen->inputs() + 1);
-    for_each_block(*chosen, [&](Index first, Panel<double> block) {
-      copy(block.slice(chosen->outputs() + 1, chosen->inputs()).transposed(),
-           panel(points).slice(first, block.cols));
-    });
-    for (Index p = 0; p < points.rows(); ++p) points(p, chosen->inputs()) = key_of(rows[p]);
-    return points;
-  }
-
-  double key_of(Index row) const {
-    const FitOptions& options = data_->options();
-    return !options.groups.empty()  ? options.groups[row]
-           : !options.order.empty() ? options.order[row]
-                                    : 0;
-  }
-
-  const Axes& axes() {
-    if (axes_) return *axes_;
-    const RowSource& sample = *data_->sample();
-    const Buffer<double> fields = read_all<double>(sample);
-    std::vector<std::vector<double>> sorted;
-    for (Index i = 0; i < sample.inputs(); ++i)
-      sorted.push_back(sorted_values(fields.view().row(sample.outputs() + 1 + i)));
-    sorted.push_back(data_->sample_labels([&](Index row) { return key_of(row); }));
-    std::sort(sorted.back().begin(), sorted.back().end());
-    return axes_.emplace(std::move(sorted),
-                         data_->independent_share() * static_cast<double>(data_->rows()));
-  }
-
-  /// The team's points, each with its residual appended. Copies of a row count once.
-  Matrix pooled(const Matrix& points, const std::vector<Residual>& cells) const {
-    constexpr Index most = 2000;  // more are too common to be anything but scattered
-    const Index total = data_->team().place(points.rows()).total;
-    std::vector<double> mine;
-    std::vector<double> residuals;
-    for (Index p = 0; p < points.rows() && total <= most; ++p) {
-      if (std::find(residuals.begin(), residuals.end(), cells[p].residual) != residuals.end())
-        continue;
-      mine.insert(mine.end(), panel(points)[p], panel(points)[p + 1]);
-      mine.push_back(residuals.emplace_back(cells[p].residual));
-    }
-    const std::vector<double> all = data_->team().gather(mine);
-    return to_matrix(panel(all.data(), std::ssize(all) / (points.cols() + 1), points.cols() + 1));
-  }
-
-  /// Of cells whose residuals have one sign, those that lie in no peak. Notes the peaks.
-  std::vector<Residual> unconfirmed(Index target, const std::vector<Residual>& cells) {
-    const Matrix points = positions(cells);
-    const Matrix all = pooled(points, cells);
-    const std::vector<Peak> peaks = find_peaks(all, axes());
-    for (const Peak& peak : peaks) {
-      const Vector heights = all(peak.members, all.cols() - 1);
-      note_peak(target, peak, dot(heights, heights) / static_cast<double>(heights.size()));
-    }
-    std::vector<Residual> rest;
-    for (Index p = 0; p < points.rows(); ++p) {
-      const auto holds = [&](const Peak& peak) {
-        return std::all_of(peak.box.begin(), peak.box.end(),
-                           [&](const Stretch& s) { return s.holds(points(p, s.axis)); });
-      };
-      if (std::none_of(peaks.begin(), peaks.end(), holds)) rest.push_back(cells[p]);
-    }
-    return rest;
-  }
-
-  /// A peak along a number widens the intervals there. If it fills its stretch of that input, and
-  /// bends the fit, two ramps can draw it.
-  void note_peak(Index target, const Peak& peak, double square) {
-    const Stretch& s = peak.box.front();
-    if (s.axis >= std::ssize(data_->inputs()) || !data_->inputs()[s.axis].scales ||
-        square < least_peak * least_peak)
-      return;
-    const std::optional<double> before = axes().before(s);
-    const std::optional<double> after = axes().after(s);
-    const double from = before.value_or(s.low);
-    const double to = after.value_or(s.high);
-    const auto members = static_cast<double>(peak.members.size());
-    findings_.peaks.push_back({Feature::ramp(s.axis, from - (to - from) / 2, to + (to - from) / 2),
-                               target, square, members / axes().rows()});
-    const Totals& totals = totals_[target];
-    if (members < 3 || s.share * axes().rows() > 2 * members ||
-        !totals.bent_by(2 * square * members * totals.weight / axes().rows()))
-      return;
-    const double spacing = 1 / static_cast<double>(data_->sample()->rows());
-    if (before)
-      findings_.edges.push_back({Feature::ramp(s.axis, from, s.low), target, square / 4, spacing});
-    if (after)
-      findings_.edges.push_back({Feature::ramp(s.axis, s.high, to), target, square / 4, spacing});
   }
 
   /// Gives every process the whole list. Cells that were set aside in error call for a refit too.
@@ -320,7 +231,6 @@ class GlitchSearch {
   const Residuals* residuals_;
   const std::vector<SetAside>* set_aside_;
   std::vector<Totals> totals_;
-  std::optional<Axes> axes_;
   Findings findings_;
 };
 

@@ -66,13 +66,6 @@ inline std::vector<Feature> most_relevant(const std::vector<Feature>& features,
   return kept;
 }
 
-inline Buffer<double> encoded(const std::vector<Feature>& features, const Encoding& encoding,
-                              Panel<const double> raw) {
-  Buffer<double> all(std::ssize(features), raw.cols);
-  encode(features, encoding, raw, all.view());
-  return all;
-}
-
 /// Dependence is a matter of the user's numbers, so it is judged on straight features.
 inline std::vector<Index> find_dependent_inputs(const std::vector<Feature>& features,
                                                 const Encoding& encoding, Panel<const double> raw) {

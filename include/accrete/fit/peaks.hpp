@@ -114,11 +114,11 @@ inline std::vector<Stretch> box_around(const Matrix& points, const std::vector<I
   return box;
 }
 
-/// The peaks among points whose residuals are large and of one sign: boxes that hold more of them
-/// than chance explains, and in which at least a quarter of the rows are theirs.
-inline std::vector<Peak> find_peaks(const Matrix& points, const Axes& axes) {
+/// The peaks among the `open` points, whose residuals are large and of one sign: boxes that hold
+/// more of them than chance explains, and in which at least a quarter of the rows are theirs.
+inline std::vector<Peak> find_peaks(const Matrix& points, std::vector<Index> open,
+                                    const Axes& axes) {
   std::vector<Peak> peaks;
-  std::vector<Index> open = first_indices(points.rows());
   constexpr int most_peaks = 16;
   for (int tries = 0; tries < most_peaks && open.size() >= 2; ++tries) {
     const std::optional<Stretch> stretch = densest_stretch(points, open, axes);

@@ -43,6 +43,8 @@ class Residuals {
           Yardstick::of(output->interval, choices.by_target()[output->target].cases()));
   }
 
+  const Output& output(Index target) const { return *parts_->outputs()[target]; }
+
   /// All the usable cells that are not missing, those that were set aside too.
   void for_each(FunctionRef<void(const Residual&)> visit) const {
     for (const Committee& committee : parts_->committees) {

@@ -109,10 +109,17 @@ inline std::optional<Revisions> revised(Revisions revisions, const Findings& fin
                                         const FitOptions& options) {
   const bool new_glitches = findings.call_for_refit && !options.keep_all;
   // An earlier model's networks have no place for more features.
-  const bool new_peaks = !findings.edges.empty() && options.start == nullptr;
+  const std::size_t known = revisions.edges.size();
+  for (const Gap& edge : findings.edges) {
+    const auto is_same = [&](const Gap& other) {
+      return other.ramp == edge.ramp && other.target == edge.target;
+    };
+    if (options.start == nullptr &&
+        std::none_of(revisions.edges.begin(), revisions.edges.end(), is_same))
+      revisions.edges.push_back(edge);
+  }
+  const bool new_peaks = revisions.edges.size() > known;
   if (new_glitches) revisions.set_aside = findings.glitches;
-  if (new_peaks)
-    revisions.edges.insert(revisions.edges.end(), findings.edges.begin(), findings.edges.end());
   return new_glitches || new_peaks ? std::optional(std::move(revisions)) : std::nullopt;
 }
 

@@ -182,8 +182,8 @@ inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1) {
   for (std::size_t k = 0; k < levels.size(); ++k)
     levels[k] = static_cast<double>(k + 1) / static_cast<double>(levels.size() + 1);
   rule.below = rule.above = conformal_quantiles(sizes, weights, levels);
-  // The deviation's shape was fitted to these same residuals.
-  rule.widen(1 + 2 / effective_count(weights));
+  // The deviation's three weights were fitted to these same residuals.
+  rule.widen(1 + 3 / effective_count(weights));
   if (exact || !is_skewed(scores, sizes)) return rule;
 
   for (double& level : levels) level = (1 + level) / 2;

@@ -59,5 +59,12 @@ inline void encode(const std::vector<Feature>& features, const Encoding& encodin
   }
 }
 
+inline Buffer<double> encoded(const std::vector<Feature>& features, const Encoding& encoding,
+                              Panel<const double> raw) {
+  Buffer<double> all(std::ssize(features), raw.cols);
+  encode(features, encoding, raw, all.view());
+  return all;
+}
+
 }  // namespace detail
 }  // namespace accrete

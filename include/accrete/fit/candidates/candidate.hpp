@@ -52,8 +52,6 @@ class Candidate {
   virtual std::string describe() const = 0;
   /// Suits an interval from the held-out rows to the finished committee.
   virtual void adapt(IntervalRule&, Index /*output*/) const {}
-  /// The mean square by which that differs from the model that was judged, if it is a copy of one.
-  virtual double delivery_variance(Index /*output*/) const { return 0; }
 
   /// Predicts the held-out rows of the first folds, or of as many as there is time for.
   void validate(Index folds) {
@@ -105,6 +103,12 @@ class Candidate {
   virtual Committee finish() = 0;
   /// Trains without a fold's rows and adds its predictions of them. Returns whether it could.
   virtual bool predict_fold(Index fold, HeldOut& held_out) = 0;
+
+  /// For a candidate whose held-out predictions have changed.
+  void forget_folds() {
+    folds_ = 0;
+    held_out_ = {};
+  }
 
   void predict_with(const Committee& committee, Index fold, HeldOut& held_out) const {
     held_out.add(committee, data().encoding(), *data().held_out(fold));

@@ -114,7 +114,7 @@ class Pilots {
         if (!pilot || pilot->folds() == 0 || data_->classifies() ||
             pilot->view().outputs[m].map == pilots[0]->view().outputs[m].map)
           continue;
-        const Burden burden = best == pilots[0].get() ? new_view : Burden{};
+        const Burden burden = best == pilots[0].get() ? new_curve : Burden{};
         if (prefers(pilot->scores(m), best->scores(m), burden, data_->independent_share()))
           best = pilot.get();
       }
@@ -159,6 +159,7 @@ class Pilots {
   }
 
   static constexpr Burden new_view{FitTuning::strong_evidence, FitTuning::view_margin};
+  static constexpr Burden new_curve{FitTuning::strong_evidence, FitTuning::curve_margin};
   /// A pilot's error below this says more about its luck than about the target.
   static constexpr double least_error = 0.003;
 

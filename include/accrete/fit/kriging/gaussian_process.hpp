@@ -39,7 +39,7 @@ struct Posterior {
   Vector variance;
 };
 
-/// y ~ N(0, σ²·K), with K = k(r²) + nugget/weight on its diagonal, and σ² at its likeliest.
+/// y ~ N(μ, σ²·K), with K = k(r²) + nugget/weight on its diagonal, and μ and σ² at their likeliest.
 class GaussianProcess {
  public:
   /// `x` has a point per column. A value of weight 0 counts for nothing.
@@ -56,7 +56,7 @@ class GaussianProcess {
   Index features() const { return x_.rows(); }
 
   /// Conditions the process on the values. Returns their negative log likelihood but for a
-  /// constant, n/2·log(yᵀK⁻¹y/n) + log det K/2; or `huge` if K is singular.
+  /// constant, n/2·log σ² + log det K/2; or `huge` if K is singular.
   double condition(const Hyperparameters& hyper) {
     hyper_ = hyper;
     scale(x_.view(), scaled_.view());
@@ -64,16 +64,22 @@ class GaussianProcess {
     for (Index p = 0; p < size(); ++p) work_.view()(p, p) = 1 + noise(p);
     factor_.compute(work_.view());
     if (factor_.rank() < size()) return huge;
-    shares_ = y_;
+    // μ = 1ᵀK⁻¹y/1ᵀK⁻¹1. With long lengths it lies far from the values' own mean.
+    votes_ = Vector::Ones(size());
+    factor_.solve(votes_.data());
+    total_votes_ = dot(votes_, Vector::Ones(size()));
+    mean_ = dot(votes_, y_) / total_votes_;
+    const Vector centred = y_.array() - mean_;
+    shares_ = centred;
     factor_.solve(shares_.data());
-    variance_ = std::max(dot(y_, shares_) / count_, 1e-300);
+    variance_ = std::max(dot(centred, shares_) / count_, 1e-300);
     double cost = count_ / 2 * std::log(variance_);
     for (Index p = 0; p < size(); ++p)
       cost += weights_[p] > 0 ? std::log(factor_.upper()(p, p)) : 0;
     return cost;
   }
 
-  /// Of that cost by the logarithms: Σ W∘∂K/2, with W = K⁻¹ − α·αᵀ/σ² and α = K⁻¹y.
+  /// Of that cost by the logarithms: Σ W∘∂K/2, with W = K⁻¹ − α·αᵀ/σ² and α = K⁻¹(y − μ).
   Vector gradient() {
     const Panel<double> w = invert();
     Vector result = Vector::Zero(features() + 1);
@@ -98,9 +104,12 @@ class GaussianProcess {
   }
 
   /// Each run of points as the others predict it, from the factor: its residuals are
-  /// (K⁻¹)_BB⁻¹·α_B, and that same matrix is their covariance. `ends` closes each run.
+  /// P_BB⁻¹·α_B, and that same matrix is their covariance. P is K⁻¹, less what goes into μ.
+  /// `ends` closes each run.
   Posterior held_out(const std::vector<Index>& ends) {
     const Panel<double> inverse = invert();
+    for (Index p = 0; p < size(); ++p)
+      add_scaled(inverse[p], -votes_[p] / total_votes_, votes_.data(), size());
     Posterior result{shares_, Vector(size())};
     Index first = 0;
     for (const Index end : ends) {
@@ -111,7 +120,7 @@ class GaussianProcess {
     }
     result.mean = y_ - result.mean;
     for (Index p = 0; p < size(); ++p)
-      result.variance[p] = variance_ * std::clamp(result.variance[p] - noise(p), jitter(), 1.0);
+      result.variance[p] = variance_ * std::clamp(result.variance[p] - noise(p), jitter(), 2.0);
     return result;
   }
 
@@ -128,18 +137,20 @@ class GaussianProcess {
       scale(x.columns(first, count), z.view());
       correlate(z.view().columns(0, count), part, {});
       multiply(sums, panel(shares_.data(), 1, size()), part);
-      std::copy_n(sums.data, count, result.mean.data() + first);
+      result.mean.segment(first, count) = Vector::Map(sums.data, count).array() + mean_;
+      multiply(sums, panel(votes_.data(), 1, size()), part);
+      const Vector of_mean = (1 - Vector::Map(sums.data, count).array()).square() / total_votes_;
       factor_.forward(part);
       column_energies(part, sums);
       for (Index p = 0; p < count; ++p)
-        result.variance[first + p] = variance_ * std::max(1 - sums(0, p), jitter());
+        result.variance[first + p] = variance_ * std::max(1 - sums(0, p) + of_mean[p], jitter());
     }
     return result;
   }
 
  private:
   /// What rounding does to K, and so the least nugget.
-  double jitter() const { return 1e-14 * static_cast<double>(size()); }
+  double jitter() const { return 2e-16 * static_cast<double>(size()); }
   double nugget() const { return std::exp(hyper_.logs[features()]); }
   double noise(Index p) const { return weights_[p] > 0 ? jitter() + nugget() / weights_[p] : 1e9; }
 
@@ -192,6 +203,9 @@ class GaussianProcess {
   Buffer<double> slopes_;
   Buffer<double> work_;
   Cholesky factor_;
+  Vector votes_;  ///< K⁻¹1
+  double total_votes_ = 1;
+  double mean_ = 0;
   Vector shares_;  ///< α
   double variance_ = 1;
 };

@@ -74,9 +74,23 @@ class Kriging final : public Candidate {
                              : "");
   }
 
-  double delivery_variance(Index) const override { return pupil_error_; }
+  /// Teaches the networks, and from then on answers for them: what the pupil gets wrong adds to the
+  /// held-out errors.
+  void hand_over() {
+    finished();
+    const double growth = std::sqrt(1 + ratio(pupil_error_, loss())) - 1;
+    for (Cases& cases : cases_) {
+      for (HeldOutCase& c : cases) move(c, -growth * c.residual);
+    }
+    forget_folds();
+  }
 
  private:
+  static void move(HeldOutCase& c, double step) {
+    c.uncertainty.value += step;
+    if (c.weight > 0) c.residual -= step;
+  }
+
   bool predict_fold(Index fold, HeldOut& held_out) override {
     if (cases_.empty()) return false;
     held_out.outputs.resize(width());
@@ -111,19 +125,16 @@ class Kriging final : public Candidate {
         partner_.networks->view().outputs[partner_.output].map(u));
   }
 
-  /// A share under a tenth gains nothing that the rows could show.
+  /// A share under a tenth, on either side, gains nothing that the rows could show.
   void blend() {
     std::vector<double> other;
     for (const HeldOutCase& c : partner_.networks->held_out().outputs[partner_.output])
       other.push_back(restated(c.uncertainty.value));
     share_ = blend_share(cases_[0], other);
     if (share_ < 0.1) share_ = 0;
-    for (std::size_t p = 0; p < other.size(); ++p) {
-      HeldOutCase& c = cases_[0][p];
-      const double step = share_ * (other[p] - c.uncertainty.value);
-      c.uncertainty.value += step;
-      if (c.weight > 0) c.residual -= step;
-    }
+    for (std::size_t p = 0; p < other.size(); ++p)
+      move(cases_[0][p], share_ * (other[p] - cases_[0][p].uncertainty.value));
+    if (share_ > 0.9) cases_.clear();
   }
 
   void add_partner(Panel<const double> raw, Matrix& values) const {
@@ -139,19 +150,22 @@ class Kriging final : public Candidate {
     const Buffer<double> real = read_all<double>(*data().sample());
     Random random(options.seed);
     const Index inputs = data().sample()->inputs();
-    const Buffer<double> raw =
-        made_up_rows(data().encoding(), real.view().slice(real.rows() - inputs, inputs),
-                     FitTuning::lesson_rows, random);
-    Buffer<double> features(std::ssize(view().features), raw.cols());
-    encode(view().features, data().encoding(), raw.view(), features.view());
+    const Buffer<double> raw = made_up_rows(data().encoding(), view().features,
+                                            real.view().slice(real.rows() - inputs, inputs),
+                                            FitTuning::lesson_rows, random);
+    const Buffer<double> features = encoded(view().features, data().encoding(), raw.view());
     auto [values, variances] = fit_.predict(features.view());
     if (share_ > 0) add_partner(raw.view(), values);
 
-    // The pupil need be true only to within what the teacher knows.
     const double error = loss() * static_cast<double>(width());
     const Vector& usual = fit_.held_out().variance;
-    const double typical = RobustSpread::of({usual.begin(), usual.end()}).centre;
-    const Vector weights = (typical / (variances.array() + typical)).max(FitTuning::least_weight);
+    const double typical =
+        dot(usual, Vector::Ones(usual.size())) / static_cast<double>(usual.size());
+    const auto [rows, weights] = rows_worth_teaching(variances, typical, random);
+    const auto all = [](const Matrix& m) { return Eigen::seqN(0, m.rows()); };
+    const Matrix asked = to_matrix(features.view());
+    const Matrix x = asked(all(asked), rows);
+    const Matrix y = values(all(values), rows);
     const auto components = static_cast<double>(fit_.components());
     const double effort = options.effort == Effort::quick      ? 0.1
                           : options.effort == Effort::thorough ? 4
@@ -162,23 +176,24 @@ class Kriging final : public Candidate {
                       .most_weights = most_weights_ / 2 / width() * fit_.components(),
                       .seed = options.seed,
                       .threads = options.threads};
-    const Pupil pupil = *teach({features.view(), panel(values), weights.data()}, syllabus);
+    const Pupil pupil = *teach({panel(x), panel(y), weights.data()}, syllabus);
     pupil_ = "one network of " + accrete::describe(pupil.network.architecture);
     pupil_error_ = pupil.error * components / static_cast<double>(width());
 
     Committee committee = view();
     committee.members = {
         with_mixed_outputs(pupil.network, fit_.directions(), Vector::Zero(width()))};
-    // To within 20% of the deviation, and no lower than a fifth of the usual one
-    const Matrix logs = (variances.array() + typical / 25).log().transpose();
-    const Vector even = Vector::Ones(raw.cols());
+    // To within 20% of the deviation, from a tenth of the usual one to thirty times that
+    const Matrix logs =
+        (variances(rows).array() + typical / 100).min(1000 * typical).log().transpose();
+    const Vector even = Vector::Ones(x.cols());
     syllabus = {{{{4}, false}, {{12}, false}, {{16, 8}, false}},
                 0.16,
                 effort * FitTuning::pupil_work / 10,
                 most_weights_ / 2 / width(),
                 options.seed,
                 options.threads};
-    if (const auto doubt = teach({features.view(), panel(logs), even.data()}, syllabus)) {
+    if (const auto doubt = teach({panel(x), panel(logs), even.data()}, syllabus)) {
       committee.log_variance = with_mixed_outputs(doubt->network, Matrix::Ones(1, width()),
                                                   fit_.variance_shares().array().log());
     }

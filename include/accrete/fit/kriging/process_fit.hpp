@@ -52,20 +52,20 @@ struct Runs {
 /// Lengths are first sought on so many rows, where a step takes a tenth of a millisecond.
 inline constexpr Index rows_for_lengths = 100;
 
-/// The view under which one target's values are likeliest. A scale must gain three nats, odds of
-/// 20, and `view_margin` a row.
+/// The view under which one target's values are likeliest. A scale must gain its margin for each
+/// row, and three nats, odds of 20, in all.
 inline Committee likeliest_view(const FitData& data, Index target, Supervisor& supervisor) {
   std::vector<Committee> views;
   std::vector<double> costs;
-  const double margin =
-      3 + FitTuning::view_margin * static_cast<double>(std::min(data.rows(), rows_for_lengths));
+  const auto rows = static_cast<double>(std::min(data.rows(), rows_for_lengths));
   const std::vector<std::vector<Feature>> choices = feature_choices(data, {target});
   const bool selected = choices.back().size() < choices.front().size();
   for (std::size_t c = selected ? 1 : 0; c < choices.size(); ++c) {
     for (const Curve curve : target_curves) {
       if (!is_open_to(data, {target}, curve)) continue;
       views.push_back({choices[c], data.outputs({target}, curve)});
-      costs.push_back(margin * ((c > 0 ? 1 : 0) + (curve != Curve::identity ? 1 : 0)));
+      costs.push_back((c > 0 ? 3 + rows * FitTuning::view_margin : 0) +
+                      (curve != Curve::identity ? 3 + rows * FitTuning::curve_margin : 0));
     }
   }
   const bool open =

@@ -34,7 +34,7 @@ inline void widen(std::vector<Feature>& features, const Encoding& earlier,
   }
 }
 
-/// The same for an output, which also gives up a sign that the new values do not keep.
+/// The same for an output, which also gives up a bound that the new values do not keep.
 inline void widen(Output& output, const TargetFacts& fresh) {
   if (fresh.least < output.least) output.least = -huge;
   if (fresh.most > output.most) output.most = huge;

@@ -107,12 +107,9 @@ inline std::vector<TargetFacts> survey_targets(const RowSource& usable, const Ro
     count_repeats(values, facts);
     for (const Curve curve : target_curves) {
       const std::optional<ScalarMap> map = target_map(curve, values);
-      // A quantity that keeps one sign is taken to have it by nature.
+      // A quantity that is never negative is taken to be so by nature.
       if (map) {
-        facts.outputs.push_back({.target = m,
-                                 .map = *map,
-                                 .least = facts.least >= 0 ? 0 : -huge,
-                                 .most = facts.most <= 0 ? 0 : huge});
+        facts.outputs.push_back({.target = m, .map = *map, .least = facts.least >= 0 ? 0 : -huge});
       }
     }
   }

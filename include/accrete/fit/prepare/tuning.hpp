@@ -29,8 +29,8 @@ struct FitTuning {
 
   /// An input with at most so many distinct values, each met twice on average, has levels.
   static constexpr Index most_levels = 32;
-  /// Over a smaller ratio of its ends, a logarithm is within 5% of a straight line.
-  static constexpr double least_log_ratio = 1.5;
+  /// Over a smaller ratio of its ends, a logarithm is within 1% of a straight line.
+  static constexpr double least_log_ratio = 1.1;
   /// Variance inflations: of an input that a design sets freely, of one so correlated that
   /// decorrelating is worth a try (tuned), and of one that the others all but determine.
   static constexpr double free_inflation = 5;
@@ -126,6 +126,9 @@ struct FitTuning {
   /// The gain that decorrelated inputs, or another scale, must show in a small network. Less does
   /// not carry over to larger ones.
   static constexpr double view_margin = 0.03;
+  /// The same for a curve on the target. Up to this much comes of evening out the noise, which the
+  /// intervals do anyway, and it may cost RMSE.
+  static constexpr double curve_margin = 0.15;
   /// Rows that the small networks which compare scales train on, and are judged on.
   static constexpr Index pilot_rows = 1500;
   static constexpr Index pilot_held_out = 300;
@@ -136,9 +139,10 @@ struct FitTuning {
   static constexpr Index kriging_features = 40;
   static constexpr Index field_targets = 5;
   /// Made-up rows for a pupil: a dozen to each weight of the largest.
-  static constexpr Index lesson_rows = 6000;
-  /// A pupil may add this share to its teacher's squared error, which is 3% of the RMSE.
-  static constexpr double pupil_share = 0.06;
+  static constexpr Index lesson_rows = 8000;
+  /// A pupil may add this share to its teacher's held-out squared error. That is often four times
+  /// what the teacher has with all the rows, so the pupil adds about 4% to the RMSE.
+  static constexpr double pupil_share = 0.02;
   /// For each size of pupil. Tuned.
   static constexpr double pupil_work = 1.5e8;
 
@@ -156,6 +160,15 @@ struct FitTuning {
   static constexpr int most_rounds = 4;
   /// The share of the rows where the model knows least, and is apt to be the one that is wrong.
   static constexpr double uncertain_share = 0.2;
+  /// A model's own errors have long tails. They are the likelier cause where there are fewer rows
+  /// than this to a feature, and where a residual is under this share of the target's deviation.
+  static constexpr double dense_rows_per_feature = 30;
+  static constexpr double slight_residual = 0.05;
+  /// The score that it then takes to show that the row is wrong, and not the model.
+  static constexpr double overwhelming = 30;
+  /// Of the target's deviation and of the rows: the least height of a peak, and its largest share.
+  static constexpr double least_peak = 0.5;
+  static constexpr double widest_peak = 0.05;
   /// Beyond so many ranges of the other values, even a row without neighbours is a slip.
   static constexpr double slip_ranges = 3;
   /// How often scattered glitches may pass for a peak.

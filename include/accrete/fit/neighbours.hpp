@@ -1,0 +1,130 @@
+#pragma once
+
+// What the rows around a point say of one target, without any model.
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "accrete/fit/peaks.hpp"
+#include "accrete/fit/prepare/fit_data.hpp"
+
+namespace accrete::detail {
+
+class Neighbours {
+ public:
+  Neighbours(const FitData& data, Index target)
+      : data_(&data),
+        features_(data.features(InputScale::tamed)),
+        fields_(read_all<double>(*data.sample())),
+        orders_(data.inputs().size()) {
+    const Panel<const double> fields = std::as_const(fields_).view();
+    raw_ = fields.slice(data.sample()->outputs() + 1, data.sample()->inputs());
+    values_ = fields[target];
+    sorted_ = sorted_values(fields.row(target));
+    const Panel<const double> some = raw_.columns(0, std::min<Index>(raw_.cols, 2048));
+    points_ = to_matrix(encoded(features_, data.encoding(), some).view().transposed());
+  }
+  Neighbours(const Neighbours&) = delete;
+  Neighbours& operator=(const Neighbours&) = delete;
+
+  /// Of the target, as a few wild values do not stretch it.
+  double range() const {
+    return sorted_.empty() ? 0 : 1.5 * (quantile(sorted_, 0.9) - quantile(sorted_, 0.1));
+  }
+
+  bool are_sparse() const {
+    return data_->independent_share() * static_cast<double>(data_->rows()) <
+           FitTuning::dense_rows_per_feature * static_cast<double>(features_.size());
+  }
+
+  /// Whether one of the three rows nearest to these raw inputs, copies of it aside, has a value
+  /// within the tolerance of this one.
+  bool come_near(const double* inputs, double value, double tolerance) const {
+    Buffer<double> raw(std::ssize(data_->inputs()), 1);
+    copy(panel(inputs, raw.rows(), 1), raw.view());
+    const Vector at = to_matrix(encoded(features_, data_->encoding(), raw.view()).view());
+    std::vector<std::pair<double, double>> others;
+    Vector step(at.size());
+    for (Index p = 0; p < points_.rows(); ++p) {
+      step = points_.row(p).transpose() - at;
+      const double distance = dot(step, step);
+      if (distance > 1e-20 && !is_nan(values_[p])) others.emplace_back(distance, values_[p]);
+    }
+    const auto end = others.begin() + std::min<Index>(std::ssize(others), 3);
+    std::partial_sort(others.begin(), end, others.end());
+    return std::any_of(others.begin(), end, [&](const auto& other) {
+      return std::abs(other.second - value) <= tolerance;
+    });
+  }
+
+  /// Rows next to each other along one input, all as high as a suspect or all as low.
+  struct Run {
+    Stretch stretch = {};
+    Index rows = 0;
+    /// The value of the first row beyond it.
+    double beside = 0;
+  };
+
+  /// The longest run through these raw inputs whose values lie beyond `level`, on the side that
+  /// `value` does. There is none if one as long would come by chance in so many `tries`.
+  std::optional<Run> run_through(const double* inputs, double value, double level, double tries) {
+    const double below =
+        static_cast<double>(rank_in(sorted_, level)) / static_cast<double>(sorted_.size());
+    const double chance =
+        std::max(value > level ? 1 - below : below, 1 / static_cast<double>(sorted_.size()));
+    Run best;
+    for (Index i = 0; i < raw_.rows; ++i) {
+      if (!data_->inputs()[i].scales || is_nan(inputs[i])) continue;
+      const Run run = walk(i, inputs[i], [&](double y) { return (y > level) == (value > level); });
+      if (run.rows > best.rows) best = run;
+    }
+    const double expected =
+        tries * static_cast<double>(raw_.rows * best.rows) *
+        std::pow(chance, data_->independent_share() * static_cast<double>(best.rows) - 1);
+    return best.rows >= 2 && expected < FitTuning::false_peaks ? std::optional(best) : std::nullopt;
+  }
+
+ private:
+  /// Both ways from x along input i, for as long as the values are alike. It stops before a level
+  /// of the input at which some are not.
+  Run walk(Index i, double x, FunctionRef<bool(double)> is_alike) {
+    const std::vector<std::pair<double, double>>& order = order_of(i);
+    const auto unlike = [&](const auto& row) { return !is_alike(row.second); };
+    const auto start = std::lower_bound(order.begin(), order.end(), std::pair(x, -huge));
+    auto end = std::find_if(start, order.end(), unlike);
+    auto first = std::find_if(std::make_reverse_iterator(start), order.rend(), unlike).base();
+    const double beside = end != order.end()       ? end->second
+                          : first != order.begin() ? first[-1].second
+                                                   : 0;
+    while (end != start && end != order.end() && end[-1].first == end->first) --end;
+    while (first != start && first != order.begin() && first[-1].first == first->first) ++first;
+    if (first == end || (end != order.end() && end->first == x)) return {};
+    const double share = static_cast<double>(end - first) / static_cast<double>(order.size());
+    return {{i, std::min(x, first->first), std::max(x, end[-1].first), share}, end - first, beside};
+  }
+
+  /// The pairs of input i and the target, sorted.
+  const std::vector<std::pair<double, double>>& order_of(Index i) {
+    std::vector<std::pair<double, double>>& order = orders_[i];
+    if (!order.empty()) return order;
+    for (Index p = 0; p < raw_.cols; ++p) {
+      if (!is_nan(raw_(i, p)) && !is_nan(values_[p])) order.emplace_back(raw_(i, p), values_[p]);
+    }
+    std::sort(order.begin(), order.end());
+    return order;
+  }
+
+  const FitData* data_;
+  std::vector<Feature> features_;
+  Buffer<double> fields_;  ///< of the sample
+  Panel<const double> raw_;
+  const double* values_;
+  std::vector<double> sorted_;
+  Matrix points_;  ///< the features of some rows, a row each
+  std::vector<std::vector<std::pair<double, double>>> orders_;
+};
+
+}  // namespace accrete::detail
