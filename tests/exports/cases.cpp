@@ -18,13 +18,19 @@ using samples::random_model;
 
 /// As from `to_model`: one network, no intervals, and no input is held.
 ModelParts bare() {
-  Encoding encoding{{number("a", 1, 2), number("b", -5, 0.1)}, {{"y", 3, 2}}};
-  for (InputColumn& column : encoding.inputs) {
-    column.hold_low = column.centre - 1e12 / column.gain;
-    column.hold_high = column.centre + 1e12 / column.gain;
-  }
-  ModelParts parts = random_model(encoding, {{{{32}, false}, "logistic"}}, 1);
-  parts.intervals.clear();
+  const Encoding encoding{{number("a", 1, 2), number("b", -5, 0.1)}, {{"y", 2}}};
+  ModelParts parts = random_model(encoding, {{{{32}, false}, "logistic"}},
+                                  {samples::plain_features(encoding, 1e12), {3}, 1});
+  parts.committees[0].outputs[0].interval = {};
+  return parts;
+}
+
+/// Smooth rectifiers that see numbers whose squares float cannot hold. The output scales them back.
+ModelParts steep() {
+  ModelParts parts = random_model({{number("a", 0, 1)}, {{"y"}}}, {{{{3}, false}, "squareplus"}});
+  Committee& committee = parts.committees[0];
+  committee.members[0].weights << 1e20, 0, -1e20, 0, 1, 0.5, 1e-20, 3e-21, 0.4, 0.1;
+  committee.laplace = {};
   return parts;
 }
 
@@ -35,19 +41,23 @@ ModelParts awkward_names() {
     encoding.inputs.push_back(number(name, 0, 1));
   encoding.inputs.push_back(
       {.name = "a", .levels = {"*/", "/*", "int"}, .shares = {0.5, 0.2, 0.3}});
-  ModelParts parts = random_model(encoding, {{{{9, 17}, false}, "squareplus"}}, 2);
+  ModelParts parts = random_model(encoding, {{{{9, 17}, false}, "squareplus"}}, {.ellipsoids = 2});
   parts.summary.choice = "*/ #error";
   return parts;
 }
 
+template <Real Scalar>
 std::map<std::string, ModelParts> every_kind() {
   // Float holds neither centre, and rounding the first would move its feature by 1e-3.
   const Encoding offset{{number("pressure", 101325.004, 4), number("year", 2010.3, 6)}, {{"y"}}};
-  const Encoding constant{{{.name = "c", .low = 1, .high = 1, .typical = 1}}, {{"y", 5, 0}}};
+  const Encoding constant{{{.name = "c", .low = 1, .high = 1, .typical = 1}}, {{"y", 0}}};
   return {{"regression", samples::regression()},
           {"classifier", samples::classifier()},
+          {"staged", samples::staged()},
+          {"overflowing", samples::overflowing<Scalar>()},
           {"linear", random_model(offset, {{}})},
-          {"constant", random_model(constant, {{}})},
+          {"constant", random_model(constant, {{}}, {.centres = {5}})},
+          {"steep", steep()},
           {"bare", bare()},
           {"names", awkward_names()}};
 }
@@ -59,16 +69,16 @@ std::string expected_rows(const Model<double>& model, const Matrix& rows) {
   Evaluator<double> evaluate = model.evaluator();
   std::vector<double> all;
   for (Index p = 0; p < rows.rows(); ++p) {
-    const Prediction<double>& exact = evaluate(panel(rows)[p]);
-    all.insert(all.end(), panel(rows)[p], panel(rows)[p + 1]);
+    const Prediction<double>& exact = evaluate(&rows(p, 0));
+    all.insert(all.end(), rows.row(p).begin(), rows.row(p).end());
     all.insert(all.end(), {static_cast<double>(exact.status.trust),
                            static_cast<double>(exact.status.input), exact.distance, labels(p, 0)});
     for (const Vector* part : {&exact.value, &exact.low, &exact.high})
       all.insert(all.end(), part->data(), part->data() + part->size());
     const Matrix jacobian = exact.jacobian;
     all.insert(all.end(), jacobian.data(), jacobian.data() + jacobian.size());
-    for (Index i = 0; i < rows.cols(); ++i)
-      all.push_back(model.encoding().inputs.data()[i].slope(rows(p, i)));
+    const Vector slopes = detail::input_slopes(model.parts(), &rows(p, 0));
+    all.insert(all.end(), slopes.begin(), slopes.end());
   }
   return {reinterpret_cast<const char*>(all.data()), all.size() * sizeof(double)};
 }
@@ -84,16 +94,16 @@ void write_case(const std::filesystem::path& folder, std::string name, const Mod
   write_file(folder / (name + ".onnx"), export_onnx(parts, onnx));
   onnx.values_only = true;
   write_file(folder / (name + ".values.onnx"), export_onnx(parts, onnx));
-  const Matrix rows = samples::trying_rows<Scalar>(encoding, 10'000).template cast<double>();
+  const Matrix rows = samples::trying_rows<Scalar>(parts, 10'000).template cast<double>();
   write_file(folder / (name + ".rows"), expected_rows(Model<double>(parts), rows));
 
   detail::Json facts{{"single", single},
                      {"classifies", encoding.classifies()},
-                     {"has_intervals", !parts.intervals.empty()},
+                     {"has_intervals", parts.has_intervals()},
                      {"stated_error", single ? single_precision_error(parts) : 0}};
   for (const InputColumn& column : encoding.inputs) facts["names"].push_back(column.name);
   for (Index m = 0; m < encoding.outputs(); ++m)
-    facts["spreads"].push_back(encoding.classifies() ? 1 : encoding.targets.data()[m].scale);
+    facts["spreads"].push_back(encoding.classifies() ? 1 : encoding.targets[m].deviation);
   write_file(folder / (name + ".json"), facts.dump());
 }
 
@@ -106,10 +116,10 @@ int main(int argc, char** argv) try {
        std::vector<std::filesystem::path>(argv + 2, argv + argc))
     models.emplace(c_name(path.stem().string()), load_model(path).parts());
   std::filesystem::create_directories(argv[1]);
-  for (const auto& [name, parts] : models.empty() ? every_kind() : models) {
+  for (const auto& [name, parts] : models.empty() ? every_kind<double>() : models)
     write_case<double>(argv[1], name, parts);
+  for (const auto& [name, parts] : models.empty() ? every_kind<float>() : models)
     write_case<float>(argv[1], name, parts);
-  }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

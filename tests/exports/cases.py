@@ -63,12 +63,19 @@ class Case:
         """The largest difference, over the natural size of what is compared."""
         largest = 0.0
         for p, (ours, exact) in enumerate(zip(found, expected[key], strict=True)):
+            if key == "distance" and self.overflows(exact[0]):
+                largest = math.inf if math.isfinite(ours[0]) else largest
+                continue
             sizes = self.sizes(key, p, expected)
             for a, b, size in zip(ours, exact, sizes, strict=True):
                 if a != b and not (math.isnan(a) and math.isnan(b)):
                     difference = abs(a - b) / size if size > 0 else math.inf
                     largest = max(largest, math.inf if math.isnan(difference) else difference)
         return largest
+
+    def overflows(self, distance: float) -> bool:
+        """Whether its square is beyond this precision, so that the export gives no number."""
+        return not distance * distance <= (3.4e38 if self.single else sys.float_info.max)
 
     def sizes(self, key: str, p: int, expected: Mapping[str, Rows]) -> Sequence[float]:
         distance = expected["distance"][p][0]

@@ -24,11 +24,12 @@ bool identical(const Dense& a, const Dense& b) {
          (a.size() == 0 || std::memcmp(a.data(), b.data(), a.size() * sizeof(*a.data())) == 0);
 }
 
-/// The golden regression model, changed and given a checksum to match.
-std::string resealed(const std::function<void(Json&)>& change) {
-  Json content = detail::unseal("model", bytes_of(golden("regression-1.json")));
-  change(content);
-  return detail::seal("model", content);
+/// A golden file, changed and given a checksum to match.
+std::string resealed(const char* name, const std::function<void(Json&)>& change) {
+  Json document = Json::parse(bytes_of(golden(name)));
+  change(document["content"]);
+  document["checksum"] = detail::Checksum::of(document["content"]);
+  return document.dump();
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
@@ -53,21 +54,22 @@ struct Softsign {
 };
 
 TEST_CASE("a saved model reads back to the bit") {
-  ModelParts parts = GENERATE(samples::regression(), samples::classifier());
+  ModelParts parts = GENERATE(samples::regression(), samples::classifier(), samples::staged());
   const double awkward[] = {-0.0, 5e-324, 2.2250738585072014e-308, 0.1 + 0.2, 1 / 3.0};
-  std::copy_n(awkward, std::size(awkward), parts.members[0].weights.data());
+  std::copy_n(awkward, std::size(awkward), parts.committees[0].members[0].weights.data());
   parts.encoding.inputs[0].name = "\"quoted\"\n\\ \xF0\x9F\x8C\xA1";
   const Model<double> model(parts);
   const TemporaryFolder folder;
   save_model(model, folder / "m.json");
   const Model<double> loaded = load_model(folder / "m.json");
 
-  CHECK(identical(loaded.parts().members[0].weights, parts.members[0].weights));
+  CHECK(identical(loaded.parts().committees[0].members[0].weights, parts.committees[0].members[0].weights));
   CHECK(loaded.encoding().inputs[0].name == parts.encoding.inputs[0].name);
-  const Matrix rows = samples::trying_rows<double>(parts.encoding, 500);
+  const Matrix rows = samples::trying_rows<double>(parts, 500);
   const auto before = model.assess(rows);
   const auto after = loaded.assess(rows);
   CHECK(identical(before.value, after.value));
+  CHECK(identical(before.low, after.low));
   CHECK(identical(before.high, after.high));
   CHECK(identical(before.probabilities, after.probabilities));
   CHECK(identical(before.distance, after.distance));
@@ -113,6 +115,24 @@ TEST_CASE("the golden files of version 1 open and predict as they did") {
   CHECK(names.targets == std::vector<std::string>{"y"});
 }
 
+TEST_CASE("the golden files of version 2 hold the sample models") {
+  const auto [name, parts] = GENERATE(std::pair("regression-2.json", samples::regression()),
+                                      std::pair("classifier-2.json", samples::classifier()),
+                                      std::pair("staged-2.json", samples::staged()));
+  const Model<double> loaded = load_model(golden(name));
+  const Model<double> sample(parts);
+  const Matrix rows = detail::probe_rows(parts.encoding, 200);
+  const Assessment<double> found = loaded.assess(rows);
+  const Assessment<double> expected = sample.assess(rows);
+  CHECK(found.value.isApprox(expected.value, 1e-12));
+  CHECK(found.low.isApprox(expected.low, 1e-12));
+  CHECK(found.high.isApprox(expected.high, 1e-12));
+  CHECK(found.probabilities.isApprox(expected.probabilities, 1e-12));
+  CHECK(found.distance.isApprox(expected.distance, 1e-12));
+  CHECK(found.status == expected.status);
+  CHECK(loaded.summary() == sample.summary());
+}
+
 TEST_CASE("a file cut at any length says so") {
   const std::string text = model_to_json(load_model(golden("classifier-1.json")));
   for (std::size_t length = 0; length <= text.rfind('}'); ++length)
@@ -142,7 +162,7 @@ TEST_CASE("reformatting a file does no harm") {
 
 TEST_CASE("files that are not this model's are told apart") {
   const std::string text = bytes_of(golden("regression-1.json"));
-  CHECK_THROWS_WITH(model_from_json(replaced(text, "\"version\": 1", "\"version\": 2")),
+  CHECK_THROWS_WITH(model_from_json(replaced(text, "\"version\": 1", "\"version\": 3")),
                     mentions("newer"));
   CHECK_THROWS_WITH(load_model(golden("mlp-1.json")), mentions("load_mlp"));
   CHECK_THROWS_WITH(load_mlp(golden("regression-1.json")), mentions("load_model"));
@@ -159,11 +179,33 @@ TEST_CASE("files that are not this model's are told apart") {
   CHECK_THROWS_WITH(model_from_json(wide.dump()), mentions("too many"));
 }
 
-TEST_CASE("a matching checksum does not excuse unsound content") {
-  const auto refuses = [](const char* pointer, const Json& value, const char* complaint) {
+/// Checks that a golden file is refused once one of its values is changed.
+auto refusals_of(const char* name) {
+  return [name](const char* pointer, const Json& value, const char* complaint) {
+    CAPTURE(pointer);
     const auto change = [&](Json& content) { content[Json::json_pointer(pointer)] = value; };
-    CHECK_THROWS_WITH(model_from_json(resealed(change)), mentions(complaint));
+    CHECK_THROWS_WITH(model_from_json(resealed(name, change)), mentions(complaint));
   };
+}
+
+TEST_CASE("a matching checksum does not excuse unsound stages") {
+  const auto refuses = refusals_of("staged-2.json");
+  refuses("/committees/0/features/0/map/curve", "cube", "one of the known names");
+  refuses("/committees/0/features/0/map/low", -1, "map of an input or a target");
+  refuses("/committees/0/features/0/input", 6, "feature does not fit");
+  refuses("/committees/0/features/5/level", 3, "feature does not fit");
+  refuses("/committees/0/outputs/0/target", 0, "needs one output");
+  refuses("/committees/0/outputs/0/smear", -1, "output is not sound");
+  refuses("/committees/0/outputs/0/smear", 0.6, "self-check fails");
+  refuses("/committees/0/outputs/0/interval/above", Json::array(), "interval rule");
+  refuses("/committees/0/gaps/variances", Json::array(), "gaps");
+  refuses("/committees/0/laplace/0/1", 1, "lower triangular");
+  refuses("/committees/1/log_variance/0/weights/0", 9, "self-check fails");
+  refuses("/summary/set_aside/0/target", 4, "summary");
+}
+
+TEST_CASE("a matching checksum does not excuse unsound content of version 1") {
+  const auto refuses = refusals_of("regression-1.json");
   refuses("/members/0/weights/0", 3, "self-check fails");
   refuses("/inputs/0/centre", 22, "self-check fails");
   refuses("/domain/threshold", 2, "self-check fails");

@@ -1,5 +1,6 @@
 #include "accrete/model/evaluator.hpp"
 
+#include <iostream>
 #include <thread>
 
 #include "accrete/net/predictor.hpp"
@@ -14,13 +15,13 @@ bool agree(double a, double b, double tolerance) {
   return is_nan(b) ? is_nan(a) : std::abs(a - b) <= tolerance * (1 + std::abs(b));
 }
 
-TEMPLATE_TEST_CASE("the real-time calls do not allocate", "", float, double) {
+TEMPLATE_TEST_CASE("the real-time calls do not allocate", "[may_skip]", float, double) {
   if (!allocations::countable) {
-    WARN("allocations are counted only with glibc or a sanitizer");
+    std::cout << "skipped: needs glibc or a sanitizer, to count allocations\n";
     return;
   }
-  const Model<TestType> model(GENERATE(samples::regression(), samples::classifier()));
-  const auto rows = samples::trying_rows<TestType>(model.encoding(), 100);
+  const Model<TestType> model(GENERATE(samples::regression(), samples::classifier(), samples::staged()));
+  const auto rows = samples::trying_rows<TestType>(model.parts(), 100);
   // The counter sees both Eigen's malloc and operator new.
   VectorOf<TestType> kept;
   REQUIRE(allocations::during([&] { kept.resize(100); }) > 0);
@@ -34,7 +35,7 @@ TEMPLATE_TEST_CASE("the real-time calls do not allocate", "", float, double) {
                 evaluate(&rows(p, 0), p % 2 ? Derivatives::skip : Derivatives::compute).value[0];
         }) == 0);
 
-  const Mlp<TestType> net(model.parts().members[0]);
+  const Mlp<TestType> net(model.parts().committees[0].members[0]);
   Predictor<TestType> predict(net);
   const TableOf<TestType> x = random_table<TestType>(1, net.inputs(), 1);
   TableOf<TestType> y(1, net.outputs());
@@ -43,7 +44,7 @@ TEMPLATE_TEST_CASE("the real-time calls do not allocate", "", float, double) {
 }
 
 TEST_CASE("an evaluator's derivatives match finite differences") {
-  const Model<double> model(GENERATE(samples::regression(), samples::classifier()));
+  const Model<double> model(GENERATE(samples::regression(), samples::classifier(), samples::staged()));
   Evaluator<double> evaluate = model.evaluator();
   Vector at(6);
   // In range, and with the first input held.
@@ -70,18 +71,18 @@ TEST_CASE("the spread of a Jacobian is the deviation of the members' own") {
   const Eigen::Matrix<double, 1, 6> at(20, 30, 1, 9.81, -3, 9.81);
   const Prediction<double> whole = Model<double>(parts).explain(at);
   double squares = 0;
-  for (const Network& member : parts.members) {
-    const Index basis = member.architecture.output().fan_in();
-    const Model<double> alone({parts.encoding, {member}, zeros(basis, basis)});
+  const Committee& all = parts.committees[0];
+  for (const Network& member : all.members) {
+    const Model<double> alone({parts.encoding, {{all.features, all.outputs, {member}}}});
     squares += std::pow(alone.explain(at).jacobian(1, 4) - whole.jacobian(1, 4), 2);
   }
   CHECK(whole.jacobian_spread(1, 4) ==
-        Approx(std::sqrt(squares / static_cast<double>(parts.members.size() - 1))));
+        Approx(std::sqrt(squares / static_cast<double>(all.members.size() - 1))));
 }
 
 TEMPLATE_TEST_CASE("an evaluator agrees with assess", "", float, double) {
-  const Model<TestType> model(GENERATE(samples::regression(), samples::classifier()));
-  const auto rows = samples::trying_rows<TestType>(model.encoding(), 600);
+  const Model<TestType> model(GENERATE(samples::regression(), samples::classifier(), samples::staged()));
+  const auto rows = samples::trying_rows<TestType>(model.parts(), 600);
   const Assessment<TestType> batch = model.assess(rows, 0.8);
   const auto& values = model.has_intervals() ? batch.value : batch.probabilities;
   const double tolerance = 500 * std::numeric_limits<TestType>::epsilon();
@@ -103,7 +104,7 @@ TEMPLATE_TEST_CASE("an evaluator agrees with assess", "", float, double) {
 
 TEST_CASE("eight threads share one model", "[threads]") {
   const Model<double> model(samples::regression());
-  const Matrix rows = samples::trying_rows<double>(model.encoding(), 300);
+  const Matrix rows = samples::trying_rows<double>(model.parts(), 300);
   const auto work = [&] {
     TableOf<double> results = model.assess(rows, 0.9, 1).high;
     Evaluator<double> evaluate = model.evaluator();

@@ -126,11 +126,12 @@ struct Squareplus {
   static constexpr double low = 0;
   static constexpr double high = huge;
 
-  /// As max(n, 0) + 2/(|n| + √(n² + 4)), in which nothing cancels when n is far below zero.
+  /// Far below zero the two terms cancel, so the error there is a rounding of n, not of the value.
   template <Real T>
   ACCRETE_INLINE static Pack<T> value(Pack<T> n) {
-    const Pack<T> size = lesser(abs(n), limit);
-    return greater(n, 0) + 2 / (size + sqrt(mad(size, size, 4)));
+    const Pack<T> size = abs(n);
+    const Pack<T> held = lesser(size, limit);
+    return mad(n, 0.5, 0.5 * greater(size, sqrt(mad(held, held, 4))));
   }
   template <Real T>
   static Pack<T> slope(Pack<T> h) {
@@ -139,7 +140,6 @@ struct Squareplus {
   }
   static Pack<double> inverse(Pack<double> h) { return h - 1 / h; }
 
- private:
   /// Its square is still a float, and beyond it f is within 10⁻¹⁸ of max(n, 0).
   static constexpr double limit = 1e18;
 };

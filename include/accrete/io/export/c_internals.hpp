@@ -156,7 +156,12 @@ static inline const $_real *$_affine(const $_real *w, const $_real *in, int coun
 
 static inline void $_activate(const $_member *net, $_real *n) {
   if (@_HAS_SQUAREPLUS && net->squareplus) {
-    @_EACH_LANE(k) n[k] = (n[k] + $_sqrt(n[k] * n[k] + 4)) / 2;
+    @_EACH_LANE(k) {
+      const $_real size = n[k] < 0 ? -n[k] : n[k];
+      const $_real held = size < @_SQUAREPLUS_LIMIT ? size : @_SQUAREPLUS_LIMIT;
+      const $_real root = $_sqrt(held * held + 4);
+      n[k] = n[k] / 2 + (size > root ? size : root) / 2;
+    }
     return;
   }
   /* As one loop these would branch, and not vectorise. */
@@ -167,7 +172,8 @@ static inline void $_activate(const $_member *net, $_real *n) {
 
 static inline $_real $_unit_slope(const $_member *net, $_real h) {
   const $_real t = (h - net->shift) / net->outer;
-  if (@_HAS_SQUAREPLUS && net->squareplus) return h * h / (h * h + 1);
+  const $_real held = h < @_SQUAREPLUS_LIMIT ? h : @_SQUAREPLUS_LIMIT;
+  if (@_HAS_SQUAREPLUS && net->squareplus) return held * held / (held * held + 1);
   return net->inner * net->outer * (1 - t * t);
 }
 

@@ -184,7 +184,8 @@ inline void add_domain(CTables& c, const Domain& domain) {
 }
 
 /// For each probe: its inputs, its trust, then each result with its allowance, in the order of
-/// `$_result`. An allowance is a share of the result's natural size.
+/// `$_result`. An allowance is a share of the result's natural size. NaN stands for any result that
+/// is not finite, such as a distance that overflows.
 inline void add_self_test(CTables& c, const ModelParts& parts, double level, Index probes,
                           double share) {
   const Encoding& encoding = parts.encoding;
@@ -200,7 +201,8 @@ inline void add_self_test(CTables& c, const ModelParts& parts, double level, Ind
       table.push_back(x[i] = is_nan(x[i]) ? missing : c.precision().nearest(x[i]));
     const Prediction<double>& exact = evaluate(x);
     table.push_back(static_cast<double>(exact.status.trust));
-    expect(exact.distance, 1);
+    const double energy = exact.distance * exact.distance * parts.domain.threshold;
+    expect(is_finite(energy) && energy < c.precision().largest() ? exact.distance : missing, 1);
     const Vector slopes = input_slopes(parts, x);
     for (Index m = 0; m < encoding.outputs(); ++m) {
       const double spread = encoding.classifies() ? 1 : encoding.targets[m].deviation;

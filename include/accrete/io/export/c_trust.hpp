@@ -135,7 +135,7 @@ static inline void $_evaluate(const $_real *x, $_result *result) {
 static inline int $_differs($_real found, const $_real **expected) {
   const $_real *pair = *expected;
   *expected += 2;
-  if (isnan(pair[0])) return !isnan(found);
+  if (isnan(pair[0])) return isfinite(found) != 0;
   return !(found >= pair[0] - pair[1] && found <= pair[0] + pair[1]);
 }
 

@@ -10,8 +10,12 @@ namespace accrete::detail {
 
 inline OnnxGraph::Tensor onnx_activation(OnnxGraph& g, ActivationForm form, OnnxGraph::Tensor n) {
   if (form.squareplus) {
-    const auto root = g.node("Sqrt", {g.node("Add", {g.node("Mul", {n, n}), g.scalar(4)})});
-    return g.node("Mul", {g.node("Add", {n, root}), g.scalar(0.5)});
+    const OnnxNumber net{&g, n};
+    const OnnxNumber size = net.through("Abs");
+    const OnnxNumber held = size.with("Min", net.constant(Squareplus::limit));
+    const OnnxNumber root = sqrt(held * held + net.constant(4));
+    const OnnxNumber half = net.constant(0.5);
+    return (net * half + size.with("Max", root) * half).tensor;
   }
   if (form.inner != 1) n = g.node("Mul", {n, g.scalar(form.inner)});
   auto h = g.node("Tanh", {n});
