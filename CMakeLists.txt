@@ -21,6 +21,9 @@ target_include_directories(accrete INTERFACE
 accrete_need(Eigen3)
 target_link_libraries(accrete INTERFACE $<BUILD_INTERFACE:Eigen3::Eigen>)
 
+include(cmake/accrete-compiled.cmake)
+accrete_add_compiled(${PROJECT_SOURCE_DIR}/src/compiled.cpp)
+
 if(ACCRETE_MPI)
   find_package(MPI REQUIRED COMPONENTS CXX)
   include(cmake/accrete-mpi.cmake)

@@ -4,6 +4,6 @@ accrete_executable(passes SOURCES passes.cpp NEEDS benchmark LINK benchmark::ben
 accrete_executable(trainers SOURCES trainers.cpp NEEDS benchmark LINK benchmark::benchmark)
 accrete_executable(growth SOURCES growth.cpp NEEDS FastFloat LINK FastFloat::fast_float)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  accrete_executable(scale SOURCES scale.cpp)
+  accrete_executable(scale SOURCES scale.cpp LINK accrete_fit)
 endif()
 add_subdirectory(prediction)

@@ -7,6 +7,7 @@
 #include <cstdio>
 
 using namespace accrete;
+using namespace accrete::detail;
 
 namespace {
 

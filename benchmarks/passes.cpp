@@ -11,6 +11,7 @@
 #include "synthetic.hpp"
 
 using namespace accrete;
+using namespace accrete::detail;
 
 namespace {
 

@@ -7,6 +7,8 @@ if(NOT TARGET accrete::accrete)
   include(${CMAKE_CURRENT_LIST_DIR}/accrete-targets.cmake)
   target_link_libraries(accrete::accrete INTERFACE Eigen3::Eigen)
 endif()
+include(${CMAKE_CURRENT_LIST_DIR}/accrete-compiled.cmake)
+accrete_add_compiled(${CMAKE_CURRENT_LIST_DIR}/compiled.cpp)
 
 foreach(component IN LISTS accrete_FIND_COMPONENTS)
   if(component STREQUAL "mpi")

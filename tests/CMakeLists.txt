@@ -42,8 +42,9 @@ endfunction()
 
 accrete_suite(passes FOLDERS core kernel data net objective init)
 accrete_suite(training FOLDERS train trainers sizing)
-accrete_suite(model FOLDERS model fit)
-accrete_suite(io FOLDERS io LINK FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero)
+accrete_suite(model FOLDERS model fit LINK accrete_fit)
+accrete_suite(io FOLDERS io
+              LINK accrete_fit FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero)
 add_subdirectory(structure)
 add_subdirectory(fuzz)
 
@@ -61,7 +62,7 @@ else()
 endif()
 
 if(TARGET accrete::mpi)
-  accrete_executable(test_mpi SOURCES mpi/ranks.cpp LINK accrete::mpi Catch2::Catch2)
+  accrete_executable(test_mpi SOURCES mpi/ranks.cpp LINK accrete_fit accrete::mpi Catch2::Catch2)
   target_include_directories(test_mpi PRIVATE .)
   foreach(ranks 1 2 3)
     accrete_mpi_test(mpi_${ranks} ${ranks} test_mpi)

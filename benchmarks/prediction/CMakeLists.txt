@@ -2,7 +2,7 @@ enable_language(C)
 set(models ${CMAKE_CURRENT_BINARY_DIR})
 
 accrete_executable(write_prediction_models SOURCES write_models.cpp NEEDS nlohmann_json protozero
-                   LINK nlohmann_json::nlohmann_json protozero::protozero)
+                   LINK accrete_fit nlohmann_json::nlohmann_json protozero::protozero)
 add_custom_command(OUTPUT ${models}/network.h ${models}/fitted.h
                    COMMAND write_prediction_models ${models} DEPENDS write_prediction_models)
 

@@ -3,7 +3,7 @@ set(using console.cpp export.cpp files.cpp inspect.cpp predict.cpp recalibrate.c
 
 accrete_executable(accrete_program SOURCES ${learning} main.cpp ${using}
   NEEDS CLI11 FastFloat nlohmann_json protozero
-  LINK CLI11::CLI11 FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero)
+  LINK accrete_fit CLI11::CLI11 FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero)
 target_compile_definitions(accrete_program PRIVATE ACCRETE_VERSION="${PROJECT_VERSION}")
 
 # Three units, so that each heavy header is compiled once: the trainers, the file formats and CLI11.

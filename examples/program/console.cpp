@@ -6,7 +6,6 @@
 #include <unistd.h>
 #endif
 
-#include <accrete/io/text.hpp>
 #include <algorithm>
 #include <atomic>
 #include <csignal>
@@ -19,28 +18,23 @@ namespace {
 
 std::atomic<bool> interrupted = false;
 
-std::size_t characters(std::string_view text) {
-  return text.size() -
-         std::count_if(text.begin(), text.end(), accrete::detail::continues_character);
-}
-
 }  // namespace
 
-void print(std::string_view text) { std::cout << accrete::detail::printable(text, "\n"); }
+void print(std::string_view text) { std::cout << wording::printable(text, "\n"); }
 
 void print_table(const std::vector<std::vector<std::string>>& rows) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
     for (std::size_t c = 0; c < row.size(); ++c)
-      widths[c] = std::max(widths[c], characters(row[c]));
+      widths[c] = std::max(widths[c], wording::characters(row[c]));
   }
   for (const auto& row : rows) {
     std::string line;
     for (std::size_t c = 0; c < row.size(); ++c) {
-      const std::string padding(widths[c] - characters(row[c]), ' ');
+      const std::string padding(widths[c] - wording::characters(row[c]), ' ');
       line += c == 0 ? row[c] + padding : "  " + padding + row[c];
     }
-    std::cout << accrete::detail::printable(line.substr(0, line.find_last_not_of(' ') + 1)) << '\n';
+    std::cout << wording::printable(line.substr(0, line.find_last_not_of(' ') + 1)) << '\n';
   }
 }
 
@@ -48,7 +42,7 @@ void note(const Arguments& arguments, std::string_view line) {
   if (!arguments.quiet) warn(line);
 }
 
-void warn(std::string_view line) { std::cerr << accrete::detail::printable(line) + '\n'; }
+void warn(std::string_view line) { std::cerr << wording::printable(line) + '\n'; }
 
 bool output_is_terminal() { return isatty(1) != 0; }
 
@@ -72,8 +66,8 @@ accrete::Verdict ProgressBar::update(double done) {
     done = std::min(1.0, std::max(done, drawn_at_ / time_limit_));
     std::string bar(static_cast<std::size_t>(40 * done), '#');
     bar.resize(40, '.');
-    std::cerr << accrete::detail::concat("\r[", bar, "] ", static_cast<int>(100 * done), "%, ",
-                                         static_cast<int>(drawn_at_), " s");
+    std::cerr << wording::concat("\r[", bar, "] ", static_cast<int>(100 * done), "%, ",
+                                 static_cast<int>(drawn_at_), " s");
   }
   return accrete::Verdict::proceed;
 }
@@ -86,7 +80,7 @@ int run(void (*command)(const Arguments&), const Arguments& arguments) {
   std::ios::sync_with_stdio(false);
   try {
     command(arguments);
-    accrete::detail::require(std::cout.flush().good(), "cannot write the output");
+    wording::require(std::cout.flush().good(), "cannot write the output");
     return interrupted ? 128 + SIGINT : 0;
   } catch (const std::bad_alloc&) {
     warn("accrete: out of memory. Use fewer rows or columns, or a smaller network");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <accrete/core/stopwatch.hpp>
+#include <accrete/io/wording.hpp>
 #include <accrete/train/options.hpp>
 #include <string>
 #include <string_view>
@@ -11,6 +12,8 @@
 // Results go to standard output and all else to standard error. Neither passes on control codes.
 
 namespace program {
+
+namespace wording = accrete::wording;
 
 void print(std::string_view text);
 /// Columns are aligned: the first to the left and the others to the right.

@@ -11,8 +11,8 @@ namespace program {
 void export_model(const Arguments& arguments) {
   const std::filesystem::path output = arguments.output;
   const bool is_c = output.extension() == ".h";
-  accrete::detail::require(is_c || output.extension() == ".onnx",
-                           "the output's name must end in .h for C or in .onnx, not ", output);
+  wording::require(is_c || output.extension() == ".onnx",
+                   "the output's name must end in .h for C or in .onnx, not ", output);
   check_outputs(arguments);
   const accrete::Model<double> model = read_model(arguments.model);
   const double level = interval_level(arguments, model);

@@ -13,18 +13,17 @@
 namespace program {
 namespace {
 
-using accrete::detail::concat;
-using accrete::detail::require;
+using wording::concat;
+using wording::require;
 
 std::vector<std::string> split_markers(const std::vector<std::string>& lists) {
   std::vector<std::string> markers;
   for (const std::string& list : lists) {
-    require(list.find(',') == std::string::npos || !accrete::detail::marker_value(list),
-            "--missing=", list, " may be one number or two. Write a decimal point, or give each ",
-            "its own --missing");
+    require(list.find(',') == std::string::npos || !accrete::marker_value(list), "--missing=", list,
+            " may be one number or two. Write a decimal point, or give each ", "its own --missing");
     std::istringstream items(list);
     for (std::string item; std::getline(items, item, ',');) {
-      markers.emplace_back(accrete::detail::trim(item));
+      markers.emplace_back(wording::trim(item));
     }
   }
   return markers;
@@ -39,7 +38,7 @@ char separator_of(const std::string& name) {
 
 accrete::TableTask announce(const Arguments& arguments, const std::string& path,
                             accrete::TableTask task) {
-  note(arguments, concat(path, ": ", accrete::detail::counted(task.file.rows(), "row")));
+  note(arguments, concat(path, ": ", wording::counted(task.file.rows(), "row")));
   for (const std::string& line : task.file.table.notes) note(arguments, "  " + line);
   for (const std::string& line : task.notes) note(arguments, "  " + line);
   return task;
@@ -59,7 +58,8 @@ accrete::TableOptions table_options(const ReadArguments& arguments) {
                                 .columns = arguments.columns,
                                 .skip = arguments.skip,
                                 .separator = separator_of(arguments.separator),
-                                .decimal = arguments.decimal[0]};
+                                .decimal = arguments.decimal[0],
+                                .option_names = flags};
   if (arguments.header || arguments.no_header) options.header = arguments.header;
   if (arguments.dates == "dmy") options.dates = accrete::DateOrder::day_first;
   if (arguments.dates == "mdy") options.dates = accrete::DateOrder::month_first;
@@ -107,7 +107,7 @@ accrete::ModelBlock read_with_targets(const Arguments& arguments,
     for (accrete::Index m = 0; m < all.targets.cols() && !encoding.classifies(); ++m) {
       const accrete::Column column{encoding.targets[m].name, accrete::ColumnType::number,
                                    all.targets.col(m)};
-      const auto marker = accrete::find_missing_marker(column, arguments.data.real);
+      const auto marker = accrete::find_missing_marker(column, arguments.data.real, flags);
       if (marker) throw accrete::Error(marker->message);
     }
   });

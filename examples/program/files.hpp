@@ -6,11 +6,27 @@
 #include <string_view>
 #include <vector>
 
-#include "commands.hpp"
+#include "console.hpp"
 
 // The files that a command reads and writes.
 
 namespace program {
+
+/// For the library's messages.
+inline constexpr accrete::OptionNames flags{.missing = "--missing",
+                                            .categories = "--categories",
+                                            .columns = "--columns",
+                                            .skip = "--skip",
+                                            .separator = "--separator",
+                                            .decimal = "--decimal",
+                                            .header = "--header",
+                                            .day_first = "--dates dmy",
+                                            .month_first = "--dates mdy",
+                                            .targets = "--target NAME or --target last",
+                                            .ignore = "--ignore",
+                                            .time = "--time",
+                                            .weight = "--weight",
+                                            .real = "--real"};
 
 accrete::TableOptions table_options(const ReadArguments& arguments);
 accrete::Roles column_roles(const Arguments& arguments);
@@ -23,7 +39,7 @@ auto reading(const std::string& path, Read read) {
   } catch (const accrete::Error& error) {
     const std::string_view message = error.what();
     if (message.find(path) != std::string_view::npos && path != "-") throw;
-    accrete::detail::fail(path == "-" ? "standard input" : path, ": ", message);
+    wording::fail(path == "-" ? "standard input" : path, ": ", message);
   }
 }
 

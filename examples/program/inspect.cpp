@@ -1,4 +1,3 @@
-#include <accrete/core/readable.hpp>
 #include <accrete/io/data_file.hpp>
 #include <filesystem>
 #include <fstream>
@@ -37,7 +36,7 @@ struct Statistics {
 };
 
 void inspect_data(const Arguments& arguments, const accrete::DataFile& file) {
-  using accrete::detail::rounded;
+  using wording::rounded;
   Json json{{"rows", file.rows()}, {"columns", Json::array()}, {"notes", file.table.notes}};
   std::vector<std::vector<std::string>> table{
       {"column", "type", "missing", "mean", "min", "max", "levels"}};
@@ -48,12 +47,12 @@ void inspect_data(const Arguments& arguments, const accrete::DataFile& file) {
     Json entry{{"name", column.name}, {"type", type}, {"missing", column.missing_count},
                {"mean", mean},        {"min", least}, {"max", most}};
     if (!column.levels.empty()) entry["levels"] = column.levels;
-    const auto marker = accrete::find_missing_marker(column, arguments.data.real);
+    const auto marker = accrete::find_missing_marker(column, arguments.data.real, flags);
     if (const std::string& problem = marker ? marker->message : column.problem; !problem.empty()) {
       entry["problem"] = problems.emplace_back(problem);
     }
     json["columns"].push_back(std::move(entry));
-    table.push_back({accrete::detail::shortened(column.name, 40), type,
+    table.push_back({wording::shortened(column.name, 40), type,
                      std::to_string(column.missing_count), rounded(mean, 6), rounded(least, 6),
                      rounded(most, 6),
                      column.levels.empty() ? "" : std::to_string(column.levels.size())});
@@ -61,7 +60,7 @@ void inspect_data(const Arguments& arguments, const accrete::DataFile& file) {
   for (accrete::Index c = 0; c < std::ssize(file.table.columns); ++c) file.visit(c, add);
 
   if (arguments.json) return print_json(json);
-  print(accrete::detail::counted(file.rows(), "row") + '\n');
+  print(wording::counted(file.rows(), "row") + '\n');
   for (const std::string& line : file.table.notes) print("  " + line + '\n');
   print_table(table);
   for (const std::string& problem : problems) print("Note: " + problem + '\n');

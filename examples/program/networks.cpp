@@ -19,7 +19,7 @@ accrete::Roles numeric_roles(const Arguments& arguments) {
 accrete::Dataset<double> complete_rows(const Arguments& arguments, const accrete::TableTask& task) {
   accrete::Dataset<double> data = accrete::to_dataset(task);
   if (const accrete::Index lost = task.file.rows() - data.rows(); lost > 0) {
-    note(arguments, "  left out " + accrete::detail::counted(lost, "row") + " with a missing cell");
+    note(arguments, "  left out " + wording::counted(lost, "row") + " with a missing cell");
   }
   return data;
 }
@@ -44,8 +44,8 @@ accrete::AnyTrainer find_trainer(const Arguments& arguments) {
     if (name == arguments.network.trainer) return trainer;
     names.emplace_back(name);
   }
-  accrete::detail::fail("--trainer must be one of ", accrete::detail::listed(names), ", not ",
-                        accrete::detail::excerpt(arguments.network.trainer));
+  wording::fail("--trainer must be one of ", wording::listed(names), ", not ",
+                wording::excerpt(arguments.network.trainer));
 }
 
 NetworkData::NetworkData(const Arguments& arguments)

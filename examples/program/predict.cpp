@@ -67,7 +67,7 @@ class PredictionWriter {
 
  private:
   void text(const std::string& cell) {
-    csv_.cell(is_on_terminal_ ? accrete::detail::printable(cell) : cell);
+    csv_.cell(is_on_terminal_ ? wording::printable(cell) : cell);
   }
 
   const Arguments* arguments_;
@@ -82,9 +82,8 @@ class PredictionWriter {
 void predict(const Arguments& arguments) {
   const accrete::Model<double> model = read_model(arguments.model);
   const double level = interval_level(arguments, model);
-  accrete::detail::require(
-      !arguments.probabilities || model.encoding().classifies(),
-      "only a classifier has --probabilities. For numbers, use --interval 0.9");
+  wording::require(!arguments.probabilities || model.encoding().classifies(),
+                   "only a classifier has --probabilities. For numbers, use --interval 0.9");
   const accrete::TableOptions options = table_options(arguments.data);
   const std::string& path = arguments.data.path;
   accrete::ModelReader reader =
@@ -99,7 +98,7 @@ void predict(const Arguments& arguments) {
   }
   std::string tally;
   for (const auto& [trust, count] : counts) {
-    tally += accrete::detail::concat(tally.empty() ? "" : ", ", count, ' ', name_of(trust));
+    tally += wording::concat(tally.empty() ? "" : ", ", count, ' ', name_of(trust));
   }
   std::cout.flush();
   note(arguments, "Rows by status: " + (tally.empty() ? "none" : tally));

@@ -4,6 +4,7 @@
 #include <accrete/io/csv_writer.hpp>
 #include <accrete/io/report.hpp>
 #include <accrete/io/task.hpp>
+#include <algorithm>
 #include <filesystem>
 #include <sstream>
 
@@ -28,8 +29,8 @@ Json describe_inputs(const accrete::ModelParts& parts) {
       input["low"] = column.low;
       input["high"] = column.high;
     }
-    input["dependent"] =
-        accrete::detail::contains(parts.summary.dependent_inputs, std::ssize(inputs));
+    const std::vector<accrete::Index>& dependent = parts.summary.dependent_inputs;
+    input["dependent"] = std::count(dependent.begin(), dependent.end(), std::ssize(inputs)) > 0;
     inputs.push_back(std::move(input));
   }
   return inputs;
@@ -73,7 +74,7 @@ void print_model(const Arguments& arguments, const accrete::Model<double>& model
       accrete::with_markers(accrete::TableOptions{}, parts.encoding).missing;
   if (!arguments.json) {
     print(model.summary());
-    if (!markers.empty()) print("Read as missing: " + accrete::detail::listed(markers) + '\n');
+    if (!markers.empty()) print("Read as missing: " + wording::listed(markers) + '\n');
     return;
   }
   Json json{{"model", parts.summary.choice},
@@ -97,7 +98,7 @@ void print_training(const Arguments& arguments, const accrete::Report& report,
                     std::optional<double> test_mse) {
   if (!arguments.json) {
     print(report.summary() + '\n');
-    if (test_mse) print(accrete::detail::concat("Test MSE ", *test_mse, '\n'));
+    if (test_mse) print(wording::concat("Test MSE ", *test_mse, '\n'));
     return;
   }
   print_json({{"mse", report.mse},
@@ -110,7 +111,7 @@ void print_training(const Arguments& arguments, const accrete::Report& report,
 
 void print_sizes(const Arguments& arguments, const std::vector<accrete::SizeReport>& sizes,
                  accrete::Index best) {
-  using accrete::detail::rounded;
+  using wording::rounded;
   Json json{{"best", best}};
   std::vector<std::vector<std::string>> table{
       {"hidden", "training MSE", sizes[0].validation_mse ? "test MSE" : "", ""}};

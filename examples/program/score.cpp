@@ -1,4 +1,3 @@
-#include <accrete/core/readable.hpp>
 #include <accrete/model/metrics.hpp>
 
 #include "files.hpp"
@@ -7,8 +6,8 @@
 namespace program {
 namespace {
 
-using accrete::detail::concat;
-using accrete::detail::rounded;
+using wording::concat;
+using wording::rounded;
 
 void print_regression(const Arguments& arguments, const accrete::Encoding& encoding,
                       const accrete::Metrics& metrics, double level, Json json) {
@@ -19,8 +18,8 @@ void print_regression(const Arguments& arguments, const accrete::Encoding& encod
     const std::string& name = encoding.targets[m].name;
     json["targets"].push_back(
         {{"name", name}, {"rmse", rmse}, {"mae", mae}, {"r2", r2}, {"coverage", coverage}});
-    table.push_back({name, rounded(rmse, 4), rounded(mae, 4), rounded(r2, 4),
-                     accrete::detail::percent(coverage)});
+    table.push_back(
+        {name, rounded(rmse, 4), rounded(mae, 4), rounded(r2, 4), wording::percent(coverage)});
   }
   arguments.json ? print_json(json) : print_table(table);
 }
@@ -42,7 +41,7 @@ void print_classes(const Arguments& arguments, const accrete::Encoding& encoding
     }
   }
   if (arguments.json) return print_json(json);
-  print(concat("Error rate ", accrete::detail::percent(metrics.error_rate), ", log loss ",
+  print(concat("Error rate ", wording::percent(metrics.error_rate), ", log loss ",
                rounded(metrics.log_loss, 4), '\n'));
   print_table(table);
 }

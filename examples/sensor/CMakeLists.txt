@@ -2,7 +2,7 @@
 enable_language(C)
 set(folder ${CMAKE_CURRENT_BINARY_DIR})
 
-accrete_executable(sensor_calibrate SOURCES calibrate.cpp)
+accrete_executable(sensor_calibrate SOURCES calibrate.cpp LINK accrete_fit)
 add_custom_command(OUTPUT ${folder}/gas.h COMMAND sensor_calibrate ${folder}/gas.h
                    DEPENDS sensor_calibrate)
 

@@ -1,6 +1,6 @@
 enable_language(C)
 accrete_executable(write_export_cases SOURCES cases.cpp
-                   LINK nlohmann_json::nlohmann_json protozero::protozero)
+                   LINK accrete_fit nlohmann_json::nlohmann_json protozero::protozero)
 target_include_directories(write_export_cases PRIVATE ..)
 
 set(cases ${CMAKE_CURRENT_BINARY_DIR}/cases)

@@ -32,8 +32,9 @@ TEST_CASE("a name that is not an identifier is refused, and c_name mends it") {
 TEST_CASE("float is refused where it would be too coarse") {
   const Encoding clock{{samples::number("seconds", 1.7e9, 1000)}, {{"y"}}};
   const Encoding altitude{{samples::number("x", 0, 1)}, {{"radius"}}};
-  const ModelParts parts = GENERATE_COPY(samples::random_model(clock, {{}}),
-                                         samples::random_model(altitude, {{}}, {.centres = {6.4e6}}));
+  const ModelParts parts =
+      GENERATE_COPY(samples::random_model(clock, {{}}),
+                    samples::random_model(altitude, {{}}, {.centres = {6.4e6}}));
   CHECK(single_precision_error(parts) > 1e-3);
   CHECK_THROWS_WITH(export_c(parts, {.single_precision = true}), mentions("export it in double"));
   CHECK_THAT(export_c(parts, {.single_precision = true, .tolerance = 10}),

@@ -63,7 +63,8 @@ TEST_CASE("a saved model reads back to the bit") {
   save_model(model, folder / "m.json");
   const Model<double> loaded = load_model(folder / "m.json");
 
-  CHECK(identical(loaded.parts().committees[0].members[0].weights, parts.committees[0].members[0].weights));
+  CHECK(identical(loaded.parts().committees[0].members[0].weights,
+                  parts.committees[0].members[0].weights));
   CHECK(loaded.encoding().inputs[0].name == parts.encoding.inputs[0].name);
   const Matrix rows = samples::trying_rows<double>(parts, 500);
   const auto before = model.assess(rows);

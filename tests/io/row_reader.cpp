@@ -26,7 +26,7 @@ TEST_CASE("a stream does not guess at an ambiguous number") {
   std::istringstream input("x;y\n1,234;1\n");
   accrete::RowReader rows(input);
   REQUIRE(rows.next());
-  CHECK_THROWS_WITH(rows.number(0), mentions("--decimal"));
+  CHECK_THROWS_WITH(rows.number(0), mentions("TableOptions::decimal"));
 }
 
 TEST_CASE("a row of the wrong width is an error") {

@@ -15,8 +15,8 @@ TEST_CASE("a date and a time of day make one number") {
   const auto table = table_of("Date,Time,x,k\n1970-01-02,01:00,7,a\n");
   CHECK(table.times("Date,Time")[0] == 90000);
   CHECK(table.times("x")[0] == 7);
-  CHECK_THROWS_WITH(table.times("Date,x"), mentions("--time"));
-  CHECK_THROWS_WITH(table.times("k"), mentions("--time"));
+  CHECK_THROWS_WITH(table.times("Date,x"), mentions("Roles::time"));
+  CHECK_THROWS_WITH(table.times("k"), mentions("Roles::time"));
 }
 
 TEST_CASE("row numbers and ids are not features") {

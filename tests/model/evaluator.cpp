@@ -20,7 +20,8 @@ TEMPLATE_TEST_CASE("the real-time calls do not allocate", "[may_skip]", float, d
     std::cout << "skipped: needs glibc or a sanitizer, to count allocations\n";
     return;
   }
-  const Model<TestType> model(GENERATE(samples::regression(), samples::classifier(), samples::staged()));
+  const Model<TestType> model(
+      GENERATE(samples::regression(), samples::classifier(), samples::staged()));
   const auto rows = samples::trying_rows<TestType>(model.parts(), 100);
   // The counter sees both Eigen's malloc and operator new.
   VectorOf<TestType> kept;
@@ -44,7 +45,8 @@ TEMPLATE_TEST_CASE("the real-time calls do not allocate", "[may_skip]", float, d
 }
 
 TEST_CASE("an evaluator's derivatives match finite differences") {
-  const Model<double> model(GENERATE(samples::regression(), samples::classifier(), samples::staged()));
+  const Model<double> model(
+      GENERATE(samples::regression(), samples::classifier(), samples::staged()));
   Evaluator<double> evaluate = model.evaluator();
   Vector at(6);
   // In range, and with the first input held.
@@ -81,7 +83,8 @@ TEST_CASE("the spread of a Jacobian is the deviation of the members' own") {
 }
 
 TEMPLATE_TEST_CASE("an evaluator agrees with assess", "", float, double) {
-  const Model<TestType> model(GENERATE(samples::regression(), samples::classifier(), samples::staged()));
+  const Model<TestType> model(
+      GENERATE(samples::regression(), samples::classifier(), samples::staged()));
   const auto rows = samples::trying_rows<TestType>(model.parts(), 600);
   const Assessment<TestType> batch = model.assess(rows, 0.8);
   const auto& values = model.has_intervals() ? batch.value : batch.probabilities;

@@ -17,7 +17,8 @@ TEMPLATE_TEST_CASE("an activation's inverse undoes it", "", Logistic, Bipolar, T
         Approx(n));
 }
 
-TEMPLATE_TEST_CASE("squareplus and its slope are good to a few roundings at any size", "", float, double) {
+TEMPLATE_TEST_CASE("squareplus and its slope are good to a few roundings at any size", "", float,
+                   double) {
   const double tolerance = 8 * std::numeric_limits<TestType>::epsilon();
   const auto lane = [](Pack<TestType> pack) {
     TestType lanes[Pack<TestType>::lanes];

@@ -1,4 +1,4 @@
-# Each header compiles alone; linking them all shows that none defines anything twice.
+# Linking two units that include every header shows that none defines anything twice.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/include
      ${PROJECT_SOURCE_DIR}/include/*.hpp)
 if(NOT TARGET accrete::mpi)
@@ -6,18 +6,22 @@ if(NOT TARGET accrete::mpi)
 endif()
 set(everything "")
 foreach(header IN LISTS headers)
-  string(MAKE_C_IDENTIFIER ${header} unit)
-  file(CONFIGURE OUTPUT ${unit}.cpp CONTENT "#include <${header}>\n")
-  list(APPEND units ${CMAKE_CURRENT_BINARY_DIR}/${unit}.cpp)
   string(APPEND everything "#include <${header}>\n")
 endforeach()
 file(CONFIGURE OUTPUT everything.cpp CONTENT "${everything}int main() {}\n")
-accrete_executable(headers_alone SOURCES docs_snippets.cpp misuse.cpp ${units}
-  ${CMAKE_CURRENT_BINARY_DIR}/everything.cpp
+file(CONFIGURE OUTPUT everything_again.cpp CONTENT "${everything}")
+accrete_executable(headers_twice SOURCES docs_snippets.cpp misuse.cpp
+  ${CMAKE_CURRENT_BINARY_DIR}/everything.cpp ${CMAKE_CURRENT_BINARY_DIR}/everything_again.cpp
   LINK FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero
        $<TARGET_NAME_IF_EXISTS:accrete::mpi>)
-target_compile_options(headers_alone PRIVATE -O0)
-set_target_properties(headers_alone PROPERTIES EXCLUDE_FROM_ALL ON)
+target_compile_options(headers_twice PRIVATE -O0)
+set_target_properties(headers_twice PROPERTIES EXCLUDE_FROM_ALL ON)
+
+set(folders "$<TARGET_PROPERTY:headers_twice,INCLUDE_DIRECTORIES>")
+add_custom_target(headers_alone VERBATIM COMMAND_EXPAND_LISTS
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/headers_alone ${headers} --
+          ${CMAKE_CXX_COMPILER} "-I$<JOIN:${folders},;-I>")
+add_dependencies(headers_alone headers_twice)
 
 # -ffast-math lets a compiler assume that there is no NaN; the checks must find one all the same.
 accrete_executable(test_fast_math SOURCES fast_math.cpp LINK catch_main)

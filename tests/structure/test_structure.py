@@ -1,4 +1,4 @@
-"""The layering of the headers, and the docs' code."""
+"""The layering of the headers, their public names, and the docs' code."""
 
 import re
 import unittest
@@ -23,9 +23,11 @@ ROOMS = [
     "model",
     "fit/prepare",
     "fit/candidates",
+    "fit/kriging",
     "fit",
 ]
 MOST_HEADERS = 24
+PUBLIC = set(Path(__file__).with_name("public_names.txt").read_text("utf-8").split())
 
 
 def includes(header):
@@ -46,6 +48,28 @@ def library():
 
 def rank(header):
     return len(ROOMS) if header.parts[0] == "io" else ROOMS.index(header.parent.as_posix())
+
+
+def declared_name(line):
+    """What a line at the left margin declares. It relies on clang-format's layout."""
+    if not re.match(r"[\w\[]", line) or re.match(r"template|extern|static_assert", line):
+        return None
+    line = re.sub(r"^requires \w+<.*?>", "", line.replace("using detail::", "using "))
+    found = re.search(r"^(?:struct|class|enum class|concept|using) ([\w:]+)", line)
+    found = found or re.search(r"([\w:]+)(?:\(| =|\{)", line)
+    return found[1] if found and "::" not in found[1] else None
+
+
+def public_names(header):
+    """The names that a header declares outside `detail`, without `accrete::`."""
+    namespaces = []
+    for line in header.read_text("utf-8").splitlines():
+        if opened := re.fullmatch(r"namespace ([\w:]+) \{", line):
+            namespaces.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            namespaces.pop()
+        elif namespaces and "detail" not in "::".join(namespaces) and (name := declared_name(line)):
+            yield "::".join([*namespaces, name]).removeprefix("accrete::")
 
 
 def squeezed(code):
@@ -91,6 +115,25 @@ class Structure(unittest.TestCase):
             if not (HEADERS / header).read_text("utf-8").startswith("#pragma once\n\n// ")
         ]
         self.assertEqual(silent, [])
+
+    def test_the_public_names_are_those_that_were_chosen(self):
+        found = {name for header in library() for name in public_names(HEADERS / header)}
+        self.assertEqual(found, PUBLIC)
+
+    def test_each_public_name_is_on_the_api_page(self):
+        page = (ROOT / "docs" / "api.md").read_text("utf-8")
+        spans = re.findall(r"`([^`]+)`", re.sub(r"```.*?```", "", page, flags=re.DOTALL))
+        words = set(re.findall(r"\w+", " ".join(spans)))
+        self.assertEqual({name for name in PUBLIC if not words >= set(name.split("::"))}, set())
+
+    def test_the_examples_and_the_program_use_public_names_alone(self):
+        sources = ROOT.glob("examples/**/*.[ch]pp")
+        self.assertEqual([s.name for s in sources if "detail::" in s.read_text("utf-8")], [])
+
+    def test_no_message_names_a_flag(self):
+        flag = re.compile(r'"[^"\n]*(?<![\w(-])--[a-z][^"\n]*"')
+        named = [str(h) for h in library() if flag.search((HEADERS / h).read_text("utf-8"))]
+        self.assertEqual(named, [])
 
     def test_the_umbrella_needs_eigens_core_alone(self):
         for header in HEADERS.rglob("*.hpp"):

@@ -8,6 +8,7 @@
 #include "support/catch.hpp"
 
 using namespace accrete;
+using namespace accrete::detail;
 
 template <Real T = double>
 TableOf<T> random_table(Index rows, Index cols, std::uint64_t seed) {

@@ -9,13 +9,18 @@ struct Huber {
   template <accrete::Real T>
   static double evaluate(accrete::Signals<T>& block) {
     using P = accrete::Pack<T>;
-    const accrete::Panel<T> y = block.outputs();
     const accrete::Panel<T> deltas = block.deltas(block.depth());
-    const auto slope = [](P output, P t, P w) { return w * clamp(output - t, -1, 1); };
-    const auto span = [](P output, P t) { return 2 * (output - t) - clamp(output - t, -1, 1); };
-    map(deltas, slope, y, block.targets(), block.weight().repeated(y.rows));
-    map(y, span, y, block.targets());
-    return accrete::sum_of_products<T>(deltas, y);
+    P loss = 0;
+    for (accrete::Index m = 0; m < deltas.rows; ++m) {
+      for (accrete::Index p = 0; p < deltas.cols; p += P::lanes) {
+        const P error = P::load(block.outputs()[m] + p) - P::load(block.targets()[m] + p);
+        const P held = clamp(error, -1, 1);
+        const P delta = P::load(block.weight()[0] + p) * held;
+        delta.store(deltas[m] + p);
+        loss = loss + delta * (2 * error - held);
+      }
+    }
+    return loss.sum();
   }
 
   /// That of the squared error, which bounds it.

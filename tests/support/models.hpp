@@ -26,8 +26,9 @@ inline Feature standardised(const Encoding& encoding, Index input, double spread
   const InputColumn& c = encoding.inputs[input];
   const double spread = (c.high - c.low) / 4;
   if (spread == 0) return Feature::nothing();
-  return {.input = input,
-          .map = {c.typical - spreads * spread, c.typical + spreads * spread, c.typical, 1 / spread}};
+  return {
+      .input = input,
+      .map = {c.typical - spreads * spread, c.typical + spreads * spread, c.typical, 1 / spread}};
 }
 
 inline std::vector<Feature> plain_features(const Encoding& encoding, double spreads = 6) {

@@ -30,7 +30,10 @@ inline bool is_nan(double value) noexcept {
   return detail::magnitude_bits(value) > detail::infinity_bits;
 }
 
+namespace detail {
+
 /// a < b, and false if a is NaN or infinite: the test that a trial step must pass.
 inline bool improves(double a, double b) noexcept { return is_finite(a) && a < b; }
 
+}  // namespace detail
 }  // namespace accrete

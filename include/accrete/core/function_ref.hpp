@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-namespace accrete {
+namespace accrete::detail {
 
 template <class Signature>
 class FunctionRef;
@@ -30,4 +30,4 @@ class FunctionRef<Result(Arguments...)> {
   Result (*call_)(const void*, Arguments...);
 };
 
-}  // namespace accrete
+}  // namespace accrete::detail

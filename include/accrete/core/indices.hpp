@@ -8,15 +8,13 @@
 
 #include "accrete/core/types.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 inline std::vector<Index> first_indices(Index count) {
   std::vector<Index> indices(static_cast<std::size_t>(count));
   std::iota(indices.begin(), indices.end(), Index{0});
   return indices;
 }
-
-namespace detail {
 
 /// The indices of the `most` largest values, largest first, and of equal ones the earlier.
 inline std::vector<Index> largest(const std::vector<double>& values, Index most) {
@@ -27,5 +25,4 @@ inline std::vector<Index> largest(const std::vector<double>& values, Index most)
   return order;
 }
 
-}  // namespace detail
-}  // namespace accrete
+}  // namespace accrete::detail

@@ -38,9 +38,12 @@ class Random {
   std::uint64_t state_;
 };
 
+namespace detail {
+
 /// The seed of an unrelated stream, one for each value of `branch`.
 inline std::uint64_t derive_seed(std::uint64_t seed, Index branch) {
   return Random(Random(seed).bits() + static_cast<std::uint64_t>(branch)).bits();
 }
 
+}  // namespace detail
 }  // namespace accrete

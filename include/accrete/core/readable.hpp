@@ -1,18 +1,33 @@
 #pragma once
 
-// Numbers for people to read. A missing one is a dash.
+// Numbers as text, the same in every locale.
 
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <iomanip>
 #include <string>
 
+#include "accrete/core/error.hpp"
 #include "accrete/core/finite.hpp"
 
 namespace accrete::detail {
 
-/// To so many significant digits, but with no exponent below ten million.
+/// The shortest text that reads back as `value`.
+template <class Float>
+std::string shortest(Float value) {
+  std::array<char, 32> text{};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
+}
+
+/// With a decimal point and all the digits that tell one float, or one double, from the next.
+inline std::string c_literal(double value, bool single) {
+  return concat(&std::showpoint, std::setprecision(single ? 9 : 17), value, single ? "f" : "");
+}
+
+/// For people: to so many significant digits, but with no exponent below ten million. A missing
+/// number is a dash.
 inline std::string rounded(double value, int digits = 3) {
   if (is_nan(value)) return "-";
   const double size = std::abs(value);

@@ -74,7 +74,7 @@ class Team {
   }
 
   /// Runs local work. If it throws anywhere it throws everywhere, so that nobody is left waiting.
-  void together(FunctionRef<void()> work) const {
+  void together(detail::FunctionRef<void()> work) const {
     if (!link_) return work();
     std::exception_ptr failure;
     std::string message;

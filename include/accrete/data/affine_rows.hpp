@@ -5,7 +5,7 @@
 #include "accrete/data/rows.hpp"
 #include "accrete/kernel/algebra.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// x′ = A·((x − input_centre)∘input_scale) and t′ = (t − target_centre)∘target_scale − K·x.
 /// An empty member is left out.
@@ -19,8 +19,6 @@ struct AffineMap {
   /// For the row weights, of which only the ratios matter.
   double weight_scale = 1;
 };
-
-namespace detail {
 
 class AffineRows final : public RowSource {
  public:
@@ -70,11 +68,9 @@ class AffineRows final : public RowSource {
   Vector weight_scale_;
 };
 
-}  // namespace detail
-
 /// The rows of `parent`, mapped in double as they are read.
 inline Rows mapped(Rows parent, AffineMap affine) {
   return make_rows<detail::AffineRows>(std::move(parent), std::move(affine));
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

@@ -108,7 +108,7 @@ class Dataset {
 
   /// Columns that lie anywhere in memory; with a team, this process's share of the rows.
   static Dataset from_columns(typename StoredRows<Scalar>::Columns columns, Team team = {}) {
-    Dataset data(make_rows<StoredRows<Scalar>>(std::move(columns), std::move(team)));
+    Dataset data(detail::make_rows<StoredRows<Scalar>>(std::move(columns), std::move(team)));
     detail::check_rows(*data.source_);
     return data;
   }
@@ -133,7 +133,7 @@ class Dataset {
                         " rows");
       }
     });
-    Dataset part(subset(source_, std::move(list)));
+    Dataset part(detail::subset(source_, std::move(list)));
     detail::check_rows(*part.source_);
     return part;
   }
@@ -141,9 +141,9 @@ class Dataset {
  private:
   TableOf<Scalar> fields(Index first_field, Index count) const {
     TableOf<Scalar> table(rows(), count);
-    for_each_block(*source_, [&](Index first, Panel<double> block) {
-      copy(block.slice(first_field, count),
-           panel(table.data(), count, rows()).columns(first, block.cols));
+    detail::for_each_block(*source_, [&](Index first, Panel<double> block) {
+      detail::copy(block.slice(first_field, count),
+                   detail::panel(table.data(), count, rows()).columns(first, block.cols));
     });
     return table;
   }

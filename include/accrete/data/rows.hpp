@@ -48,7 +48,7 @@ class RowSource {
   virtual void read(Selection selection, Panel<float> block, Panel<double> scratch) const {
     const Panel<double> exact = take(scratch, fields(), selection.count);
     read(selection, exact, scratch);
-    for (Index f = 0; f < fields(); ++f) convert(exact[f], selection.count, block[f]);
+    for (Index f = 0; f < fields(); ++f) detail::convert(exact[f], selection.count, block[f]);
   }
 
  protected:
@@ -76,6 +76,8 @@ class RowSource {
 
 using Rows = std::shared_ptr<const RowSource>;
 
+namespace detail {
+
 template <class Source, class... Arguments>
 Rows make_rows(Arguments&&... arguments) {
   return std::make_shared<const Source>(std::forward<Arguments>(arguments)...);
@@ -93,4 +95,5 @@ inline void for_each_block(const RowSource& source,
   }
 }
 
+}  // namespace detail
 }  // namespace accrete

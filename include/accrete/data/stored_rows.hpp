@@ -17,6 +17,8 @@ struct Strided {
   Index stride = 1;
 };
 
+namespace detail {
+
 /// Anything dense of Eigen's that has memory of its own or maps some.
 template <class Dense>
 concept InMemory = requires(const Dense& dense) {
@@ -32,6 +34,8 @@ std::vector<Strided<typename Dense::Scalar>> columns_of(const Dense& table) {
   }
   return columns;
 }
+
+}  // namespace detail
 
 /// Rows that lie in memory, column by column with any strides.
 template <Real T>
@@ -57,7 +61,7 @@ class StoredRows final : public RowSource {
   }
 
   /// Rows that own a buffer with a field per row and a pattern per column.
-  StoredRows(Buffer<T> memory, Index targets, const Team& team)
+  StoredRows(detail::Buffer<T> memory, Index targets, const Team& team)
       : RowSource(memory.cols(), memory.rows() - targets - 1, targets, team),
         fields_(fields()),
         buffer_(std::move(memory)) {
@@ -106,11 +110,11 @@ class StoredRows final : public RowSource {
       // A pack runs on into the next rows, so they must follow without a gap.
       if (stride != from.cols) return 0;
       from.rows = std::clamp<Index>(rows() - selection.first - (lanes - 1) / stride, 0, from.rows);
-      transpose<T>(from, to);
+      detail::transpose<T>(from, to);
     } else {
       const Index last = from.cols - lanes;
-      transpose<T>(from.columns(0, last), to);
-      transpose<T>(from.columns(last, lanes), to.slice(last, lanes));
+      detail::transpose<T>(from.columns(0, last), to);
+      detail::transpose<T>(from.columns(last, lanes), to.slice(last, lanes));
     }
     return from.rows;
   }
@@ -120,9 +124,9 @@ class StoredRows final : public RowSource {
   static void gather_field(Strided<T> field, Selection selection, Index done, To* to) {
     const auto [from, stride] = field;
     if (from == nullptr) {
-      map(Panel<To>{to, 1, selection.count}, [] { return 1; });
+      detail::map(Panel<To>{to, 1, selection.count}, [] { return 1; });
     } else if (stride == 1 && selection.list == nullptr) {
-      convert(from + selection.first, selection.count, to);
+      detail::convert(from + selection.first, selection.count, to);
     } else if (selection.list == nullptr) {
       const T* next = from + selection.first * stride;
       ACCRETE_UNROLL
@@ -134,9 +138,11 @@ class StoredRows final : public RowSource {
   }
 
   std::vector<Strided<T>> fields_;
-  Buffer<T> buffer_;
+  detail::Buffer<T> buffer_;
   std::shared_ptr<const void> owner_;
 };
+
+namespace detail {
 
 /// This process's rows, a field per row and a pattern per column.
 template <Real T>
@@ -170,4 +176,5 @@ Rows cached(Rows source) {
   return make_rows<StoredRows<T>>(read_all<T>(*source), source->outputs(), source->team());
 }
 
+}  // namespace detail
 }  // namespace accrete

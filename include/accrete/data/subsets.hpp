@@ -12,8 +12,7 @@
 #include "accrete/core/random.hpp"
 #include "accrete/data/stored_rows.hpp"
 
-namespace accrete {
-namespace detail {
+namespace accrete::detail {
 
 /// Some rows of another source, in any order: row i is its row `pick(i)`.
 template <class Pick>
@@ -50,8 +49,6 @@ template <class Pick>
 Rows pick_rows(Rows parent, Index count, Pick pick) {
   return make_rows<PickedRows<Pick>>(std::move(parent), count, std::move(pick));
 }
-
-}  // namespace detail
 
 /// The listed rows of this process.
 inline Rows subset(Rows parent, std::vector<Index> list) {
@@ -108,4 +105,4 @@ inline Rows replicate(const RowSource& source) {
   return make_rows<StoredRows<double>>(read_team(source), source.outputs(), Team());
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

@@ -15,7 +15,7 @@ class TableRef {
 
   template <class Derived>
   TableRef(const Eigen::DenseBase<Derived>& table) {
-    if constexpr (InMemory<Derived> && std::same_as<typename Derived::Scalar, T>) {
+    if constexpr (detail::InMemory<Derived> && std::same_as<typename Derived::Scalar, T>) {
       point_at(table.derived());
     } else {
       copy_ = table.derived().template cast<T>();

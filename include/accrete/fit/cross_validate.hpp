@@ -3,19 +3,23 @@
 // Repeats the whole of a fit on parts of the rows.
 
 #include <utility>
-#include <vector>
 
 #include "accrete/fit/fit.hpp"
 #include "accrete/model/metrics.hpp"
 
-namespace accrete {
+#ifndef ACCRETE_COMPILED
+#include "accrete/fit/refits.hpp"
+#endif
 
+namespace accrete {
+namespace detail {
+
+/// Defined in fit/refits.hpp.
 template <Real Scalar>
-struct CrossValidation {
-  Metrics metrics;
-  /// Each row as predicted by a model that did not see it; NaN for rows that were never held out.
-  Assessment<Scalar> predictions;
-};
+CrossValidation<Scalar> refit_by_folds(const TableRef<Scalar>& x, const TableRef<Scalar>& targets,
+                                       Index folds, FitOptions options);
+
+}  // namespace detail
 
 /// Repeats the whole of `fit` without each of `folds` blocks of rows. Groups and repeats stay
 /// whole. With a time order, each block is predicted from the rows before it, and one more block
@@ -26,55 +30,8 @@ CrossValidation<Scalar> cross_validate(const Eigen::DenseBase<X>& inputs,
                                        const std::type_identity_t<TableRef<Scalar>>& targets,
                                        Index folds = 5, FitOptions options = {}) {
   detail::require(folds >= 2 && folds <= 250, "folds must be from 2 to 250, not ", folds);
-  const TableRef<Scalar> x(inputs);
-  const std::vector<double> weights = options.weights.values;
-  const detail::FitData data(
-      detail::weighted_rows<Scalar>(detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}), options,
-                                    {}),
-      options, folds + !options.order.empty());
-  const detail::Folds& blocks = data.folds();
-  const Encoding& encoding = data.encoding();
-
-  const auto unknown = [&](Index cols) {
-    return TableOf<Scalar>::Constant(x.rows(), cols, static_cast<Scalar>(missing));
-  };
-  const Index bounds = options.classes ? 0 : targets.cols();
-  Assessment<Scalar> all{unknown(targets.cols()),
-                         unknown(bounds),
-                         unknown(bounds),
-                         unknown(std::ssize(encoding.classes)),
-                         std::vector<Status>(static_cast<std::size_t>(x.rows()), {Trust::no_input}),
-                         unknown(1)};
-  // A fold may lack a rare class, so its weight goes to the rows.
-  const std::vector<double> class_weights = std::exchange(options.class_weights, {});
-  const auto weight = [&](Index p) {
-    return (weights.empty() ? 1 : weights[p]) *
-           (class_weights.empty() ? 1 : class_weights[encoding.class_of(targets.view()(p, 0))]);
-  };
-  options.weights.values.resize(static_cast<std::size_t>(x.rows()));
-  for (Index fold = 0; fold < blocks.count(); ++fold) {
-    // A row of weight 0 has no part in a fit.
-    for (Index p = 0; p < x.rows(); ++p)
-      options.weights.values[p] = blocks.trains_on(fold, p) ? weight(p) : 0;
-    const Model<Scalar> model =
-        fit_columns<Scalar>(detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}), options);
-    const Assessment<Scalar> part = model.assess(x, 0.9, options.threads);
-    for (Index p = 0; p < x.rows(); ++p) {
-      if (!blocks.holds_out(fold, p)) continue;
-      all.status[p] = part.status[p];
-      all.distance[p] = part.distance[p];
-      for (const auto table :
-           {&Assessment<Scalar>::value, &Assessment<Scalar>::low, &Assessment<Scalar>::high}) {
-        for (Index m = 0; m < (part.*table).cols(); ++m) (all.*table)(p, m) = (part.*table)(p, m);
-      }
-      for (Index m = 0; m < all.probabilities.cols(); ++m) {
-        const Index own = model.encoding().class_of(encoding.classes[m].value);
-        all.probabilities(p, m) = own < 0 ? 0 : part.probabilities(p, own);
-      }
-    }
-  }
-  Metrics metrics = score(encoding, all, targets);
-  return {std::move(metrics), std::move(all)};
+  return detail::refit_by_folds<Scalar>(TableRef<Scalar>(inputs), targets, folds,
+                                        std::move(options));
 }
 
 }  // namespace accrete

@@ -9,7 +9,7 @@
 #include "accrete/net/surgery.hpp"
 #include "accrete/objective/unit_ranking.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// Appends `count` units with zero output weights to the last hidden layer. From a larger `pool`
 /// of candidates it keeps those that would remove the most squared error.
@@ -38,4 +38,4 @@ Network add_units(const Network& network, const Rows& rows, Index count, Index p
   return with_units(wide, units);
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

@@ -71,26 +71,28 @@ struct NetControl {
     };
 
     // One factor per unit could not stop a large input from hiding a small one.
-    const Moments inputs = measure_moments(problem, sources, Order::variances, below);
+    const detail::Moments inputs =
+        detail::measure_moments(problem, sources, detail::Order::variances, below);
     for (Index j = 0; j < w.rows; ++j) {
       for (Index i = 0; i < sources; ++i) w(j, i) = random.normal() * inputs.inverse_deviation(i);
     }
-    const Moments nets =
-        measure_moments(problem, w.rows, Order::variances, [&](Signals<double>& block) {
+    const detail::Moments nets = detail::measure_moments(
+        problem, w.rows, detail::Order::variances, [&](Signals<double>& block) {
           const Panel<double> net = block.values(units.layer).slice(0, w.rows);
-          multiply(net, w.columns(0, sources), below(block));
+          detail::multiply(net, w.columns(0, sources), below(block));
           return net;
         });
     for (Index j = 0; j < w.rows; ++j) {
       const double factor = nets.variance[j] > 0 ? deviation * nets.inverse_deviation(j) : 1;
-      as_matrix(w).row(j).head(sources) *= factor;
+      detail::as_matrix(w).row(j).head(sources) *= factor;
       w(j, sources) = mean - factor * nets.mean[j];
     }
   }
 
   void set_outputs(Network& network, const Rows& rows, Random& random) const {
     const bool twins = has_twins(network);
-    const Moments targets = target_moments(rows, twins ? Order::variances : Order::means, threads);
+    const detail::Moments targets = detail::target_moments(
+        rows, twins ? detail::Order::variances : detail::Order::means, threads);
     for (Index m = 0; m < targets.mean.size(); ++m) {
       network.architecture.output().threshold(network.weights.data(), m) = targets.mean[m];
       if (twins) part_twins(network, m, std::sqrt(targets.variance[m]), random);
@@ -115,7 +117,7 @@ struct NetControl {
     double* v = network.architecture.output().unit_part(network.weights.data())[output];
     Index unpaired[] = {-1, -1};  // of either sign
     for (Index j = 0; j < w.rows; ++j) {
-      Index& twin = unpaired[dot(w[j], w[0], w.cols - 1) > 0];
+      Index& twin = unpaired[detail::dot(w[j], w[0], w.cols - 1) > 0];
       if (twin >= 0) {
         v[j] = size * random.normal();
         v[twin] = -v[j];

@@ -6,6 +6,7 @@
 #include "accrete/net/mlp.hpp"
 
 namespace accrete {
+namespace detail {
 
 template <Initialiser Init>
 Network make_network(Architecture architecture, const Rows& rows, const Init& init) {
@@ -19,12 +20,14 @@ Network make_network(Architecture architecture, const Rows& rows, const Init& in
   return network;
 }
 
+}  // namespace detail
+
 /// A network that is ready to train. The data give its inputs, outputs and precision.
 template <Activation Unit = Tanh, Real Scalar, Initialiser Init = NetControl>
 Mlp<Scalar, Unit> make_mlp(const Dataset<Scalar>& data, Topology topology, const Init& init = {}) {
-  return Mlp<Scalar, Unit>(
-      make_network({data.inputs(), std::move(topology), data.outputs(), activation_table<Unit>},
-                   data.source(), init));
+  return Mlp<Scalar, Unit>(detail::make_network(
+      {data.inputs(), std::move(topology), data.outputs(), activation_table<Unit>}, data.source(),
+      init));
 }
 
 }  // namespace accrete

@@ -15,28 +15,29 @@ namespace accrete {
 template <Real Scalar>
 class Separation {
  public:
-  Separation(const Dataset<Scalar>& whole, AffineMap affine)
-      : data(cached<Scalar>(mapped(whole.source(), affine))), map_(std::move(affine)) {}
+  Separation(const Dataset<Scalar>& whole, detail::AffineMap affine)
+      : data(detail::cached<Scalar>(detail::mapped(whole.source(), affine))),
+        map_(std::move(affine)) {}
 
   /// The network for the original inputs and targets.
   template <Activation Unit>
   Mlp<Scalar, Unit> restore(const Mlp<Scalar, Unit>& net) const {
     detail::check_match(net.architecture(), *data.source(), "separated data");
-    return Mlp<Scalar, Unit>(fold(net.network(), map_));
+    return Mlp<Scalar, Unit>(detail::fold(net.network(), map_));
   }
 
   Dataset<Scalar> data;
 
  private:
-  AffineMap map_;
+  detail::AffineMap map_;
 };
 
 /// Takes out each input's and each target's mean.
 template <Real Scalar>
 Separation<Scalar> separate_means(const Dataset<Scalar>& data) {
   return {data,
-          {.input_centre = input_moments(data.source(), Order::means).mean,
-           .target_centre = target_moments(data.source(), Order::means).mean}};
+          {.input_centre = detail::input_moments(data.source(), detail::Order::means).mean,
+           .target_centre = detail::target_moments(data.source(), detail::Order::means).mean}};
 }
 
 /// Like inputs, such as lagged samples of one signal, and the outputs that share their level.
@@ -54,8 +55,8 @@ Separation<Scalar> separate_means(const Dataset<Scalar>& data,
   const Index n = data.inputs();
   const Index levels =
       std::count_if(groups.begin(), groups.end(), [](const LevelGroup& g) { return g.keep_level; });
-  AffineMap affine{.input_mix = Matrix::Identity(n + levels, n),
-                   .linear_part = zeros(data.outputs(), n)};
+  detail::AffineMap affine{.input_mix = Matrix::Identity(n + levels, n),
+                           .linear_part = detail::zeros(data.outputs(), n)};
   Index level_row = n;
   for (const LevelGroup& group : groups) {
     detail::require(!group.inputs.empty(), "a group has no inputs");
@@ -79,10 +80,10 @@ Separation<Scalar> separate_means(const Dataset<Scalar>& data,
 template <Real Scalar>
 Separation<Scalar> separate_linear_part(const Dataset<Scalar>& data) {
   const Problem linear = detail::data_problem(data.source(), 0);
-  Vector weights = zeros(linear.architecture.size());
+  Vector weights = detail::zeros(linear.architecture.size());
   OutputSolver(linear).solve(weights);
   const Layer& output = linear.architecture.output();
-  const auto u = as_matrix(output.of(weights.data()));
+  const auto u = detail::as_matrix(output.of(weights.data()));
   return {data,
           {.target_centre = u.col(output.threshold_column()),
            .linear_part = u.leftCols(data.inputs())}};

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads new rows for a model that is to be trained further.
+
 #include <filesystem>
 #include <utility>
 #include <vector>

@@ -27,7 +27,7 @@ struct DataFile {
   const Column& column(Index c) const { return table.columns.at(static_cast<std::size_t>(c)); }
 
   /// Shows a column with its values; an array's are copied for the call.
-  void visit(Index c, FunctionRef<void(const Column&)> look) const {
+  void visit(Index c, detail::FunctionRef<void(const Column&)> look) const {
     if (!array) return look(column(c));
     Column copy = column(c);
     copy.values.resize(rows());
@@ -94,8 +94,10 @@ inline void load_array(DataFile& file, const TableOptions& options) {
 
 /// Maps a file named *.npy, and reads any other as a table.
 inline DataFile read_data(const std::filesystem::path& path, const TableOptions& options = {}) {
-  if (!is_npy(path)) return {.table = read_table(path, options), .markers = options.missing};
+  if (!detail::is_npy(path))
+    return {.table = read_table(path, options), .markers = options.missing};
   DataFile file{.array = map_npy(path), .markers = options.missing};
+  file.table.option_names = options.option_names;
   for (std::string& name : file.array->names()) {
     file.table.columns.push_back({.name = std::move(name), .type = ColumnType::number});
   }

@@ -150,7 +150,7 @@ std::string c_mathematics() {
     return text;
   };
   std::string text = c_define("TANH_LIMIT", Fraction::limit) +
- c_define("SQUAREPLUS_LIMIT", literals.real(Squareplus::limit)) + '\n';
+                     c_define("SQUAREPLUS_LIMIT", literals.real(Squareplus::limit)) + '\n';
   for (const char* function : {"sqrt", "exp", "log", "asinh"}) {
     text += concat("static inline $_real $_", function, "($_real x) { return ", function,
                    Fraction::single ? "f" : "", "(x); }\n");

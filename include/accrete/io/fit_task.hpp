@@ -7,8 +7,9 @@
 #include <utility>
 
 #include "accrete/core/indices.hpp"
+#include "accrete/core/stopwatch.hpp"
 #include "accrete/fit/fit.hpp"
-#include "accrete/io/task/time_order.hpp"
+#include "accrete/io/time_order.hpp"
 
 namespace accrete {
 
@@ -24,7 +25,7 @@ namespace detail {
 
 inline Model<double> fit_once(const TableTask& task, const FitOptions& options) {
   ModelParts parts = task.with_columns([&]<Real T>(typename StoredRows<T>::Columns columns, T) {
-    return fit_parts(weighted_rows<T>(std::move(columns), options, {}), options);
+    return fit_stored<T>(std::move(columns), options, {});
   });
   for (SetAside& cell : parts.summary.set_aside) cell.row = task.file.table.lines[cell.row];
   parts.summary.numbering = "line";
@@ -101,7 +102,7 @@ inline TaskFit fit_task(const TableTask& task, RowOrder row_order = RowOrder::de
   FitTrace trace;
   FitOptions in_time = options;
   in_time.trace = &trace;
-  in_time.order = first_indices(task.file.rows());
+  in_time.order = detail::first_indices(task.file.rows());
   if (order->latest_first) std::reverse(in_time.order.values.begin(), in_time.order.values.end());
   const Model<double> blocked = fits.next(std::move(in_time));
   if (fits.is_cancelled()) return {random, caution};

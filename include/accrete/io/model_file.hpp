@@ -1,5 +1,8 @@
 #pragma once
 
+// Models and networks as JSON files, which read back to the bit. A file that is cut short, altered,
+// oversized, newer or of the other kind throws `Error`.
+
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -10,9 +13,6 @@
 #include "accrete/io/json/model_schema.hpp"
 #include "accrete/model/model.hpp"
 #include "accrete/net/mlp.hpp"
-
-// Models and networks as JSON files, which read back to the bit. A file that is cut short, altered,
-// oversized, newer or of the other kind throws `Error`.
 
 namespace accrete {
 
@@ -65,7 +65,7 @@ inline void check(const StoredMlp& mlp) {
   require(mlp.target_names.empty() || std::ssize(mlp.target_names) == mlp.network.outputs,
           "target_names must be empty or hold ", mlp.network.outputs, " values, not ",
           mlp.target_names.size());
-  require(accrete::all_finite(mlp.network.weights), "the weights hold a NaN or an infinity");
+  require(all_finite(mlp.network.weights), "the weights hold a NaN or an infinity");
 }
 
 inline std::string network_to_json(const Network& network, MlpNames names) {
@@ -127,7 +127,8 @@ template <Real Scalar = double, Activation Unit = Tanh>
 Mlp<Scalar, Unit> load_mlp(const std::filesystem::path& path, MlpNames* names = nullptr) {
   return detail::parse_file(path, [&](std::string_view text) {
     Mlp<Scalar, Unit> net(detail::network_from_json(text, activation_table<Unit>, names));
-    detail::require(all_finite(net.weights()), "the weights are too large for single precision");
+    detail::require(detail::all_finite(net.weights()),
+                    "the weights are too large for single precision");
     return net;
   });
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+// Reads new rows in the terms of a fitted model.
+
 #include <algorithm>
 #include <filesystem>
 #include <optional>
@@ -33,10 +35,10 @@ class ModelReader {
               const TableOptions& options = {}, Targets targets = Targets::skip)
       : columns_(detail::model_columns(encoding)), inputs_(std::ssize(encoding.inputs)) {
     const TableOptions marked = with_markers(options, encoding);
-    if (is_npy(path)) {
+    if (detail::is_npy(path)) {
       array_ = map_npy(path);
       for (const std::string& marker : marked.missing) {
-        markers_.push_back(array_->rounded(detail::marker_value(marker).value_or(missing)));
+        markers_.push_back(array_->rounded(marker_value(marker).value_or(missing)));
       }
     } else {
       text_.emplace(path, marked);

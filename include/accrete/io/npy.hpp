@@ -102,9 +102,9 @@ inline std::string_view consume_npy_header(std::string_view& bytes) {
   return header;
 }
 
-}  // namespace detail
-
 inline bool is_npy(const std::filesystem::path& path) { return path.extension() == ".npy"; }
+
+}  // namespace detail
 
 /// Maps a float32 or float64 array of two dimensions, or of one as a single column.
 /// The file must not change while it is mapped.

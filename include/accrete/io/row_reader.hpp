@@ -82,7 +82,7 @@ class RowReader {
     const auto explain =
         read.kind == CellKind::number ? detail::explain_ambiguity : detail::explain_misfit;
     throw Error(explain(names()[static_cast<std::size_t>(column)],
-                        {line_, std::string(cell(column))}, CellKind::number));
+                        {line_, std::string(cell(column))}, CellKind::number, option_names_));
   }
 
   /// Whether a cell that should hold a label is missing.
@@ -110,6 +110,7 @@ class RowReader {
             const TableOptions& options)
       : file_(std::move(file)),
         lines_(file_ ? *file_ : *otherwise),
+        option_names_(options.option_names),
         layout_(detail::detect_layout(lines_, options)),
         tokens_(layout_.separator) {
     for (const char decimal : layout_.decimals) parsers_.emplace_back(options, decimal);
@@ -162,9 +163,10 @@ class RowReader {
       if (detail::trim(lines_.text()).empty() || detail::is_comment(lines_.text())) continue;
       tokens_.split(lines_, true);
     }
-    detail::require(tokens_.cells.size() == layout_.width(), "the pattern from line ", line_,
-                    " has ", tokens_.cells.size(), " numbers at the end of line ", lines_.number(),
-                    ", not ", layout_.width(), layout_.fann_rows ? "" : ". Check --columns");
+    if (tokens_.cells.size() == layout_.width()) return;
+    detail::fail("the pattern from line ", line_, " has ", tokens_.cells.size(),
+                 " numbers at the end of line ", lines_.number(), ", not ", layout_.width(),
+                 layout_.fann_rows ? "" : detail::concat(". Check ", option_names_.columns));
   }
 
   /// Only at the end of the file is there a footer. Anywhere else, or twice, "Total" is a label.
@@ -200,14 +202,16 @@ class RowReader {
     const std::size_t size = tokens_.cells.size(), required = layout_.required_cells;
     if (size < required || (size > layout_.width() && tokens_.extent() > required)) {
       detail::fail("line ", line_, " has ", detail::counted(size, "cell"), ", not ", required, " (",
-                   separator_name(), "). Correct it, or use --separator, --skip for lines above ",
-                   "the table, or --columns if a pattern wraps over lines");
+                   separator_name(), "). Correct it, or use ", option_names_.separator, ", ",
+                   option_names_.skip, " for lines above the table, or ", option_names_.columns,
+                   " if a pattern wraps over lines");
     }
     tokens_.cells.resize(layout_.width());
   }
 
   std::unique_ptr<std::istream> file_;
   detail::LineReader lines_;
+  OptionNames option_names_;
   detail::Layout layout_;
   detail::Tokenizer tokens_;
   std::vector<detail::CellParser> parsers_;

@@ -60,6 +60,8 @@ struct Table {
   /// lines[row] is the line of the file on which a row starts.
   detail::RowLines lines{};
   bool has_header = false;
+  /// As it was read with, for messages about its columns.
+  OptionNames option_names{};
 
   Index rows() const { return lines.size(); }
 
@@ -91,7 +93,7 @@ struct Table {
     if (parts.size() == 1 && count(ColumnType::category) == 0) return use(parts[0]).values;
     detail::require(
         parts.size() == 2 && count(ColumnType::date) == 1 && count(ColumnType::time) == 1,
-        "--time takes a column of dates or numbers, or a date and a time of day, not ",
+        option_names.time, " takes a column of dates or numbers, or a date and a time of day, not ",
         detail::excerpt(list));
     return use(parts[0]).values + use(parts[1]).values;
   }
@@ -146,7 +148,7 @@ inline std::vector<ColumnBuilder> start_columns(RowReader& reader, const TableOp
 inline Table collect_table(RowReader& reader, const TableOptions& options) {
   const Layout& layout = reader.layout();
   std::vector<ColumnBuilder> builders = start_columns(reader, options);
-  Table table{.has_header = layout.has_header};
+  Table table{.has_header = layout.has_header, .option_names = options.option_names};
   while (reader.next()) {
     const auto cells = reader.cells();
     for (std::size_t c = 0; c < cells.size(); ++c) {
@@ -158,7 +160,7 @@ inline Table collect_table(RowReader& reader, const TableOptions& options) {
 
   table.notes = reader.notes();
   for (std::size_t c = 0; c < builders.size(); ++c) {
-    Column column = std::move(builders[c]).finish(table.notes);
+    Column column = std::move(builders[c]).finish(table.notes, options.option_names);
     if (is_identifier(column, c == 0 && builders.size() > 2)) column.type = ColumnType::identifier;
     if (column.type == ColumnType::empty && !layout.is_named[c] && !layout.wraps) continue;
     table.columns.push_back(std::move(column));

@@ -1,5 +1,7 @@
 #pragma once
 
+// Gives a file's columns their roles, and turns those into the options of a fit.
+
 #include <map>
 #include <string>
 #include <utility>
@@ -58,7 +60,9 @@ inline void check_columns(TableTask& task, const Roles& roles) {
       task.file.visit(c, [&](const Column& column) {
         if (column.missing_count > 0) incomplete.push_back(column.name);
         if (roles.classes && positions == &task.targets) return;
-        if (const auto marker = find_missing_marker(column, roles.real)) fail(marker->message);
+        if (const auto marker =
+                find_missing_marker(column, roles.real, task.file.table.option_names))
+          fail(marker->message);
       });
     }
   }
@@ -113,17 +117,19 @@ inline Vector number_groups(const DataFile& file, const std::vector<Index>& colu
 /// Reads times, groups and weights. A row that lacks one gets no weight.
 inline void describe_rows(TableTask& task, const Roles& roles) {
   const DataFile& file = task.file;
-  const auto numbers = [&](const std::string& list, const char* flag) {
+  const auto numbers = [&](const std::string& list, std::string_view option) {
     const std::vector<Index> columns = file.table.select(list);
-    require(columns.size() == 1 && file.column(columns[0]).levels.empty(), flag,
+    require(columns.size() == 1 && file.column(columns[0]).levels.empty(), option,
             " takes one column of numbers, not ", excerpt(list));
     return file.values(columns[0]);
   };
   FitOptions& options = task.options;
-  if (!roles.weight.empty()) options.weights = numbers(roles.weight, "--weight");
+  if (!roles.weight.empty())
+    options.weights = numbers(roles.weight, file.table.option_names.weight);
   if (!roles.group.empty()) options.groups = number_groups(file, file.table.select(roles.group));
   if (!roles.time.empty()) {
-    options.order = file.array ? numbers(roles.time, "--time") : file.table.times(roles.time);
+    options.order = file.array ? numbers(roles.time, file.table.option_names.time)
+                               : file.table.times(roles.time);
   }
   Index lacking = 0;
   for (Index row = 0; row < file.rows(); ++row) {

@@ -43,6 +43,11 @@ inline bool is_one_of(std::string_view text, std::initializer_list<std::string_v
 
 constexpr bool continues_character(char c) { return (c & 0xC0) == 0x80; }
 
+/// The length of UTF-8 text in code points.
+inline std::size_t characters(std::string_view text) {
+  return text.size() - std::count_if(text.begin(), text.end(), continues_character);
+}
+
 /// Well-formed as in table 3-7 of the Unicode standard.
 inline bool is_utf8(std::string_view text) {
   char any_bits = 0;

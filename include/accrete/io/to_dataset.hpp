@@ -1,5 +1,7 @@
 #pragma once
 
+// A task's rows as a data set for a bare network.
+
 #include <memory>
 #include <utility>
 #include <vector>
@@ -36,7 +38,7 @@ inline Dataset<double> to_dataset(const TableTask& task) {
       columns.weights = {weights->data()};
       columns.owner = weights;
     }
-    return detail::complete_rows(make_rows<StoredRows<T>>(std::move(columns)));
+    return detail::complete_rows(detail::make_rows<StoredRows<T>>(std::move(columns)));
   });
 }
 

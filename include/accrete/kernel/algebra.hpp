@@ -9,7 +9,7 @@
 #include "accrete/core/finite.hpp"
 #include "accrete/kernel/tile.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 inline double dot(const double* a, const double* b, Index size) {
   using P = Pack<double>;
@@ -40,8 +40,6 @@ inline void add_scaled(Vector& y, double factor, const Vector& x) {
   add_scaled(y.data(), factor, x.data(), y.size());
 }
 
-namespace detail {
-
 /// f(to[i], from[i]) for each i, in runs of a fixed length, which compilers vectorise even at -O2.
 template <class To, class From, class Function>
 ACCRETE_INLINE void zip(To* __restrict to, const From* __restrict from, Index size, Function f) {
@@ -52,8 +50,6 @@ ACCRETE_INLINE void zip(To* __restrict to, const From* __restrict from, Index si
   }
   for (; i < size; ++i) f(to[i], from[i]);
 }
-
-}  // namespace detail
 
 template <Real From, Real To>
 void convert(const From* __restrict from, Index size, To* __restrict to) {
@@ -112,4 +108,4 @@ VectorOf<To> cast(const VectorOf<From>& from) {
   return from.template cast<To>();
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

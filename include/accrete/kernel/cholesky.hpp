@@ -7,13 +7,10 @@
 
 #include "accrete/kernel/algebra.hpp"
 
-namespace accrete {
-namespace detail {
+namespace accrete::detail {
 
 /// Rows that the triangular algorithms handle at once: whole tiles and whole packs.
 inline constexpr Index strip_rows = 24;
-
-}  // namespace detail
 
 /// A variable with at most this share of its energy left, which is rounding, depends on the others.
 inline constexpr double dependence_tolerance = 1e-12;
@@ -140,4 +137,4 @@ class Cholesky {
   Index rank_ = 0;
 };
 
-}  // namespace accrete
+}  // namespace accrete::detail

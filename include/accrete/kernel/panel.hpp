@@ -36,6 +36,8 @@ struct Panel {
   operator Panel<const T>() const { return {data, rows, cols, stride, step}; }
 };
 
+namespace detail {
+
 /// A read-only operand. It takes its scalar type from the other arguments.
 template <class T>
 using Operand = std::type_identity_t<Panel<const T>>;
@@ -142,4 +144,5 @@ double sum_of_products(const Panel<const T>& a, const Operand<T>& b) {
   return sum.sum();
 }
 
+}  // namespace detail
 }  // namespace accrete

@@ -7,9 +7,12 @@
 #include "accrete/kernel/algebra.hpp"
 
 namespace accrete {
+namespace detail {
 
 /// Patterns go through the kernels in blocks of this many, which stay in cache.
 inline constexpr Index block_rows = 256;
+
+}  // namespace detail
 
 struct Shape {
   Index rows = 0;
@@ -47,32 +50,33 @@ class Sums {
       matrices_.emplace_back(shape);
       if (!matrices_.back().in_lanes) widest = std::max(widest, shape.cols);
     }
-    transposed_ = Buffer<T>(block_rows, widest);
+    transposed_ = detail::Buffer<T>(detail::block_rows, widest);
   }
 
   /// matrix += A·Bᵀ
   void add(Index matrix, Panel<const T> a, Panel<const T> b) {
     Running& sum = matrices_[matrix];
     if (sum.in_lanes) {
-      add_lane_products(sum.values.view(), a, b);
+      detail::add_lane_products(sum.values.view(), a, b);
     } else {
-      transpose(b, transposed_.view());
-      multiply(sum.values.view(), a, transposed_.view(), Update::add);
+      detail::transpose(b, transposed_.view());
+      detail::multiply(sum.values.view(), a, transposed_.view(), detail::Update::add);
     }
   }
 
   /// The same for a symmetric product, of which only the upper triangle comes out whole.
   void add_upper(Index matrix, Panel<const T> a, Panel<const T> b) {
     Running& sum = matrices_[matrix];
-    if (!sum.in_lanes) transpose(b, transposed_.view());
+    if (!sum.in_lanes) detail::transpose(b, transposed_.view());
     for (Index i = 0; i < a.rows; i += detail::tile_rows) {
       const Index count = std::min<Index>(detail::tile_rows, a.rows - i);
       const Panel<T> strip = sum.values.view().slice(i, count);
       if (sum.in_lanes) {
-        add_lane_products(from_column(strip, i * lanes), a.slice(i, count), b.slice(i, b.rows - i));
+        detail::add_lane_products(detail::from_column(strip, i * lanes), a.slice(i, count),
+                                  b.slice(i, b.rows - i));
       } else {
-        multiply(from_column(strip, i), a.slice(i, count), from_column(transposed_.view(), i),
-                 Update::add);
+        detail::multiply(detail::from_column(strip, i), a.slice(i, count),
+                         detail::from_column(transposed_.view(), i), detail::Update::add);
       }
     }
   }
@@ -88,11 +92,11 @@ class Sums {
           for (Index c = 0; c < sum.shape.cols; ++c)
             total[c] += Pack<T>::load(row + c * lanes).sum();
         } else {
-          add_to(total, row, sum.shape.cols);
+          detail::add_to(total, row, sum.shape.cols);
         }
       }
     }
-    add_to(total, scalars_.view().data, scalar_count_);
+    detail::add_to(total, scalars_.view().data, scalar_count_);
     clear();
   }
 
@@ -113,13 +117,13 @@ class Sums {
 
     Shape shape;
     bool in_lanes;
-    Buffer<T> values;
+    detail::Buffer<T> values;
   };
 
   std::vector<Running> matrices_;
-  Buffer<double> scalars_;
+  detail::Buffer<double> scalars_;
   Index scalar_count_;
-  Buffer<T> transposed_;
+  detail::Buffer<T> transposed_;
 };
 
 }  // namespace accrete

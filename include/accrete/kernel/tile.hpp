@@ -6,11 +6,9 @@
 
 #include "accrete/kernel/panel.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 enum class Update { assign, add, subtract };
-
-namespace detail {
 
 inline constexpr int tile_rows = 6;
 inline constexpr int tile_cols = vector_registers >= 32 ? 4 : 2;
@@ -94,8 +92,6 @@ ACCRETE_OUTLINE void dot_tile(const Panel<T>& c, const Panel<const T>& a, const 
   }
 }
 
-}  // namespace detail
-
 /// C = A·B, or C ± A·B. A may have any strides; B and C are read and written in whole packs.
 /// An entry's bits do not depend on the shape of C, so work can be split along either side.
 template <Real T>
@@ -139,4 +135,4 @@ void transpose(Operand<T> from, Panel<T> to) {
   }
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

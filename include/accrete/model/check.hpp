@@ -71,7 +71,7 @@ inline void check(const IntervalRule& rule) {
 inline void check_laplace(const Matrix& laplace, Index basis) {
   if (laplace.rows() == 0) return;
   require(laplace.rows() == basis && laplace.cols() == basis &&
-              accrete::all_finite(laplace.data(), laplace.size()),
+              all_finite(laplace.data(), laplace.size()),
           "the Laplace factor does not fit the first network");
   for (Index r = 0; r < basis; ++r) {
     require((laplace.row(r).tail(basis - r - 1).array() == 0).all(),
@@ -87,7 +87,7 @@ inline void check(const Committee& committee, const Encoding& encoding) {
     const auto& [architecture, weights] = network;
     require(architecture.inputs() == std::ssize(committee.features) &&
                 architecture.outputs() == width && weights.size() == architecture.size() &&
-                accrete::all_finite(weights),
+                all_finite(weights),
             "a network does not fit the model's encoding, or has weights that are not finite");
   };
   for (const Network& member : committee.members) check_network(member);
@@ -126,7 +126,7 @@ inline void check(const Domain& domain, const Encoding& encoding) {
                ? domain.shapes.rows() == 0 && domain.shapes.cols() == 0
                : domain.ellipsoids() > 0 && domain.shapes.rows() % domain.width() == 0 &&
                      domain.shapes.cols() == domain.width() + 1) &&
-              accrete::all_finite(domain.shapes.data(), domain.shapes.size()) &&
+              all_finite(domain.shapes.data(), domain.shapes.size()) &&
               is_finite(domain.threshold) && domain.threshold > 0,
           "the domain does not fit the model's encoding");
 }

@@ -93,7 +93,7 @@ class Evaluator {
     const Committee* committee;
     Index members;
     Index features;
-    Buffer<Scalar> memory;
+    detail::Buffer<Scalar> memory;
     /// A row for each pair of an input and an output, and a column for each member.
     Matrix by_input;
   };
@@ -129,7 +129,7 @@ class Evaluator {
         const auto each = slopes.by_input.row(i * width + m).array();
         const double mean = each.mean();
         const double variance =
-            ratio((each - mean).square().sum(), static_cast<double>(slopes.members - 1));
+            detail::ratio((each - mean).square().sum(), static_cast<double>(slopes.members - 1));
         result_.jacobian(row, i) = static_cast<Scalar>(scale * mean);
         result_.jacobian_spread(row, i) = static_cast<Scalar>(scale * std::sqrt(variance));
       }

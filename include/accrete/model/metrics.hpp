@@ -32,6 +32,14 @@ struct Metrics {
   TableOf<double> confusion = {};
 };
 
+/// What `cross_validate` returns.
+template <Real Scalar>
+struct CrossValidation {
+  Metrics metrics;
+  /// Each row as predicted by a model that did not see it; NaN for rows that were never held out.
+  Assessment<Scalar> predictions;
+};
+
 namespace detail {
 
 template <Real Scalar>
@@ -97,7 +105,7 @@ Metrics score(const Encoding& encoding, const Assessment<Scalar>& predicted,
     metrics.log_loss -= std::log(std::max<double>(predicted.probabilities(p, label), 1e-15));
   }
   metrics.error_rate /= static_cast<double>(metrics.rows);
-  metrics.log_loss = ratio(metrics.log_loss, known);
+  metrics.log_loss = detail::ratio(metrics.log_loss, known);
   return metrics;
 }
 

@@ -36,14 +36,7 @@ struct Assessment {
 template <Real Scalar>
 class Model {
  public:
-  explicit Model(ModelParts parts) {
-    detail::check(parts);
-    model_ = std::make_shared<const detail::RoundedParts<Scalar>>(std::move(parts));
-    for (const detail::RoundedCommittee<Scalar>& committee : model_->committees) {
-      for (const VectorOf<Scalar>& weights : committee.weights)
-        detail::require(all_finite(weights), "the weights are too large for single precision");
-    }
-  }
+  explicit Model(ModelParts parts);
 
   /// The same model, evaluated in another precision.
   template <Real Other>
@@ -56,7 +49,7 @@ class Model {
   bool has_intervals() const { return parts().has_intervals(); }
 
   /// What was chosen, the error to expect, and which inputs matter.
-  std::string summary() const { return detail::summarise(parts()); }
+  std::string summary() const;
 
   /// "ok", or the kind of trouble and the input to blame: "out_of_range: depth".
   std::string describe(Status status) const {
@@ -68,43 +61,10 @@ class Model {
 
   /// A column for each target; for classes, the most probable one's value. Use `assess` to learn
   /// whether the numbers can be trusted.
-  TableOf<Scalar> predict(const TableRef<Scalar>& x, int threads = 0) const {
-    TableOf<Scalar> values(x.rows(), targets());
-    for_each_block(x, threads, [&](detail::ModelPass<Scalar>& pass, Selection rows) {
-      pass.predict();
-      write_values(pass, rows, values);
-    });
-    return values;
-  }
+  TableOf<Scalar> predict(const TableRef<Scalar>& x, int threads = 0) const;
 
   /// Predictions, intervals that should hold the truth with probability `level`, and statuses.
-  Assessment<Scalar> assess(const TableRef<Scalar>& x, double level = 0.9, int threads = 0) const {
-    const std::vector<Reach> reaches = detail::reaches_at(parts(), level);
-    Assessment<Scalar> result;
-    result.value.resize(x.rows(), targets());
-    result.low.resize(x.rows(), std::ssize(reaches));
-    result.high.resize(x.rows(), std::ssize(reaches));
-    result.probabilities.resize(x.rows(), std::ssize(encoding().classes));
-    result.status.resize(static_cast<std::size_t>(x.rows()));
-    result.distance.resize(x.rows());
-    for_each_block(x, threads, [&](detail::ModelPass<Scalar>& pass, Selection rows) {
-      pass.assess();
-      write_values(pass, rows, result.value);
-      for (Index p = 0; p < rows.count; ++p) {
-        const Index row = rows[p];
-        result.status[static_cast<std::size_t>(row)] = pass.status(p);
-        result.distance[row] = pass.distance(p);
-        for (Index m = 0; m < result.probabilities.cols(); ++m)
-          result.probabilities(row, m) = static_cast<Scalar>(pass.value(m, p));
-        for (Index m = 0; m < result.low.cols(); ++m) {
-          const Interval ends = pass.ends(m, p, reaches[m]);
-          result.low(row, m) = static_cast<Scalar>(ends.low);
-          result.high(row, m) = static_cast<Scalar>(ends.high);
-        }
-      }
-    });
-    return result;
-  }
+  Assessment<Scalar> assess(const TableRef<Scalar>& x, double level = 0.9, int threads = 0) const;
 
   /// A classifier's calibrated probabilities, a column for each of `encoding().classes`.
   TableOf<Scalar> probabilities(const TableRef<Scalar>& x, int threads = 0) const {
@@ -116,22 +76,11 @@ class Model {
   Evaluator<Scalar> evaluator(double level = 0.9) const { return {model_, level}; }
 
   /// The same for a single pattern, given as a row or a column.
-  Prediction<Scalar> explain(const TableRef<Scalar>& x, double level = 0.9) const {
-    check_inputs(x.rows() == 1 || x.cols() == 1 ? x.size() : x.cols());
-    detail::require(x.size() == inputs(), "explain takes one pattern, not ", x.rows());
-    VectorOf<Scalar> pattern(inputs());
-    copy(x.view(), panel(pattern.data(), x.rows(), x.cols()));
-    return evaluator(level)(pattern.data());
-  }
+  Prediction<Scalar> explain(const TableRef<Scalar>& x, double level = 0.9) const;
 
   /// Fits the intervals, or the probabilities, to rows that the networks have not seen, and claims
   /// the error that they show.
-  void recalibrate(const TableRef<Scalar>& x, const TableRef<Scalar>& y) {
-    check_inputs(x.cols());
-    detail::require(y.cols() == targets(), "the model has ", targets(), " targets, not ", y.cols());
-    const StoredRows<Scalar> rows(detail::borrow<Scalar>(x, y, VectorOf<Scalar>{}));
-    *this = Model(detail::recalibrated(parts(), rows));
-  }
+  void recalibrate(const TableRef<Scalar>& x, const TableRef<Scalar>& y);
 
  private:
   void check_inputs(Index count) const {
@@ -139,12 +88,13 @@ class Model {
                     count);
   }
 
-  void for_each_block(const TableRef<Scalar>& x, int threads,
-                      FunctionRef<void(detail::ModelPass<Scalar>&, Selection)> visit) const {
+  void for_each_block(
+      const TableRef<Scalar>& x, int threads,
+      detail::FunctionRef<void(detail::ModelPass<Scalar>&, Selection)> visit) const {
     check_inputs(x.cols());
     detail::deal_blocks(
         x.rows(), parts().weights(), threads,
-        [&] { return detail::ModelPass<Scalar>(*model_, std::min(block_rows, x.rows())); },
+        [&] { return detail::ModelPass<Scalar>(*model_, std::min(detail::block_rows, x.rows())); },
         [&](detail::ModelPass<Scalar>& pass, Selection rows) {
           pass.load(x.view().slice(rows.first, rows.count).transposed());
           visit(pass, rows);
@@ -162,5 +112,85 @@ class Model {
 
   std::shared_ptr<const detail::RoundedParts<Scalar>> model_;
 };
+
+// These are outside the class, and so not inline, for accrete::compiled to take them over.
+
+template <Real Scalar>
+Model<Scalar>::Model(ModelParts parts) {
+  detail::check(parts);
+  model_ = std::make_shared<const detail::RoundedParts<Scalar>>(std::move(parts));
+  for (const detail::RoundedCommittee<Scalar>& committee : model_->committees) {
+    for (const VectorOf<Scalar>& weights : committee.weights)
+      detail::require(detail::all_finite(weights),
+                      "the weights are too large for single precision");
+  }
+}
+
+template <Real Scalar>
+TableOf<Scalar> Model<Scalar>::predict(const TableRef<Scalar>& x, int threads) const {
+  TableOf<Scalar> values(x.rows(), targets());
+  for_each_block(x, threads, [&](detail::ModelPass<Scalar>& pass, Selection rows) {
+    pass.predict();
+    write_values(pass, rows, values);
+  });
+  return values;
+}
+
+template <Real Scalar>
+Assessment<Scalar> Model<Scalar>::assess(const TableRef<Scalar>& x, double level,
+                                         int threads) const {
+  const std::vector<Reach> reaches = detail::reaches_at(parts(), level);
+  Assessment<Scalar> result;
+  result.value.resize(x.rows(), targets());
+  result.low.resize(x.rows(), std::ssize(reaches));
+  result.high.resize(x.rows(), std::ssize(reaches));
+  result.probabilities.resize(x.rows(), std::ssize(encoding().classes));
+  result.status.resize(static_cast<std::size_t>(x.rows()));
+  result.distance.resize(x.rows());
+  for_each_block(x, threads, [&](detail::ModelPass<Scalar>& pass, Selection rows) {
+    pass.assess();
+    write_values(pass, rows, result.value);
+    for (Index p = 0; p < rows.count; ++p) {
+      const Index row = rows[p];
+      result.status[static_cast<std::size_t>(row)] = pass.status(p);
+      result.distance[row] = pass.distance(p);
+      for (Index m = 0; m < result.probabilities.cols(); ++m)
+        result.probabilities(row, m) = static_cast<Scalar>(pass.value(m, p));
+      for (Index m = 0; m < result.low.cols(); ++m) {
+        const Interval ends = pass.ends(m, p, reaches[m]);
+        result.low(row, m) = static_cast<Scalar>(ends.low);
+        result.high(row, m) = static_cast<Scalar>(ends.high);
+      }
+    }
+  });
+  return result;
+}
+
+template <Real Scalar>
+Prediction<Scalar> Model<Scalar>::explain(const TableRef<Scalar>& x, double level) const {
+  check_inputs(x.rows() == 1 || x.cols() == 1 ? x.size() : x.cols());
+  detail::require(x.size() == inputs(), "explain takes one pattern, not ", x.rows());
+  VectorOf<Scalar> pattern(inputs());
+  detail::copy(x.view(), detail::panel(pattern.data(), x.rows(), x.cols()));
+  return evaluator(level)(pattern.data());
+}
+
+template <Real Scalar>
+void Model<Scalar>::recalibrate(const TableRef<Scalar>& x, const TableRef<Scalar>& y) {
+  check_inputs(x.cols());
+  detail::require(y.cols() == targets(), "the model has ", targets(), " targets, not ", y.cols());
+  const StoredRows<Scalar> rows(detail::borrow<Scalar>(x, y, VectorOf<Scalar>{}));
+  *this = Model(detail::recalibrated(parts(), rows));
+}
+
+template <Real Scalar>
+std::string Model<Scalar>::summary() const {
+  return detail::summarise(parts());
+}
+
+#ifdef ACCRETE_COMPILED
+extern template class Model<float>;
+extern template class Model<double>;
+#endif
 
 }  // namespace accrete

@@ -114,10 +114,10 @@ struct ScalarMap {
     return {.low = low == -huge ? low : (*this)(low),
             .high = high == huge ? high : (*this)(high),
             .centre = -offset * scale,
-            .gain = ratio(1, scale),
+            .gain = detail::ratio(1, scale),
             .curve = detail::facts_of(curve).inverse,
             .offset = -centre * gain,
-            .scale = ratio(1, gain)};
+            .scale = detail::ratio(1, gain)};
   }
 
   bool operator==(const ScalarMap&) const = default;

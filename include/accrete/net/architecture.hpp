@@ -48,7 +48,7 @@ struct Layer {
   /// This layer's part of anything that is laid out as the weights are.
   template <class T>
   Panel<T> of(T* flat) const {
-    return panel(flat + offset, units, fan_in());
+    return detail::panel(flat + offset, units, fan_in());
   }
   template <class T>
   Panel<T> input_part(T* flat) const {

@@ -5,7 +5,7 @@
 #include "accrete/data/affine_rows.hpp"
 #include "accrete/net/architecture.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// Given a network for rows that went through an affine map, the network for the rows as they
 /// were. A linear part needs bypass weights, and gets them.
@@ -45,4 +45,4 @@ inline Network fold(const Network& from, const AffineMap& affine) {
   return to;
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

@@ -21,12 +21,12 @@ class Mlp {
         weights_(VectorOf<Scalar>::Zero(architecture_.size())) {}
 
   explicit Mlp(const Network& network)
-      : architecture_(network.architecture), weights_(cast<Scalar>(network.weights)) {
+      : architecture_(network.architecture), weights_(detail::cast<Scalar>(network.weights)) {
     detail::require(architecture_.activation().name == Unit::name, "the network has ",
                     architecture_.activation().name, " units, not ", Unit::name);
   }
 
-  Network network() const { return {architecture_, cast<double>(weights_)}; }
+  Network network() const { return {architecture_, detail::cast<double>(weights_)}; }
   const Architecture& architecture() const { return architecture_; }
   Index inputs() const { return architecture_.inputs(); }
   Index outputs() const { return architecture_.outputs(); }
@@ -37,7 +37,7 @@ class Mlp {
   void set_weights(VectorOf<Scalar> weights) {
     detail::require(weights.size() == weights_.size(), "the network has ", weights_.size(),
                     " weights, not ", weights.size());
-    detail::require(all_finite(weights), "the weights hold a NaN or an infinity");
+    detail::require(detail::all_finite(weights), "the weights hold a NaN or an infinity");
     weights_ = std::move(weights);
   }
 
@@ -55,7 +55,7 @@ class Mlp {
   TableOf<Scalar> predict(const TableRef<Scalar>& x, int threads = 0) const {
     check_inputs(x.cols());
     TableOf<Scalar> y(x.rows(), outputs());
-    const StoredRows<Scalar> source({.rows = x.rows(), .inputs = columns_of(x)});
+    const StoredRows<Scalar> source({.rows = x.rows(), .inputs = detail::columns_of(x)});
     detail::map_blocks<Scalar>(architecture_, source, threads,
                                [&](Index first, Signals<Scalar>& block) {
                                  check_finite(block, first);
@@ -73,15 +73,16 @@ class Mlp {
     // The pattern is repeated once for each output, and each copy carries that output's delta.
     Signals<Scalar> block(architecture_, inputs(), outputs());
     block.resize(outputs());
-    copy((x.rows() == 1 ? x.view() : x.view().transposed()).repeated(outputs()).transposed(),
-         block.inputs());
+    detail::copy(
+        (x.rows() == 1 ? x.view() : x.view().transposed()).repeated(outputs()).transposed(),
+        block.inputs());
     check_finite(block, 0);
     block.forward(weights_.data());
     block.seed_diagonal();
     block.backward(weights_.data());
     block.input_deltas(weights_.data(), block.spare(0, inputs()));
     TableOf<Scalar> result(outputs(), inputs());
-    copy(block.spare(0, inputs()), panel(result.data(), inputs(), outputs()));
+    detail::copy(block.spare(0, inputs()), detail::panel(result.data(), inputs(), outputs()));
     return result;
   }
 

@@ -19,15 +19,15 @@ class Predictor {
     for (Index l = 0; l < net.architecture().depth(); ++l) {
       const Layer& layer = net.architecture().layer(l);
       hidden_.emplace_back(layer.fan_in(), layer.units);
-      copy(layer.of(weights).transposed(), hidden_.back().view());
+      detail::copy(layer.of(weights).transposed(), hidden_.back().view());
       widest = std::max(widest, layer.units);
     }
-    values_ = Buffer<Scalar>(2, widest);
+    values_ = detail::Buffer<Scalar>(2, widest);
     output_ = net.architecture().output();
-    from_units_ = Buffer<Scalar>(output_.units, output_.from_units);
-    copy(output_.unit_part(weights), from_units_.view());
-    from_inputs_ = Buffer<Scalar>(output_.units, output_.from_inputs + 1);
-    copy(output_.input_part(weights), from_inputs_.view());
+    from_units_ = detail::Buffer<Scalar>(output_.units, output_.from_units);
+    detail::copy(output_.unit_part(weights), from_units_.view());
+    from_inputs_ = detail::Buffer<Scalar>(output_.units, output_.from_inputs + 1);
+    detail::copy(output_.input_part(weights), from_inputs_.view());
     for (Index m = 0; m < output_.units; ++m) {
       from_inputs_.view()(m, output_.from_inputs) = output_.threshold(weights, m);
     }
@@ -37,7 +37,7 @@ class Predictor {
   void operator()(const Scalar* x, Scalar* y) noexcept {
     const Scalar* below = x;
     Index side = 0;
-    for (const Buffer<Scalar>& layer : hidden_) {
+    for (const detail::Buffer<Scalar>& layer : hidden_) {
       side = 1 - side;
       Scalar* values = values_.view()[side];
       detail::cover<4>(0, detail::ceil_div(layer.cols(), lanes), [&](auto packs, Index first) {
@@ -49,7 +49,8 @@ class Predictor {
       const Scalar* direct = from_inputs_.view()[m];
       Scalar sum = direct[output_.from_inputs];
       for (Index i = 0; i < output_.from_inputs; ++i) sum += direct[i] * x[i];
-      y[m] = sum + static_cast<Scalar>(sum_of_products<Scalar>(from_units_.view().row(m), {below}));
+      y[m] = sum + static_cast<Scalar>(
+                       detail::sum_of_products<Scalar>(from_units_.view().row(m), {below}));
     }
   }
 
@@ -76,11 +77,11 @@ class Predictor {
   }
 
   Index inputs_;
-  std::vector<Buffer<Scalar>> hidden_;  ///< transposed: a column per unit
+  std::vector<detail::Buffer<Scalar>> hidden_;  ///< transposed: a column per unit
   Layer output_;
-  Buffer<Scalar> from_units_;
-  Buffer<Scalar> from_inputs_;  ///< the bypass weights, then the threshold
-  Buffer<Scalar> values_;       ///< two layers' worth
+  detail::Buffer<Scalar> from_units_;
+  detail::Buffer<Scalar> from_inputs_;  ///< the bypass weights, then the threshold
+  detail::Buffer<Scalar> values_;       ///< two layers' worth
 };
 
 }  // namespace accrete

@@ -18,7 +18,8 @@ template <Real T>
 class Signals {
  public:
   /// `spare` rows are for the caller's own intermediate results.
-  explicit Signals(const Architecture& architecture, Index spare = 0, Index capacity = block_rows)
+  explicit Signals(const Architecture& architecture, Index spare = 0,
+                   Index capacity = detail::block_rows)
       : stages_(architecture.depth() + 1), kernels_(architecture.activation().template in<T>()) {
     for (Index l = 0; l <= depth(); ++l) stages_[l].layer = architecture.layer(l);
     Index row = first_input() + architecture.inputs() + 1;
@@ -34,19 +35,19 @@ class Signals {
       row += layer(l).units;
     }
     first_spare_ = row;
-    memory_ = Buffer<T>(row + spare, capacity);
+    memory_ = detail::Buffer<T>(row + spare, capacity);
     for (Index l = 0; l <= depth(); ++l) {
       const Index constant = l == 0 ? first_input() + architecture.inputs()
                                     : stages_[l - 1].values + layer(l - 1).units;
-      map(memory_.view().row(constant), [] { return 1; });
+      detail::map(memory_.view().row(constant), [] { return 1; });
     }
   }
 
   /// The same, with room to `load` from a source.
   Signals(const Architecture& architecture, const RowSource& source, Index spare = 0,
-          Index capacity = block_rows)
+          Index capacity = detail::block_rows)
       : Signals(architecture, spare, capacity) {
-    scratch_ = {source.scratch_rows(), block_rows};
+    scratch_ = {source.scratch_rows(), detail::block_rows};
   }
 
   /// Reads patterns from that source, which may have no targets.
@@ -54,7 +55,7 @@ class Signals {
     count_ = selection.count;
     const Panel<T> block = rows(output_count() - source.outputs(), source.fields());
     source.read(selection, block, scratch_.view());
-    fill(block.columns(count_, detail::padded<T>(count_) - count_), 0);
+    detail::fill(block.columns(count_, detail::padded<T>(count_) - count_), 0);
   }
 
   /// For callers that write `inputs()` themselves.
@@ -66,7 +67,7 @@ class Signals {
   Panel<T> weight() { return rows(output_count(), 1); }
   Panel<T> inputs() { return rows(first_input(), layer(0).from_inputs); }
   Panel<T> ones() { return rows(first_input() + layer(0).from_inputs, 1); }
-  double total_weight() { return sum_of_products<T>(weight(), ones()); }
+  double total_weight() { return detail::sum_of_products<T>(weight(), ones()); }
   /// What a layer's weights multiply.
   Panel<T> basis(Index l) { return rows(stages_[l].basis, layer(l).fan_in()); }
   Panel<T> values(Index l) { return rows(stages_[l].values, layer(l).units); }
@@ -78,7 +79,7 @@ class Signals {
   /// h = f(W·a) for the first `layers` layers; the output layer is linear.
   void forward(const T* weights, Index layers) {
     for (Index l = 0; l < layers; ++l) {
-      multiply(values(l), layer(l).of(weights), basis(l));
+      detail::multiply(values(l), layer(l).of(weights), basis(l));
       if (l < depth()) kernels_.activate(values(l));
     }
   }
@@ -87,17 +88,18 @@ class Signals {
   /// δ = f′∘(Vᵀδ_above), from the output layer's deltas down.
   void backward(const T* weights) {
     for (Index l = depth() - 1; l >= 0; --l) {
-      multiply(deltas(l), layer(l + 1).unit_part(weights).transposed(), deltas(l + 1));
+      detail::multiply(deltas(l), layer(l + 1).unit_part(weights).transposed(), deltas(l + 1));
       apply_slope(deltas(l), l);
     }
   }
 
   /// After `backward`: carries the deltas on to the inputs.
-  void input_deltas(const T* weights, Panel<T> result, Update update = Update::assign) {
+  void input_deltas(const T* weights, Panel<T> result,
+                    detail::Update update = detail::Update::assign) {
     for (Index l = 0; l <= depth(); ++l) {
       if (layer(l).from_inputs == 0) continue;
-      multiply(result, layer(l).input_part(weights).transposed(), deltas(l), update);
-      update = Update::add;
+      detail::multiply(result, layer(l).input_part(weights).transposed(), deltas(l), update);
+      update = detail::Update::add;
     }
   }
 
@@ -105,8 +107,10 @@ class Signals {
   /// `direction`: ḣ = f′∘(D·a + V·ḣ_below).
   void tangent(const T* weights, const T* direction) {
     for (Index l = 0; l <= depth(); ++l) {
-      multiply(deltas(l), layer(l).of(direction), basis(l));
-      if (l > 0) multiply(deltas(l), layer(l).unit_part(weights), deltas(l - 1), Update::add);
+      detail::multiply(deltas(l), layer(l).of(direction), basis(l));
+      if (l > 0)
+        detail::multiply(deltas(l), layer(l).unit_part(weights), deltas(l - 1),
+                         detail::Update::add);
       if (l < depth()) apply_slope(deltas(l), l);
     }
   }
@@ -117,13 +121,13 @@ class Signals {
   /// Sets the output layer's deltas to pick out one output.
   void seed_output(Index output) {
     for (Index m = 0; m < output_count(); ++m) {
-      map(deltas(depth()).row(m), [&] { return m == output ? 1 : 0; });
+      detail::map(deltas(depth()).row(m), [&] { return m == output ? 1 : 0; });
     }
   }
 
   /// Sets the output layer's deltas so that pattern m picks out output m.
   void seed_diagonal() {
-    map(deltas(depth()), [] { return 0; });
+    detail::map(deltas(depth()), [] { return 0; });
     for (Index m = 0; m < output_count(); ++m) deltas(depth())(m, m) = 1;
   }
 
@@ -147,8 +151,8 @@ class Signals {
   ActivationTable::Kernels<T> kernels_;
   Index first_spare_ = 0;
   Index count_ = 0;
-  Buffer<T> memory_;
-  Buffer<double> scratch_;
+  detail::Buffer<T> memory_;
+  detail::Buffer<double> scratch_;
 };
 
 }  // namespace accrete

@@ -8,7 +8,7 @@
 
 #include "accrete/net/architecture.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// In a list of units, one that is new.
 inline constexpr Index new_unit = -1;
@@ -49,4 +49,4 @@ inline Network with_more_units(const Network& from, Index count) {
   return with_units(from, units);
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

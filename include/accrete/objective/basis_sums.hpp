@@ -5,7 +5,7 @@
 #include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/moments.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// The normal equations of the output layer, as means in the units of the MSE. The inputs in the
 /// basis a are centred, so that an offset costs no digits.
@@ -63,4 +63,4 @@ class BasisSums {
   double scale_ = 0;
 };
 
-}  // namespace accrete
+}  // namespace accrete::detail

@@ -24,7 +24,7 @@ class LineCurvature {
 
   /// The Taylor learning factor Z* = −cost′(0)/cost″(0).
   double taylor_factor(const Vector& weights, const Vector& gradient, const Vector& direction) {
-    return ratio(-dot(gradient, direction), (*this)(weights, direction));
+    return detail::ratio(-detail::dot(gradient, direction), (*this)(weights, direction));
   }
 
  private:

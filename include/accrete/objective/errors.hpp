@@ -12,9 +12,9 @@ template <Real Scalar, Activation Unit>
 double mse(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data, int threads = 0) {
   Objective objective({.architecture = net.architecture(),
                        .rows = data.source(),
-                       .precision = precision_of<Scalar>,
+                       .precision = detail::precision_of<Scalar>,
                        .threads = threads});
-  return objective.cost(cast<double>(net.weights()));
+  return objective.cost(detail::cast<double>(net.weights()));
 }
 
 /// The weighted mean of the squared residuals of each output.
@@ -27,8 +27,8 @@ inline Vector mse_by_output(const Network& network, const Rows& rows, int thread
     block.forward(network.weights.data());
     SquaredError::evaluate(block);
     for (Index m = 0; m < outputs; ++m) {
-      sums.scalar(m) +=
-          sum_of_products<double>(block.deltas(block.depth()).row(m), block.outputs().row(m));
+      sums.scalar(m) += detail::sum_of_products<double>(block.deltas(block.depth()).row(m),
+                                                        block.outputs().row(m));
     }
     sums.scalar(outputs) += block.total_weight();
   });
@@ -46,12 +46,12 @@ Vector mse_by_output(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data, 
 template <Real Scalar, Activation Unit>
 Vector mse_by_pattern(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& data, int threads = 0) {
   detail::check_match(net.architecture(), *data.source(), "data");
-  Vector errors = zeros(data.rows());
+  Vector errors = detail::zeros(data.rows());
   detail::map_blocks<Scalar>(
       net.architecture(), *data.source(), threads, [&](Index first, Signals<Scalar>& block) {
         block.forward(net.weights().data());
         SquaredError::evaluate(block);
-        const auto residuals = as_matrix(block.outputs());
+        const auto residuals = detail::as_matrix(block.outputs());
         for (Index m = 0; m < net.outputs(); ++m)
           errors.segment(first, block.count()) +=
               residuals.row(m).template cast<double>().cwiseAbs2().transpose();

@@ -7,7 +7,7 @@
 
 #include "accrete/objective/gauss_newton.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// MacKay's evidence framework. With A half the Hessian of the cost, the data determine
 /// γ = n − λ·trace(A⁻¹) of a group's n weights. The noise variance is then the sum of squared
@@ -148,4 +148,4 @@ class Evidence {
   double floor_ = 0;
 };
 
-}  // namespace accrete
+}  // namespace accrete::detail

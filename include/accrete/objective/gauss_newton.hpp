@@ -49,7 +49,7 @@ class GaussNewton {
     const double scale = factor_basis(damping);
     read_hidden(scale);
     read_cross(scale);
-    update_upper(reduced_.view(), cross_.view(), Update::subtract);
+    detail::update_upper(reduced_.view(), cross_.view(), detail::Update::subtract);
     if (net().depth() == 1) couple_outputs(weights);
     for (Index l = 0; l < net().depth(); ++l) {
       const Layer& layer = net().layer(l);
@@ -64,22 +64,23 @@ class GaussNewton {
   /// p − Σ_m B_m·R⁻¹·p_m. Returns Σ_m p_m·R⁻¹·p_m, what the output weights alone would gain.
   double eliminate_outputs(const Vector& weights, Vector& pull) const {
     const Layer& output = net().output();
-    Buffer<double> solved = to_buffer(output.of(std::as_const(pull).data()).transposed());
+    detail::Buffer<double> solved =
+        detail::to_buffer(output.of(std::as_const(pull).data()).transposed());
     basis_factor_.forward(solved.view());
     const Panel<const double> z = std::as_const(solved).view().transposed();
     if (net().depth() == 1) {
       const Layer& layer = net().layer(0);
-      const Matrix mixed = product(output.unit_part(weights.data()).transposed(), z);
+      const Matrix mixed = detail::product(output.unit_part(weights.data()).transposed(), z);
       for (Index b = 0; b < z.cols; ++b) {
         for (Index j = 0; j < layer.units; ++j)
-          add_scaled(layer.of(pull.data())[j], -mixed(j, b), layer.of(cross()[b])[j],
-                     layer.fan_in());
+          detail::add_scaled(layer.of(pull.data())[j], -mixed(j, b), layer.of(cross()[b])[j],
+                             layer.fan_in());
       }
     } else {
       for (Index r = 0; r < cross().rows; ++r)
-        add_scaled(pull.data(), -z(r / z.cols, r % z.cols), cross()[r], size());
+        detail::add_scaled(pull.data(), -z(r / z.cols, r % z.cols), cross()[r], size());
     }
-    return sum_of_products<double>(solved.view(), solved.view());
+    return detail::sum_of_products<double>(solved.view(), solved.view());
   }
 
   /// The number of hidden weights.
@@ -87,7 +88,7 @@ class GaussNewton {
   /// S, on and above the diagonal.
   Panel<const double> reduced() const { return reduced_.view(); }
   /// The factor of R, penalty and damping included.
-  const Cholesky& basis_factor() const { return basis_factor_; }
+  const detail::Cholesky& basis_factor() const { return basis_factor_; }
   /// B_mᵀ with that factor's transpose divided out, seed after seed. With one hidden layer there
   /// is one seed, and the columns of unit j are to be multiplied by V_mj.
   Panel<const double> cross() const { return cross_.view(); }
@@ -102,11 +103,11 @@ class GaussNewton {
     for (Index b = 0; b < basis_size(); ++b)
       sums_.between(net().depth(), net().depth()).read(b, 0, 0, 1, &gram(b, 0));
     const Index constant = net().output().threshold_column();
-    const double scale = ratio(1, problem_->divisor(gram(constant, constant)));
+    const double scale = detail::ratio(1, problem_->divisor(gram(constant, constant)));
     gram *= scale;
     gram.diagonal().array() = gram.diagonal().array() * (1 + ridge) + damping;
-    problem_->penalty.add_curvature(net().depth(), panel(gram));
-    basis_factor_.compute(panel(gram));
+    problem_->penalty.add_curvature(net().depth(), detail::panel(gram));
+    basis_factor_.compute(detail::panel(gram));
     return scale;
   }
 
@@ -147,22 +148,22 @@ class GaussNewton {
   void couple_outputs(const Vector& weights) {
     const Layer& layer = net().layer(0);
     const Panel<const double> v = net().output().unit_part(weights.data());
-    const Matrix coupling = product(v.transposed(), v);
-    Buffer<double> factors(1, size());
+    const Matrix coupling = detail::product(v.transposed(), v);
+    detail::Buffer<double> factors(1, size());
     for (Index j = 0; j < layer.units; ++j) {
       for (Index k = j; k < layer.units; ++k)
-        fill(layer.of(factors.view().data).row(k), coupling(j, k));
+        detail::fill(layer.of(factors.view().data).row(k), coupling(j, k));
       const Index at = j * layer.fan_in();
-      const Panel<double> rows = from_column(reduced_.view().slice(at, layer.fan_in()), at);
-      multiply_elements(rows, rows, from_column(factors.view(), at));
+      const Panel<double> rows = detail::from_column(reduced_.view().slice(at, layer.fan_in()), at);
+      detail::multiply_elements(rows, rows, detail::from_column(factors.view(), at));
     }
   }
 
   const Problem* problem_;
   detail::GaussNewtonSums sums_;
-  Buffer<double> reduced_;
-  Buffer<double> cross_;
-  Cholesky basis_factor_;
+  detail::Buffer<double> reduced_;
+  detail::Buffer<double> cross_;
+  detail::Cholesky basis_factor_;
 };
 
 }  // namespace accrete

@@ -36,18 +36,20 @@ struct SquaredError {
   static double evaluate(Signals<T>& block) {
     const Panel<T> residuals = block.outputs();
     const Panel<T> deltas = block.deltas(block.depth());
-    map(
+    detail::map(
         residuals, [](Pack<T> y, Pack<T> t) { return y - t; }, residuals, block.targets());
-    multiply_elements(deltas, residuals, block.weight());
-    return sum_of_products<T>(deltas, residuals);
+    detail::multiply_elements(deltas, residuals, block.weight());
+    return detail::sum_of_products<T>(deltas, residuals);
   }
 
   static double curvature(Signals<double>& block) {
     const Panel<double> rates = block.deltas(block.depth());
-    multiply_elements(block.outputs(), rates, block.weight());
-    return sum_of_products<double>(block.outputs(), rates);
+    detail::multiply_elements(block.outputs(), rates, block.weight());
+    return detail::sum_of_products<double>(block.outputs(), rates);
   }
 };
+
+namespace detail {
 
 /// Replaces each column of scores by exp(y)/Σexp(y). Calls `visit(column, log Σexp(y))` for each
 /// pack of columns while they still hold the scores.
@@ -74,6 +76,8 @@ void softmax(Panel<T> y) {
   softmax(y, [](Index, const Pack<T>&) {});
 }
 
+}  // namespace detail
+
 /// ℓ = −Σ t·log softmax(y), for targets that sum to 1. It leaves probabilities in the outputs.
 struct CrossEntropy {
   static constexpr bool quadratic = false;
@@ -86,13 +90,13 @@ struct CrossEntropy {
     const Panel<T> t = block.targets();
     const Panel<T> w = block.weight();
     P sum = 0;
-    softmax(y, [&](Index c, const P& normaliser) {
+    detail::softmax(y, [&](Index c, const P& normaliser) {
       P loss = 0;
       for (Index m = 0; m < y.rows; ++m)
         loss = mad(P::load(t[m] + c), normaliser - P::load(y[m] + c), loss);
       sum = mad(loss, P::load(w[0] + c), sum);
     });
-    map(
+    detail::map(
         block.deltas(block.depth()),
         [](P p, P target, P weight) { return 0.5 * weight * (p - target); }, y, t,
         w.repeated(y.rows));
@@ -104,7 +108,7 @@ struct CrossEntropy {
     using P = Pack<double>;
     const Panel<double> p = block.outputs();
     const Panel<double> rates = block.deltas(block.depth());
-    softmax(p);
+    detail::softmax(p);
     P sum = 0;
     for (Index c = 0; c < p.cols; c += P::lanes) {
       P mean = 0;
@@ -119,6 +123,8 @@ struct CrossEntropy {
     return sum.sum() / 2;
   }
 };
+
+namespace detail {
 
 /// A loss with its type erased, block by block.
 struct LossTable {
@@ -136,4 +142,5 @@ template <Loss L>
 inline constexpr LossTable loss_table{L::quadratic, CategoricalLoss<L>, L::evaluate, L::evaluate,
                                       L::curvature};
 
+}  // namespace detail
 }  // namespace accrete

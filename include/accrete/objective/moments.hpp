@@ -6,7 +6,7 @@
 
 #include "accrete/objective/pass.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// Weighted means and second moments about them, with divisor Σw.
 struct Moments {
@@ -82,16 +82,12 @@ inline Moments measure_moments(const Problem& problem, Index count, Order order,
   return moments;
 }
 
-namespace detail {
-
 /// For passes that look at the data alone.
 inline Problem data_problem(const Rows& rows, int threads) {
   return {.architecture = {rows->inputs(), {}, rows->outputs(), activation_table<Tanh>},
           .rows = rows,
           .threads = threads};
 }
-
-}  // namespace detail
 
 inline Moments input_moments(const Rows& rows, Order order, int threads = 0) {
   return measure_moments(detail::data_problem(rows, threads), rows->inputs(), order,
@@ -103,4 +99,4 @@ inline Moments target_moments(const Rows& rows, Order order, int threads = 0) {
                          [](Signals<double>& block) { return block.targets(); });
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

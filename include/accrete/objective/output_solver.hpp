@@ -22,23 +22,26 @@ class OutputSolver {
   /// Replaces the output weights by the best ones. Returns an estimate of the new cost.
   double solve(Vector& weights) {
     sums_.accumulate(weights);
-    Vector penalty_slope = zeros(weights.size());
+    Vector penalty_slope = detail::zeros(weights.size());
     double cost = sums_.mse() + problem_->penalty.evaluate(weights, &penalty_slope);
     factor();
 
     const Index size = output_.fan_in();
-    const Matrix pulls = sums_.correlations() - 0.5 * as_matrix(output_.of(penalty_slope.data()));
-    Matrix changes = zeros(output_.units, size);
-    Vector ordered = zeros(size);
+    const Matrix pulls =
+        sums_.correlations() - 0.5 * detail::as_matrix(output_.of(penalty_slope.data()));
+    Matrix changes = detail::zeros(output_.units, size);
+    Vector ordered = detail::zeros(size);
     for (Index m = 0; m < output_.units; ++m) {
-      double* change = panel(changes)[m];
-      for (Index b = 0; b < size; ++b) ordered[b] = panel(pulls)(m, output_.constant_first(b));
+      double* change = detail::panel(changes)[m];
+      for (Index b = 0; b < size; ++b)
+        ordered[b] = detail::panel(pulls)(m, output_.constant_first(b));
       factor_.solve(ordered.data());
       for (Index b = 0; b < size; ++b) change[output_.constant_first(b)] = ordered[b];
-      cost -= dot(change, panel(pulls)[m], size) + damping_ * dot(change, change, size);
+      cost -= detail::dot(change, detail::panel(pulls)[m], size) +
+              damping_ * detail::dot(change, change, size);
       sums_.uncentre(change);
     }
-    as_matrix(output_.of(weights.data())) += changes;
+    detail::as_matrix(output_.of(weights.data())) += changes;
     return cost;
   }
 
@@ -49,23 +52,23 @@ class OutputSolver {
   void factor() {
     Matrix gram = sums_.gram();
     gram.diagonal().array() = gram.diagonal().array() * (1 + ridge_) + damping_;
-    const Panel<double> r = panel(gram);
+    const Panel<double> r = detail::panel(gram);
     problem_->penalty.add_curvature(problem_->architecture.depth(), r);
     // The constant goes first, which centres the other functions and drops saturated units.
-    Matrix ordered = zeros(r.rows, r.cols);
+    Matrix ordered = detail::zeros(r.rows, r.cols);
     for (Index b = 0; b < r.rows; ++b) {
       for (Index c = b; c < r.cols; ++c)
-        panel(ordered)(b, c) = r(output_.constant_first(b), output_.constant_first(c));
+        detail::panel(ordered)(b, c) = r(output_.constant_first(b), output_.constant_first(c));
     }
-    factor_.compute(panel(ordered), ridge_ > 0 ? 0 : dependence_tolerance);
+    factor_.compute(detail::panel(ordered), ridge_ > 0 ? 0 : detail::dependence_tolerance);
   }
 
   const Problem* problem_;
   Layer output_;
   double ridge_;
   double damping_ = 0;
-  BasisSums sums_;
-  Cholesky factor_;
+  detail::BasisSums sums_;
+  detail::Cholesky factor_;
 };
 
 }  // namespace accrete

@@ -16,14 +16,15 @@ namespace accrete {
 template <Real T>
 class Pass {
  public:
-  using BlockFunction = FunctionRef<void(Signals<T>& block, Sums<T>& sums)>;
+  using BlockFunction = detail::FunctionRef<void(Signals<T>& block, Sums<T>& sums)>;
 
   /// `spare` is the number of rows of scratch that the block function wants.
   Pass(const Problem& problem, SumLayout layout, Index spare = 0)
-      : rows_(problem.rows), layout_(std::move(layout)), total_(zeros(layout_.size() + 1)) {
+      : rows_(problem.rows), layout_(std::move(layout)), total_(detail::zeros(layout_.size() + 1)) {
     // A chunk is long enough to hide the cost of adding it to the total.
     const Index work = problem.architecture.size() + layout_.size();
-    chunk_rows_ = block_rows * std::clamp<Index>((Index{1} << 22) / (block_rows * work), 4, 64);
+    chunk_rows_ = detail::block_rows *
+                  std::clamp<Index>((Index{1} << 22) / (detail::block_rows * work), 4, 64);
     const int threads =
         detail::thread_count(problem.threads, detail::ceil_div(rows_->rows(), chunk_rows_));
     workers_.reserve(threads);
@@ -40,8 +41,9 @@ class Pass {
     const auto compute = [&](Index chunk, int thread) {
       auto& [block, sums] = workers_[thread];
       const Index end = range.first + std::min(range.count, (chunk + 1) * chunk_rows_);
-      for (Index first = range.first + chunk * chunk_rows_; first < end; first += block_rows) {
-        block.load(*rows_, {first, std::min(block_rows, end - first)});
+      for (Index first = range.first + chunk * chunk_rows_; first < end;
+           first += detail::block_rows) {
+        block.load(*rows_, {first, std::min(detail::block_rows, end - first)});
         add(block, sums);
       }
     };
@@ -64,7 +66,7 @@ class Pass {
   /// The results of the latest `reduce`. The matrices lie one after the other from `total()`.
   Panel<const double> matrix(Index index) const {
     const Shape shape = layout_.matrices[index];
-    return panel(total() + layout_.offset(index), shape.rows, shape.cols);
+    return detail::panel(total() + layout_.offset(index), shape.rows, shape.cols);
   }
   double scalar(Index index) const { return total_[total_.size() - 1 - layout_.scalars + index]; }
   const double* total() const { return total_.data(); }

@@ -21,6 +21,8 @@ struct WeightDecay {
   std::optional<double> bypass = {};
 };
 
+namespace detail {
+
 /// Σ w·Λ·wᵀ over units, with one Λ for all the units of a layer. Λ starts out diagonal; a change
 /// of input coordinates fills in the part that belongs to the inputs.
 class Penalty {
@@ -145,4 +147,5 @@ class Penalty {
   double pull_ = 0;
 };
 
+}  // namespace detail
 }  // namespace accrete

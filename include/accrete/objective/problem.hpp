@@ -9,16 +9,20 @@ namespace accrete {
 
 enum class Precision { single, full };
 
+namespace detail {
+
 template <Real T>
 inline constexpr Precision precision_of =
     std::same_as<T, float> ? Precision::single : Precision::full;
+
+}  // namespace detail
 
 /// What is to be minimised over the weights: cost = mean loss + penalty.
 struct Problem {
   Architecture architecture;
   Rows rows;
-  const LossTable* loss = &loss_table<SquaredError>;
-  Penalty penalty = {};
+  const detail::LossTable* loss = &detail::loss_table<SquaredError>;
+  detail::Penalty penalty = {};
   /// Of the cost and the gradient. Gram matrices and curvatures are always in double.
   Precision precision = Precision::full;
   int threads = 0;

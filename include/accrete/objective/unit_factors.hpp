@@ -5,7 +5,7 @@
 #include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/pass.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// One Newton learning factor per hidden unit (Malalur, Manry and Jesudhas 2014), for one hidden
 /// layer. If unit j moves by z_j·d_j, output m moves at the rate V_mj·r_j with r_j = f′_j·(d_j·x),
@@ -50,4 +50,4 @@ class UnitFactors {
   Pass<double> pass_;
 };
 
-}  // namespace accrete
+}  // namespace accrete::detail

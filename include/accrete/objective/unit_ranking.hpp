@@ -8,7 +8,7 @@
 
 #include "accrete/objective/basis_sums.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// Orthogonal least squares on the last hidden layer. After the constant, the bypass inputs and
 /// the first `settled` units, it takes `count` more units, each time the one that removes the most
@@ -55,4 +55,4 @@ inline std::vector<Index> rank_units(const BasisSums& sums, const Layer& output,
   return units;
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

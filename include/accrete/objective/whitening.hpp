@@ -9,7 +9,7 @@
 #include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/moments.hpp"
 
-namespace accrete {
+namespace accrete::detail {
 
 /// z = mix·((x − mean)∘scale) has unit covariance, but for zeros in place of the inputs that are
 /// constant or follow from earlier ones. With RᵀR the correlation matrix, mix is R⁻ᵀ.
@@ -133,4 +133,4 @@ class Whitening {
   Rows rows_;
 };
 
-}  // namespace accrete
+}  // namespace accrete::detail

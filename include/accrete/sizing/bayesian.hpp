@@ -44,12 +44,12 @@ BayesianReport train_bayesian(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& dat
   BayesianReport report;
   report.initial_mse = mse(net, data, options.threads);
 
-  Vector weights = cast<double>(net.weights());
-  const Whitening scaling(
+  Vector weights = detail::cast<double>(net.weights());
+  const detail::Whitening scaling(
       {.architecture = net.architecture(), .rows = data.source(), .threads = options.threads}, 1);
   const Vector origin = scaling.whiten(weights);
   Problem problem = scaling.problem();
-  problem.rows = cached<double>(spread(problem.rows, problem.rows->all_rows()));
+  problem.rows = detail::cached<double>(detail::spread(problem.rows, problem.rows->all_rows()));
   detail::EvidenceDescent descent({net.architecture(), origin});
   const Team& team = data.source()->team();
   // Each step solves a linear network exactly, so only its decays have to settle.
@@ -66,7 +66,7 @@ BayesianReport train_bayesian(Mlp<Scalar, Unit>& net, const Dataset<Scalar>& dat
     return report.stop == Stop::iteration_limit;
   });
   weights += scaling.unwhiten_change(descent.network.weights - origin);
-  net.set_weights(cast<Scalar>(weights));
+  net.set_weights(detail::cast<Scalar>(weights));
 
   report.mse = mse(net, data, options.threads);
   report.decay = descent.decay;

@@ -91,14 +91,14 @@ Family<Scalar, Unit> grow(const Dataset<Scalar>& data, const T& trainer,
   const Report first = builder.train(network, detail::iterations_for(options, sizes.size() == 1));
   bool proceed = builder.record(network, first.initial_mse, first.mse, first.iterations);
 
-  Random random(derive_seed(init.seed, 0));
+  Random random(detail::derive_seed(init.seed, 0));
   const Index lower_units =
       std::accumulate(options.lower_layers.begin(), options.lower_layers.end(), Index{0});
   for (std::size_t s = 1; s < sizes.size() && proceed; ++s) {
     const double carried = builder.family.members.back().mse;
-    const Network padded =
-        add_units(builder.family.members.back().net.network(), data.source(),
-                  sizes[s] - sizes[s - 1], options.candidates, init, random, options.train.threads);
+    const Network padded = detail::add_units(
+        builder.family.members.back().net.network(), data.source(), sizes[s] - sizes[s - 1],
+        options.candidates, init, random, options.train.threads);
     network = padded;
     Index iterations = 0;
     if (options.new_unit_iterations > 0) {
@@ -129,7 +129,7 @@ Family<Scalar, Unit> train_sizes(const Dataset<Scalar>& data, const T& trainer, 
   const std::vector<Index> sizes = detail::planned_sizes(options);
   for (const Index& size : sizes) {
     Init start = init;
-    if (starts == Starts::unrelated) start.seed = derive_seed(init.seed, size);
+    if (starts == Starts::unrelated) start.seed = detail::derive_seed(init.seed, size);
     Network network = builder.fresh(size, start);
     const Report report =
         builder.train(network, detail::iterations_for(options, &size == &sizes.back()));

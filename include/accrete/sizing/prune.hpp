@@ -93,10 +93,10 @@ Family<Scalar, Unit> prune(const Mlp<Scalar, Unit>& net, const Dataset<Scalar>& 
       .architecture = net.architecture(), .rows = data.source(), .threads = threads};
   const Layer& output = net.architecture().output();
   Network network = net.network();
-  fill(output.of(network.weights.data()), 0);
-  BasisSums sums(problem);
+  detail::fill(output.of(network.weights.data()), 0);
+  detail::BasisSums sums(problem);
   sums.accumulate(network.weights);
-  network = with_units(network, rank_units(sums, output, 0, output.from_units));
+  network = detail::with_units(network, detail::rank_units(sums, output, 0, output.from_units));
 
   const detail::OrthonormalOutputs outputs(problem, network.weights);
   const std::vector<double> errors = outputs.errors(data.source());

@@ -11,15 +11,11 @@
 #include "accrete/train/options.hpp"
 #include "accrete/train/trainer.hpp"
 
-namespace accrete {
-
-namespace detail {
+namespace accrete::detail {
 
 /// A run that blows up takes many iterations to overflow, and patience often runs out first. At
 /// more than twice its starting cost it has not levelled off, whatever else that looks like.
 inline bool has_diverged(double cost, double starting_cost) { return cost > 2 * starting_cost; }
-
-}  // namespace detail
 
 /// The one training loop. It owns stopping, validation, callbacks and the best weights so far.
 class TrainingLoop {
@@ -193,4 +189,4 @@ inline Report train_network(Network& network, const Rows& rows, const AnyTrainer
   return loop.report();
 }
 
-}  // namespace accrete
+}  // namespace accrete::detail

@@ -17,13 +17,13 @@ class Training {
                                      const T& trainer, const TrainOptions& options = {},
                                      L /*loss*/ = {})
       : net_(&net),
-        loop_(net.network(), data.source(), trainer, options, precision_of<Scalar>, loss_table<L>) {
-  }
+        loop_(net.network(), data.source(), trainer, options, detail::precision_of<Scalar>,
+              detail::loss_table<L>) {}
 
   /// Takes up to `iterations` more iterations. The options' limits count over all calls.
   const Report& run(Index iterations = std::numeric_limits<Index>::max()) {
     loop_.run(iterations);
-    net_->set_weights(cast<Scalar>(loop_.result().weights));
+    net_->set_weights(detail::cast<Scalar>(loop_.result().weights));
     return loop_.report();
   }
 
@@ -31,7 +31,7 @@ class Training {
 
  private:
   Mlp<Scalar, Unit>* net_;
-  TrainingLoop loop_;
+  detail::TrainingLoop loop_;
 };
 
 /// Trains a network and leaves it with the best finite weights that were seen. If it throws, the

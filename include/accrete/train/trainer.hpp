@@ -40,6 +40,8 @@ concept NeedsSquaredError = requires {
 template <class T, class L>
 concept TrainerFor = Trainer<T> && Loss<L> &&(L::quadratic || !NeedsSquaredError<T>);
 
+namespace detail {
+
 /// The state of any trainer.
 class AnyState {
  public:
@@ -82,6 +84,8 @@ class AnyState {
   std::unique_ptr<Base> state_;
 };
 
+}  // namespace detail
+
 /// Any trainer, for choosing one at run time.
 class AnyTrainer {
  public:
@@ -92,13 +96,13 @@ class AnyTrainer {
             detail::require(objective.problem().loss->quadratic,
                             "this trainer needs squared error");
           }
-          return AnyState::from([&] { return trainer.start(objective); });
+          return detail::AnyState::from([&] { return trainer.start(objective); });
         }) {}
 
-  AnyState start(Objective& objective) const { return start_(objective); }
+  detail::AnyState start(Objective& objective) const { return start_(objective); }
 
  private:
-  std::function<AnyState(Objective&)> start_;
+  std::function<detail::AnyState(Objective&)> start_;
 };
 
 namespace detail {

@@ -10,6 +10,7 @@
 #include "accrete/train/trainer.hpp"
 
 namespace accrete {
+namespace detail {
 
 /// Keeps a problem's rows in the given precision, if they are few enough.
 inline Problem with_cached_rows(Problem problem, Precision precision) {
@@ -18,6 +19,8 @@ inline Problem with_cached_rows(Problem problem, Precision precision) {
       precision == Precision::single ? cached<float>(problem.rows) : cached<double>(problem.rows);
   return problem;
 }
+
+}  // namespace detail
 
 /// Runs another trainer on the whitened problem and reports in the original one.
 class WhitenedState {
@@ -31,20 +34,20 @@ class WhitenedState {
     bool spread_rows = false;
   };
 
-  using Start = FunctionRef<AnyState(Objective&)>;
+  using Start = detail::FunctionRef<detail::AnyState(Objective&)>;
 
   /// For a state that works on one objective.
   WhitenedState(const Problem& problem, Settings settings, Start start)
       : whitening_(problem, settings.ridge) {
     Problem white = whitening_.problem();
-    if (settings.spread_rows) white.rows = spread(white.rows, white.rows->all_rows());
+    if (settings.spread_rows) white.rows = detail::spread(white.rows, white.rows->all_rows());
     const Precision precision = settings.precision.value_or(problem.precision);
-    objective_ = std::make_unique<Objective>(with_cached_rows(std::move(white), precision));
+    objective_ = std::make_unique<Objective>(detail::with_cached_rows(std::move(white), precision));
     state_ = start(*objective_);
   }
 
   /// For a state that has been given `whitening.problem()`.
-  WhitenedState(Whitening whitening, AnyState state)
+  WhitenedState(detail::Whitening whitening, detail::AnyState state)
       : whitening_(std::move(whitening)), state_(std::move(state)) {}
 
   bool step(Point& point) {
@@ -60,13 +63,15 @@ class WhitenedState {
   }
 
  private:
-  Whitening whitening_;
+  detail::Whitening whitening_;
   std::unique_ptr<Objective> objective_;
-  AnyState state_;
+  detail::AnyState state_;
   Vector origin_;
   Vector white_origin_;
   Point white_;
 };
+
+namespace detail {
 
 /// The ridge for a trainer that gains from whitening but does not need it. Decorrelating takes
 /// N² operations a row: it is left out where that would dwarf the passes.
@@ -76,4 +81,5 @@ inline double affordable_ridge(const Problem& problem) {
   return inputs * inputs <= passes * problem.architecture.size() ? 0 : 1;
 }
 
+}  // namespace detail
 }  // namespace accrete

@@ -54,7 +54,7 @@ class Adam::State {
     const RowSource& rows = *objective_->problem().rows;
     double cost = 0;
     for (Index s = 0; s < count; ++s) {
-      objective_->use_rows(random_window(rows, settings_.batch, random_));
+      objective_->use_rows(detail::random_window(rows, settings_.batch, random_));
       cost += objective_->gradient(weights, gradient_) / static_cast<double>(count);
       const double done = (static_cast<double>(steps_) + 0.5) / static_cast<double>(length);
       ++steps_;
@@ -78,25 +78,25 @@ class Adam::State {
     const double length = settings_.rate * schedule * std::sqrt(1 - std::pow(second, steps)) /
                           (1 - std::pow(first, steps));
     const Panel<double> g = change_.view();
-    convert(gradient_.data(), g.cols, g.data);
-    map(
+    detail::convert(gradient_.data(), g.cols, g.data);
+    detail::map(
         mean_.view(), [=](P mean, P x) { return mad(mean - x, first, x); }, mean_.view(), g);
-    map(
+    detail::map(
         square_.view(), [=](P square, P x) { return mad(square - x * x, second, x * x); },
         square_.view(), g);
-    map(
+    detail::map(
         g, [](P mean, P square) { return mean / sqrt(square + 1e-20); }, mean_.view(),
         square_.view());
-    add_scaled(weights.data(), -length, g.data, g.cols);
+    detail::add_scaled(weights.data(), -length, g.data, g.cols);
   }
 
   Adam settings_;
   Objective* objective_;
   Random random_;
   Vector gradient_;
-  Buffer<double> mean_;
-  Buffer<double> square_;
-  Buffer<double> change_;
+  detail::Buffer<double> mean_;
+  detail::Buffer<double> square_;
+  detail::Buffer<double> change_;
   Index steps_ = 0;
   Index epoch_ = 0;
 };
@@ -107,10 +107,11 @@ inline WhitenedState Adam::start(Objective& objective) const {
   detail::require(epochs >= 1, "Adam's epochs must be 1 or more, not ", epochs);
   detail::require_fraction(beta1, "Adam's beta1");
   detail::require_fraction(beta2, "Adam's beta2");
-  return {
-      objective.problem(),
-      {.ridge = affordable_ridge(objective.problem()), .precision = precision, .spread_rows = true},
-      [&](Objective& white) { return AnyState(State(*this, white)); }};
+  return {objective.problem(),
+          {.ridge = detail::affordable_ridge(objective.problem()),
+           .precision = precision,
+           .spread_rows = true},
+          [&](Objective& white) { return detail::AnyState(State(*this, white)); }};
 }
 
 }  // namespace accrete

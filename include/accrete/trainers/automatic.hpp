@@ -94,7 +94,7 @@ class Automatic::State {
     } else {
       outcome = descent_.advance(current_, detail::acceptable_cost(hopping_.record()));
     }
-    if (improves(current_.cost, best.cost)) best = current_;
+    if (detail::improves(current_.cost, best.cost)) best = current_;
     if (outcome == Outcome::stalled) finished_ = !hop();
     return true;
   }
@@ -135,7 +135,7 @@ class Automatic::State {
     hopping_.arrive(is_finite(current_.cost) ? current_ : Point{});
     if (!worth_hopping()) return false;
     Problem sample = objectives_->sample(Precision::single).problem();
-    sample.rows = head(sample.rows, detail::automatic_tuning.hopping.sample_rows);
+    sample.rows = detail::head(sample.rows, detail::automatic_tuning.hopping.sample_rows);
     current_.weights = hopping_.leave(sample);
     if (current_.weights.size() == 0) return false;
     descent_.restart(current_);
@@ -154,8 +154,8 @@ class Automatic::State {
 
 inline WhitenedState Automatic::start(Objective& objective) const {
   detail::require(escapes >= 0, "Automatic's escapes must be 0 or more, not ", escapes);
-  Whitening whitening(objective.problem(), affordable_ridge(objective.problem()));
-  AnyState state(State(*this, whitening.problem()));
+  detail::Whitening whitening(objective.problem(), detail::affordable_ridge(objective.problem()));
+  detail::AnyState state(State(*this, whitening.problem()));
   return {std::move(whitening), std::move(state)};
 }
 

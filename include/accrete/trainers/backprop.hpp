@@ -26,9 +26,10 @@ class Backprop::State {
   State(const Backprop& settings, Objective& objective)
       : settings_(settings), objective_(&objective) {
     if (settings.rate) return;
-    const Moments inputs =
-        input_moments(objective.problem().rows, Order::variances, objective.problem().threads);
-    energy_ = dot(inputs.mean, inputs.mean) + dot(inputs.variance, filled(inputs.mean.size(), 1)) +
+    const detail::Moments inputs = detail::input_moments(
+        objective.problem().rows, detail::Order::variances, objective.problem().threads);
+    energy_ = detail::dot(inputs.mean, inputs.mean) +
+              detail::dot(inputs.variance, detail::filled(inputs.mean.size(), 1)) +
               static_cast<double>(objective.architecture().output().from_units) + 1;
   }
 

@@ -22,11 +22,12 @@ struct Bfgs {
     const Precision used = precision.value_or(objective.problem().precision);
     const double bytes = static_cast<double>(size * size) * (used == Precision::single ? 4 : 8);
     detail::require_memory(bytes, memory_budget, "Bfgs", "Lbfgs");
-    return {objective.problem(),
-            {.ridge = affordable_ridge(objective.problem()), .precision = used},
-            [&](Objective& white) {
-              return AnyState(detail::QuasiNewton(white, detail::dense_inverse(size, used)));
-            }};
+    return {
+        objective.problem(),
+        {.ridge = detail::affordable_ridge(objective.problem()), .precision = used},
+        [&](Objective& white) {
+          return detail::AnyState(detail::QuasiNewton(white, detail::dense_inverse(size, used)));
+        }};
   }
 };
 

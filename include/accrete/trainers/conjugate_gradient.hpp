@@ -26,7 +26,7 @@ class ConjugateGradient::State {
         curvature_(objective.problem()),
         period_(settings.restart > 0 ? settings.restart : objective.architecture().size()),
         start_with_owo_(settings.start_with_owo && objective.problem().loss->quadratic),
-        direction_(zeros(objective.architecture().size())) {}
+        direction_(detail::zeros(objective.architecture().size())) {}
 
   bool step(Point& point) {
     bool solved = false;
@@ -35,10 +35,10 @@ class ConjugateGradient::State {
       solved = descent_.solve_outputs(point, solver);
     }
     const Vector& gradient = descent_.gradient();
-    const double energy = dot(gradient, gradient);
+    const double energy = detail::dot(gradient, gradient);
     // d ← −g + (‖g‖²/‖g_previous‖²)·d, unless that leads uphill
-    turn(until_restart_ > 0 ? ratio(energy, previous_energy_) : 0);
-    if (dot(gradient, direction_) >= 0) turn(0);
+    turn(until_restart_ > 0 ? detail::ratio(energy, previous_energy_) : 0);
+    if (detail::dot(gradient, direction_) >= 0) turn(0);
     previous_energy_ = energy;
 
     const double factor = curvature_.taylor_factor(point.weights, gradient, direction_);

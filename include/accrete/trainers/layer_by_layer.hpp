@@ -49,7 +49,7 @@ class LayerByLayer::State {
     const double* weights = point.weights.data();
     output_.step(point.weights, [&](Signals<double>& block, Panel<double> q) {
       find_errors(block, weights);
-      map(q, [] { return 1; });
+      detail::map(q, [] { return 1; });
     });
     if (net().depth() == 1) {
       hidden_.step(point.weights, [&](Signals<double>& block, Panel<double> q) {
@@ -70,16 +70,16 @@ class LayerByLayer::State {
   /// e = t − y, in the output deltas.
   static void find_errors(Signals<double>& block, const double* weights) {
     block.forward(weights);
-    map(
+    detail::map(
         block.deltas(block.depth()), [](P t, P y) { return t - y; }, block.targets(),
         block.outputs());
   }
 
   /// q = f′², where the unit has the given values.
   void square_slopes(Panel<double> values, Panel<double> q) const {
-    map(q, [] { return 1; });
+    detail::map(q, [] { return 1; });
     net().activation().full.apply_slope(q, values);
-    multiply_elements(q, q, q);
+    detail::multiply_elements(q, q, q);
   }
 
   /// δ = f′∘(Vᵀe). Each unit's Gauss-Newton curvature has q = ‖V_j‖²·f′².
@@ -90,7 +90,7 @@ class LayerByLayer::State {
     for (Index j = 0; j < q.rows; ++j) {
       double energy = 0;
       for (Index m = 0; m < v.rows; ++m) energy += v(m, j) * v(m, j);
-      map(
+      detail::map(
           q.row(j), [&](P slope) { return slope * energy; }, q.row(j));
     }
   }
@@ -100,14 +100,14 @@ class LayerByLayer::State {
     const Panel<const double> v = net().output().unit_part(weights);
     const Panel<double> z = block.spare(2, q.rows);
     const Panel<double> zeta = block.spare(0, 1);
-    multiply(z, v.transposed(), block.deltas(1));
-    multiply(block.outputs(), v, z);
-    column_energies(z, zeta);
-    column_energies(block.outputs(), block.spare(1, 1));
-    map(
+    detail::multiply(z, v.transposed(), block.deltas(1));
+    detail::multiply(block.outputs(), v, z);
+    detail::column_energies(z, zeta);
+    detail::column_energies(block.outputs(), block.spare(1, 1));
+    detail::map(
         zeta, [](P above, P below) { return above / greater(below, 1e-300); }, zeta,
         block.spare(1, 1));
-    map(
+    detail::map(
         z,
         [&](P beta, P factor, P h) {
           return lesser(greater(mad(factor, beta, h), lowest_), highest_);
@@ -116,8 +116,8 @@ class LayerByLayer::State {
 
     square_slopes(variant_ == Variant::published ? z : block.values(0), q);
     net().activation().invert(z);
-    multiply(z, net().layer(0).of(weights), block.basis(0), Update::subtract);
-    multiply_elements(block.deltas(0), z, q);
+    detail::multiply(z, net().layer(0).of(weights), block.basis(0), detail::Update::subtract);
+    detail::multiply_elements(block.deltas(0), z, q);
   }
 
   Variant variant_;

@@ -19,9 +19,9 @@ struct Lbfgs {
   WhitenedState start(Objective& objective) const {
     detail::require(memory >= 1, "Lbfgs's memory must be 1 or more, not ", memory);
     return {objective.problem(),
-            {.ridge = affordable_ridge(objective.problem()), .precision = precision},
+            {.ridge = detail::affordable_ridge(objective.problem()), .precision = precision},
             [&](Objective& white) {
-              return AnyState(detail::QuasiNewton(white, detail::recent_steps(memory)));
+              return detail::AnyState(detail::QuasiNewton(white, detail::recent_steps(memory)));
             }};
   }
 };

@@ -40,7 +40,7 @@ class LevenbergMarquardt::TwoStages {
     const Problem& problem = objective.problem();
     if (problem.architecture.output().offset > few_hidden_weights &&
         detail::Interpolation::can_solve(problem) && detail::Interpolation::is_cheaper(problem))
-      in_values_ = AnyState(detail::Interpolation(problem, damping));
+      in_values_ = detail::AnyState(detail::Interpolation(problem, damping));
   }
 
   bool step(Point& point) {
@@ -50,8 +50,8 @@ class LevenbergMarquardt::TwoStages {
       in_values_ = {};
     }
     if (!in_weights_)
-      in_weights_ =
-          AnyState(State(damping_, output_share, *objective_, objective_->problem().rows->rows()));
+      in_weights_ = detail::AnyState(
+          State(damping_, output_share, *objective_, objective_->problem().rows->rows()));
     return in_weights_.step(point);
   }
 
@@ -63,8 +63,8 @@ class LevenbergMarquardt::TwoStages {
 
   Objective* objective_;
   double damping_;
-  AnyState in_values_;
-  AnyState in_weights_;
+  detail::AnyState in_values_;
+  detail::AnyState in_weights_;
 };
 
 inline WhitenedState LevenbergMarquardt::start(Objective& objective) const {
@@ -73,7 +73,7 @@ inline WhitenedState LevenbergMarquardt::start(Objective& objective) const {
                          "LevenbergMarquardt", "Lbfgs");
   // On a whitened problem the curvatures are near 1, and λ starts at a hundredth of that.
   return {objective.problem(), {.precision = Precision::full}, [&](Objective& white) {
-            return AnyState(TwoStages(0.01 * damping, white));
+            return detail::AnyState(TwoStages(0.01 * damping, white));
           }};
 }
 

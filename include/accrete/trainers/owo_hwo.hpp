@@ -26,7 +26,7 @@ struct OwoHwo {
   bool whiten = true;
 
   class State;
-  AnyState start(Objective& objective) const;
+  detail::AnyState start(Objective& objective) const;
 };
 
 class OwoHwo::State {
@@ -45,7 +45,7 @@ class OwoHwo::State {
     if (hidden_weights == 0) return solved;
 
     const Vector& gradient = descent_.gradient();
-    Vector direction = zeros(gradient.size());
+    Vector direction = detail::zeros(gradient.size());
     direction.head(hidden_weights) = -gradient.head(hidden_weights);
     if (rule_ == Factor::per_unit) {
       unit_factors_.scale(point.weights, gradient, direction);
@@ -62,15 +62,15 @@ class OwoHwo::State {
   detail::Descent descent_;
   OutputSolver solver_;
   LineCurvature curvature_;
-  UnitFactors unit_factors_;
+  detail::UnitFactors unit_factors_;
   double factor_ = 0;
 };
 
-inline AnyState OwoHwo::start(Objective& objective) const {
+inline detail::AnyState OwoHwo::start(Objective& objective) const {
   detail::require_one_hidden_layer(objective.architecture(), "OwoHwo");
-  const auto start_on = [&](Objective& target) { return AnyState(State(factor, target)); };
+  const auto start_on = [&](Objective& target) { return detail::AnyState(State(factor, target)); };
   if (!whiten) return start_on(objective);
-  return AnyState(WhitenedState(objective.problem(), {}, start_on));
+  return detail::AnyState(WhitenedState(objective.problem(), {}, start_on));
 }
 
 }  // namespace accrete

@@ -18,7 +18,8 @@ TEST_CASE("the user's markers match by value") {
 
 TEST_CASE("the order of day and month comes from the column or the user") {
   const std::string open = "d,x\n" + repeated("01/02/1970,1\n", 2000);
-  CHECK_THROWS_WITH(table_of(open).use("d"), mentions("line 2") && mentions("--dates"));
+  CHECK_THROWS_WITH(table_of(open).use("d"),
+                    mentions("line 2") && mentions("DateOrder::day_first"));
   CHECK(table_of(open).use("x").values.size() == 2000);
   CHECK(table_of(open + "13/02/1970,1\n").use("d").values[0] == 31 * 86400);
   CHECK(table_of(open + "02/13/1970,1\n").use("d").values[0] == 86400);

@@ -22,7 +22,7 @@ TEST_CASE("a first row of data is neither a header nor units") {
   CHECK(table_of("p,q\nr,q\np,s\n").rows() == 3);
   CHECK_THROWS_WITH(table_of("k,x\na,1O\nb,2\nc,3\n").use("x"), mentions("line 2"));
   CHECK_THROWS_WITH(table_of("k,x,y\na,1O,\nb,2,3\nc,3,4\n").use("x"), mentions("line 2"));
-  CHECK_THROWS_WITH(table_of("1O,2,7\n4,5,6\n7,8,9\n").use("c1"), mentions("--header"));
+  CHECK_THROWS_WITH(table_of("1O,2,7\n4,5,6\n7,8,9\n").use("c1"), mentions("TableOptions::header"));
 }
 
 TEST_CASE("names may be numbers") {

@@ -17,7 +17,7 @@ std::string numbered_labels(const std::string& prefix, int count, const std::str
 TEST_CASE("labels that seldom repeat are text, unless the user says otherwise") {
   const std::string text = numbered_labels("S", 30);
   CHECK(table_of(text).columns[0].type == accrete::ColumnType::text);
-  CHECK_THROWS_WITH(table_of(text).use("k"), mentions("--categories"));
+  CHECK_THROWS_WITH(table_of(text).use("k"), mentions("TableOptions::categories"));
   CHECK(table_of(text, {.categories = {"k"}}).use("k").levels.size() == 30);
 }
 
@@ -31,7 +31,7 @@ TEST_CASE("free text past the limits is not kept") {
 TEST_CASE("many numbers with a unit or a marker are not a category") {
   CHECK_THROWS_WITH(table_of(numbered_labels("", 30, " mm")).use("k"), mentions("'0 mm'"));
   CHECK_THROWS_WITH(table_of(numbered_labels("", 30) + repeated("ND,1\n", 90)).use("k"),
-                    mentions("--missing"));
+                    mentions("TableOptions::missing"));
   CHECK(table_of(numbered_labels("", 3, " min")).use("k").levels.size() == 3);
 }
 

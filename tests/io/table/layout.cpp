@@ -38,8 +38,8 @@ TEST_CASE("FANN files say which columns are targets") {
 TEST_CASE("patterns wrap over lines, given their length") {
   const std::string text = "1 2.5 3\n4 5\n\n6 7 8\n9 10\n";
   CHECK(numbers_of(table_of(text, {.columns = 5}), "c4") == Numbers{4, 9});
-  CHECK_THROWS_WITH(table_of(text), mentions("--columns"));
-  CHECK_THROWS_WITH(table_of(text, {.columns = 4}), mentions("Check --columns"));
+  CHECK_THROWS_WITH(table_of(text), mentions("TableOptions::columns"));
+  CHECK_THROWS_WITH(table_of(text, {.columns = 4}), mentions("Check TableOptions::columns"));
   CHECK_THROWS_WITH(table_of(text + "11\n", {.columns = 5}), mentions("line 6"));
   CHECK(table_of("a b c\n1 2\n3\n4 5\n6\n7 8\n9\n", {.columns = 3}).use("c").values[2] == 9);
   CHECK(table_of("a,b\n1,2\n", {.columns = 2}).names() == Texts{"a", "b"});

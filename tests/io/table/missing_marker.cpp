@@ -21,7 +21,8 @@ TEST_CASE("a spike far from the other values is suspected") {
   REQUIRE(marker);
   CHECK(marker->value == -200);
   CHECK(marker->count == 3);
-  CHECK_THAT(marker->message, mentions("--missing=-200") && mentions("--real=-200"));
+  CHECK_THAT(marker->message,
+             mentions("TableOptions::missing=-200") && mentions("Roles::real=-200"));
   CHECK(find_missing_marker(column_with(-5, 1, 9999, 1)));
   CHECK(find_missing_marker(column_with(-5, 1, -999.9, 1)));
   CHECK(find_missing_marker(column_with(1000, 0.5, 0, 4)));

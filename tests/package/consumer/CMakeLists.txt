@@ -20,6 +20,12 @@ if(options OR definitions OR CMAKE_BUILD_TYPE OR TARGET test_model OR TARGET rac
   message(FATAL_ERROR "accrete has changed its parent project")
 endif()
 
-add_executable(consumer main.cpp snippets.cpp)
+add_compile_options(-Wall -Wextra -Wpedantic -Werror)
+add_executable(consumer main.cpp snippets.cpp fits.cpp)
 target_link_libraries(consumer PRIVATE accrete::accrete)
-target_compile_options(consumer PRIVATE -Wall -Wextra -Wpedantic -Werror)
+
+# To CMake a subdirectory is the same as a fetched project, so it does not pay for this again.
+if(NOT WAY STREQUAL "subdirectory")
+  add_executable(compiled_consumer main.cpp snippets.cpp fits.cpp)
+  target_link_libraries(compiled_consumer PRIVATE accrete::compiled)
+endif()

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string_view>
-
 // The functions that users of an exported C header call.
+
+#include <string_view>
 
 namespace accrete::detail {
 
@@ -119,7 +119,7 @@ static inline void $_jacobian(const $_real *x, $_real *value, $_real jacobian[][
     for (int i = 0; i < @_INPUTS; ++i) jacobian[m][i] = 0;
   for (const $_committee *c = $_committees; c != $_committees + @_COMMITTEES; ++c) {
     $_real features[@_FEATURES], hidden[@_HIDDEN], y[@_OUTPUTS], sums[@_OUTPUTS] = {0};
-    $_real rates[@_FEATURES], slopes[@_WIDEST];
+    $_real rates[@_FEATURES] = {0}, slopes[@_WIDEST];
     $_encode(c->features, c->feature_count, x, features);
     for (int f = 0; f < c->feature_count; ++f) {
       const $_feature *own = &c->features[f];

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string_view>
-
 // The private part of every exported C header. Only its tables differ from model to model.
+
+#include <string_view>
 
 namespace accrete::detail {
 

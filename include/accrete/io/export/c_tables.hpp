@@ -1,11 +1,11 @@
 #pragma once
 
+// A model's numbers, laid out as the functions in c_internals.hpp read them.
+
 #include <string>
 #include <vector>
 
 #include "accrete/io/export/c_text.hpp"
-
-// A model's numbers, laid out as the functions in c_internals.hpp read them.
 
 namespace accrete::detail {
 

@@ -1,7 +1,8 @@
 #pragma once
 
+// Pieces of C source. In them $ stands for the model's name and @ for the same in capitals.
+
 #include <algorithm>
-#include <iomanip>
 #include <set>
 #include <string>
 #include <string_view>
@@ -9,8 +10,6 @@
 
 #include "accrete/io/export/numbers.hpp"
 #include "accrete/io/text.hpp"
-
-// Pieces of C source. In them $ stands for the model's name and @ for the same in capitals.
 
 namespace accrete::detail {
 
@@ -114,10 +113,8 @@ class CTables {
   std::string real(double value) {
     bytes_ += precision_.bytes();
     if (is_nan(value)) return "NAN";
-    const double rounded = precision_.nearest(value);
-    if (rounded == 0) return "0";
-    return concat(&std::showpoint, std::setprecision(precision_.single ? 9 : 17), rounded,
-                  precision_.single ? "f" : "");
+    const double nearest = precision_.nearest(value);
+    return nearest == 0 ? "0" : c_literal(nearest, precision_.single);
   }
 
   std::string integer(Index value) {

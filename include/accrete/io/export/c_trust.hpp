@@ -1,8 +1,8 @@
 #pragma once
 
-#include <string_view>
-
 // The functions of an exported C header that say how far a value can be trusted.
+
+#include <string_view>
 
 namespace accrete::detail {
 

@@ -1,15 +1,14 @@
 #pragma once
 
+// What the exports share: a model's numbers in the precision that they will be used in.
+
 #include <algorithm>
 #include <cmath>
-#include <iomanip>
 #include <limits>
 #include <string>
 
 #include "accrete/model/model.hpp"
 #include "accrete/model/probes.hpp"
-
-// What the exports share: a model's numbers in the precision that they will be used in.
 
 namespace accrete {
 namespace detail {
@@ -47,7 +46,7 @@ inline double single_precision_error(const ModelParts& parts, double level = 0.9
       const bool curved = !outputs.empty() && outputs[m]->map.curve != Curve::identity;
       for (Index p = 0; p < a.rows(); ++p) {
         const double size = curved ? std::max(spread, std::abs(a(p, m))) : spread;
-        const double error = ratio(std::abs(a(p, m) - b(p, m)), size);
+        const double error = detail::ratio(std::abs(a(p, m) - b(p, m)), size);
         if (is_finite(a(p, m))) largest = std::max(largest, is_finite(error) ? error : huge);
       }
     }
@@ -142,7 +141,7 @@ struct ActivationForm {
 };
 
 inline std::string describe_rounding(double error) {
-  return concat(std::setprecision(2), "single precision changes this model by up to ", error,
+  return concat("single precision changes this model by up to ", rounded(error, 2),
                 " of the spread of its target");
 }
 

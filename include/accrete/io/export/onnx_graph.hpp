@@ -1,5 +1,7 @@
 #pragma once
 
+// An ONNX graph, written straight to protocol buffers.
+
 #include <cstdint>
 #include <protozero/pbf_writer.hpp>
 #include <string>

@@ -1,5 +1,7 @@
 #pragma once
 
+// What surrounds the content of every model file: its format, version, kind and checksum.
+
 #include <bit>
 #include <cerrno>
 #include <cstdint>
@@ -14,8 +16,6 @@
 #include "accrete/core/finite.hpp"
 #include "accrete/io/json/migrations.hpp"
 #include "accrete/io/text.hpp"
-
-// What surrounds the content of every model file: its format, version, kind and checksum.
 
 namespace accrete {
 

@@ -1,5 +1,8 @@
 #pragma once
 
+// Structs to JSON and back, from one list of their fields. Unlike the JSON library's own
+// conversions these check every type and range, and say where a fault lies.
+
 #include <cmath>
 #include <string>
 #include <vector>
@@ -7,9 +10,6 @@
 #include "accrete/io/json/limits.hpp"
 #include "accrete/io/text.hpp"
 #include "accrete/kernel/algebra.hpp"
-
-// Structs to JSON and back, from one list of their fields. Unlike the JSON library's own
-// conversions these check every type and range, and say where a fault lies.
 
 namespace accrete::detail {
 

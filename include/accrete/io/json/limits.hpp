@@ -1,5 +1,7 @@
 #pragma once
 
+// Bounds on the size and the nesting of JSON, checked before a tree is built.
+
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The report's account of a classifier on held-out rows.
+
 #include <algorithm>
 #include <numeric>
 #include <string>
@@ -8,8 +10,6 @@
 #include "accrete/core/indices.hpp"
 #include "accrete/io/report/errors.hpp"
 #include "accrete/model/summary.hpp"
-
-// The report's account of a classifier on held-out rows.
 
 namespace accrete::detail {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// The report's account of a regression on held-out rows.
+
 #include <algorithm>
 #include <cmath>
 #include <string>
@@ -8,8 +10,6 @@
 #include "accrete/fit/prepare/options.hpp"
 #include "accrete/io/report/svg_plot.hpp"
 #include "accrete/model/summary.hpp"
-
-// The report's account of a regression on held-out rows.
 
 namespace accrete::detail {
 

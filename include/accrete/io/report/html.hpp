@@ -1,5 +1,7 @@
 #pragma once
 
+// HTML that is built from escaped text, so that no user's name becomes markup.
+
 #include <string>
 #include <string_view>
 #include <vector>

@@ -1,5 +1,7 @@
 #pragma once
 
+// The report's account of the inputs: which matter, and how.
+
 #include <algorithm>
 #include <string>
 #include <utility>
@@ -8,8 +10,6 @@
 #include "accrete/core/indices.hpp"
 #include "accrete/io/report/classes.hpp"
 #include "accrete/model/model.hpp"
-
-// The report's account of the inputs: which matter, and how.
 
 namespace accrete::detail {
 
@@ -91,8 +91,8 @@ inline Extent response_extent(const std::vector<Response>& responses, Index m) {
   return extent;
 }
 
-inline Html target_curves(const std::vector<Response>& responses, const std::string& name,
-                          Index m) {
+inline Html response_plots(const std::vector<Response>& responses, const std::string& name,
+                           Index m) {
   const Extent extent = response_extent(responses, m);
   Html figures;
   for (const Response& response : responses) {
@@ -145,7 +145,7 @@ inline Html response_curves(const Model<double>& model, const FitTrace& trace) {
       encoding.classifies() ? "" : " The band is the 90% interval."));
   if (encoding.classifies()) html += class_curves(responses, encoding, trace);
   for (Index m = 0; m < targets && !encoding.classifies(); ++m) {
-    html += target_curves(responses, encoding.targets.data()[m].name, m);
+    html += response_plots(responses, encoding.targets.data()[m].name, m);
   }
   return html + remark_on_limit(std::ssize(responses), model.inputs(), "inputs, the most relevant");
 }

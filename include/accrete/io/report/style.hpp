@@ -1,5 +1,7 @@
 #pragma once
 
+// The report's style sheet.
+
 #include <string_view>
 
 namespace accrete::detail {

@@ -1,5 +1,7 @@
 #pragma once
 
+// A plot's axis: its range, and round numbers to mark on it.
+
 #include <algorithm>
 #include <cmath>
 #include <string>

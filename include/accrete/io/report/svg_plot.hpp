@@ -1,5 +1,7 @@
 #pragma once
 
+// Plots as inline SVG. A `style` is a list of classes from the page's style sheet.
+
 #include <algorithm>
 #include <cmath>
 #include <string>
@@ -9,8 +11,6 @@
 
 #include "accrete/io/report/html.hpp"
 #include "accrete/io/report/svg_axis.hpp"
-
-// Plots as inline SVG. A `style` is a list of classes from the page's style sheet.
 
 namespace accrete::detail {
 

@@ -1,11 +1,11 @@
 #pragma once
 
+// The report's account of the search and the training.
+
 #include <algorithm>
 #include <string>
 
 #include "accrete/io/report/errors.hpp"
-
-// The report's account of the search and the training.
 
 namespace accrete::detail {
 

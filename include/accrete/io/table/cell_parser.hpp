@@ -14,7 +14,17 @@
 #include "accrete/io/table/date.hpp"
 #include "accrete/io/table/number.hpp"
 
-namespace accrete::detail {
+namespace accrete {
+
+/// The value of a user's marker for missing cells, if it is a number.
+inline std::optional<double> marker_value(std::string_view marker) {
+  double value = 0;
+  const bool is_number = detail::parse_plain_number(marker, '.', value) ||
+                         detail::parse_plain_number(marker, ',', value);
+  return is_number ? std::optional(value) : std::nullopt;
+}
+
+namespace detail {
 
 enum class CellKind {
   missing,
@@ -36,14 +46,6 @@ struct Cell {
   /// decimal point or the month first, and this is the other reading.
   std::optional<double> alternative{};
 };
-
-/// The value of a user's marker for missing cells, if it is a number.
-inline std::optional<double> marker_value(std::string_view marker) {
-  double value = 0;
-  const bool is_number =
-      parse_plain_number(marker, '.', value) || parse_plain_number(marker, ',', value);
-  return is_number ? std::optional(value) : std::nullopt;
-}
 
 /// Says what the cells of one column hold. The first cell that can be read in one way only settles
 /// the decimal mark, or the order of day and month.
@@ -143,25 +145,28 @@ inline std::string cite(const std::string& column, const Witness& cell) {
 }
 
 /// Why a cell does not belong among cells of the kind `expected`, and what to do.
-inline std::string explain_misfit(const std::string& column, const Witness& cell,
-                                  CellKind expected) {
+inline std::string explain_misfit(const std::string& column, const Witness& cell, CellKind expected,
+                                  const OptionNames& names) {
   const char* what = expected == CellKind::number ? "a finite number"
                      : expected == CellKind::date ? "a date like the others"
                                                   : "a time of day";
   const bool other_mark = expected == CellKind::number &&
                           (parse_number(cell.text, '.') || parse_number(cell.text, ','));
   return concat(cite(column, cell), " is not ", what, other_mark ? " with this decimal mark" : "",
-                ". Correct it, or use ", other_mark ? "--decimal to set the mark, " : "",
-                cell.line == 1 ? "--header if it is a name, " : "",
-                "--missing if it marks a missing value");
+                ". Correct it, or use ",
+                other_mark ? concat(names.decimal, " to set the mark, ") : "",
+                cell.line == 1 ? concat(names.header, " if it is a name, ") : "", names.missing,
+                " if it marks a missing value");
 }
 
-inline std::string explain_ambiguity(const std::string& column, const Witness& cell,
-                                     CellKind kind) {
-  return cite(column, cell) +
-         (kind == CellKind::number
-              ? " may have decimals or thousands. Say which with --decimal . or --decimal ,"
-              : " may have the day or the month first. Say which with --dates dmy or --dates mdy");
+inline std::string explain_ambiguity(const std::string& column, const Witness& cell, CellKind kind,
+                                     const OptionNames& names) {
+  return cite(column, cell) + (kind == CellKind::number
+                                   ? concat(" may have decimals or thousands. Say which with ",
+                                            names.decimal, " . or ", names.decimal, " ,")
+                                   : concat(" may have the day or the month first. Say which with ",
+                                            names.day_first, " or ", names.month_first));
 }
 
-}  // namespace accrete::detail
+}  // namespace detail
+}  // namespace accrete

@@ -37,12 +37,12 @@ class ColumnBuilder {
     }
   }
 
-  Column finish(std::vector<std::string>& notes) && {
+  Column finish(std::vector<std::string>& notes, const OptionNames& names) && {
     column_.values.conservativeResize(rows_);
     if (kind_ == CellKind::word) {
-      finish_labels(notes);
+      finish_labels(notes, names);
     } else {
-      finish_values();
+      finish_values(names);
     }
     if (!column_.problem.empty()) column_.values.resize(0);
     return std::move(column_);
@@ -121,7 +121,7 @@ class ColumnBuilder {
     push(*code);
   }
 
-  void finish_values() {
+  void finish_values(const OptionNames& names) {
     if (kind_ == CellKind::missing) {
       column_.problem = "column " + excerpt(column_.name) + " has no values";
       return;
@@ -131,9 +131,9 @@ class ColumnBuilder {
     const char decimal = parser_->decimal();
     const DateOrder order = parser_->order();
     if (misfit_) {
-      column_.problem = explain_misfit(column_.name, *misfit_, kind_);
+      column_.problem = explain_misfit(column_.name, *misfit_, kind_, names);
     } else if (!alternatives_.empty() && (is_number ? !decimal : order == DateOrder::detect)) {
-      column_.problem = explain_ambiguity(column_.name, ambiguous_, kind_);
+      column_.problem = explain_ambiguity(column_.name, ambiguous_, kind_, names);
     }
     const bool is_other_way = is_number ? decimal == ',' : order == DateOrder::day_first;
     for (const auto& [row, alternative] : alternatives_) {
@@ -142,13 +142,14 @@ class ColumnBuilder {
     }
   }
 
-  void finish_labels(std::vector<std::string>& notes) {
+  void finish_labels(std::vector<std::string>& notes, const OptionNames& names) {
     const std::string name = excerpt(column_.name);
     if (const auto kind = is_declared_ ? std::nullopt : labels_.intended_kind()) {
       column_.type = type_of(*kind);
       column_.problem =
-          explain_misfit(column_.name, misfit_ ? *misfit_ : labels_.first_misfit(*kind), *kind) +
-          ", or --categories if the column holds labels";
+          explain_misfit(column_.name, misfit_ ? *misfit_ : labels_.first_misfit(*kind), *kind,
+                         names) +
+          concat(", or ", names.categories, " if the column holds labels");
     } else if (labels_.overflowed()) {
       column_.type = ColumnType::text;
       column_.problem = concat("column ", name, " holds free text: a category is limited to ",
@@ -158,7 +159,7 @@ class ColumnBuilder {
       column_.type = ColumnType::text;
       column_.problem =
           concat("column ", name, " holds free text or identifiers, with ", labels_.sorted().size(),
-                 " distinct values. Use --categories to ", "take them as labels");
+                 " distinct values. Use ", names.categories, " to take them as labels");
     } else {
       column_.type = ColumnType::category;
       sort_levels();

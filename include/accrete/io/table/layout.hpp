@@ -151,9 +151,10 @@ inline bool has_labels(std::span<const Record> data, std::size_t column, std::si
 /// Looks ahead, and leaves `lines` just before the data.
 inline Layout detect_layout(LineReader& lines, const TableOptions& options) {
   const auto columns = static_cast<std::size_t>(options.columns);
-  require(columns <= table_limits::columns, "--columns must be from 1 to ", table_limits::columns);
+  require(columns <= table_limits::columns, options.option_names.columns, " must be from 1 to ",
+          table_limits::columns);
   require(!options.decimal || options.decimal == '.' || options.decimal == ',',
-          "--decimal must be . or ,");
+          options.option_names.decimal, " must be . or ,");
   lines.skip_through(options.skip);
   CellParser parser(options, options.decimal);
 
@@ -176,7 +177,7 @@ inline Layout detect_layout(LineReader& lines, const TableOptions& options) {
   const auto data = std::span(head.records).subspan(first);
   if (layout.has_header) pass_over_index(data, layout);
   if (layout.wraps && !is_fann && !layout.has_header) layout.names.resize(columns);
-  require(!columns || columns == layout.names.size(), "--columns is ", columns,
+  require(!columns || columns == layout.names.size(), options.option_names.columns, " is ", columns,
           ", but the table has ", layout.names.size());
   complete_names(layout);
 

@@ -1,5 +1,7 @@
 #pragma once
 
+// Finds numbers such as -999 that probably stand for a missing value.
+
 #include <algorithm>
 #include <cmath>
 #include <optional>
@@ -9,6 +11,7 @@
 
 #include "accrete/core/error.hpp"
 #include "accrete/io/table/column.hpp"
+#include "accrete/io/table/table_options.hpp"
 
 namespace accrete {
 
@@ -37,7 +40,8 @@ inline bool is_round_negative(double value) {
 }
 
 /// Judges a column's lowest or highest value against the others.
-inline std::optional<SuspectedMarker> judge_extreme(const Column& column, double extreme) {
+inline std::optional<SuspectedMarker> judge_extreme(const Column& column, double extreme,
+                                                    const OptionNames& names) {
   constexpr std::size_t many = 10;
   Index count = 0;
   double low = huge, high = -huge;
@@ -75,8 +79,9 @@ inline std::optional<SuspectedMarker> judge_extreme(const Column& column, double
   return SuspectedMarker{
       extreme, count,
       concat("column ", excerpt(column.name), " holds ", text, " in ", counted(count, "row"),
-             ", far from its other values (", low, " to ", high, "). Use --missing=", text,
-             " if that marks a missing value, or --real=", text, " if it is a measurement")};
+             ", far from its other values (", low, " to ", high, "). Use ", names.missing, '=',
+             text, " if that marks a missing value, or ", names.real, '=', text,
+             " if it is a measurement")};
 }
 
 }  // namespace detail
@@ -84,7 +89,8 @@ inline std::optional<SuspectedMarker> judge_extreme(const Column& column, double
 /// A spike such as -200 or 9999 at either end of a numeric column, unless the user has declared
 /// it `real`.
 inline std::optional<SuspectedMarker> find_missing_marker(const Column& column,
-                                                          std::span<const double> real = {}) {
+                                                          std::span<const double> real = {},
+                                                          const OptionNames& names = {}) {
   if (column.type != ColumnType::number) return std::nullopt;
   double low = huge, high = -huge;
   for (const double value : column.values) {
@@ -94,7 +100,7 @@ inline std::optional<SuspectedMarker> find_missing_marker(const Column& column,
   }
   for (const double extreme : {low, high}) {
     if (std::find(real.begin(), real.end(), extreme) != real.end()) continue;
-    if (auto marker = detail::judge_extreme(column, extreme)) return marker;
+    if (auto marker = detail::judge_extreme(column, extreme, names)) return marker;
   }
   return std::nullopt;
 }

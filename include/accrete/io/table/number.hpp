@@ -14,6 +14,7 @@
 #include <string_view>
 
 #include "accrete/core/finite.hpp"
+#include "accrete/core/readable.hpp"
 #include "accrete/io/text.hpp"
 
 namespace accrete::detail {
@@ -76,13 +77,6 @@ inline bool is_decorated_number(std::string_view text) {
   if (first == npos || std::any_of(text.data(), text.data() + first, is_letter)) return false;
   const std::size_t after = text.find_first_not_of("0123456789.,", first);
   return after == npos || text.find_first_of(digits, after) == npos;
-}
-
-/// The shortest text that reads back as `value`.
-template <class Float>
-std::string shortest(Float value) {
-  std::array<char, 32> text{};
-  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), value).ptr};
 }
 
 }  // namespace accrete::detail

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "accrete/core/types.hpp"
@@ -14,24 +15,43 @@ namespace accrete {
 /// How to read 01/02/2024.
 enum class DateOrder { detect, day_first, month_first };
 
-/// What a file cannot say for itself. Error messages name these by the program's flags.
+/// What messages call the options that would mend a fault. A program puts its own flags here, as
+/// texts that outlive whatever is read with them.
+struct OptionNames {
+  std::string_view missing = "TableOptions::missing";
+  std::string_view categories = "TableOptions::categories";
+  std::string_view columns = "TableOptions::columns";
+  std::string_view skip = "TableOptions::skip";
+  std::string_view separator = "TableOptions::separator";
+  std::string_view decimal = "TableOptions::decimal";
+  std::string_view header = "TableOptions::header";
+  std::string_view day_first = "DateOrder::day_first";
+  std::string_view month_first = "DateOrder::month_first";
+  std::string_view targets = "Roles::targets";
+  std::string_view ignore = "Roles::ignore";
+  std::string_view time = "Roles::time";
+  std::string_view weight = "Roles::weight";
+  std::string_view real = "Roles::real";
+};
+
+/// What a file cannot say for itself.
 struct TableOptions {
-  /// --missing: more spellings of a missing value. Numbers match by value: -200 matches -200,0.
+  /// More spellings of a missing value. Numbers match by value: -200 matches -200,0.
   std::vector<std::string> missing{};
-  /// --categories: names or globs of columns whose cells are labels, whatever they look like.
+  /// Names or globs of columns whose cells are labels, whatever they look like.
   std::vector<std::string> categories{};
-  /// --columns: the numbers in a pattern, for files in which a pattern wraps over lines.
+  /// The numbers in a pattern, for files in which a pattern wraps over lines.
   Index columns = 0;
-  /// --skip: lines to pass over at the top.
+  /// Lines to pass over at the top.
   Index skip = 0;
-  /// --separator: ' ' stands for runs of spaces and tabs. Detected if 0.
+  /// ' ' stands for runs of spaces and tabs. Detected if 0.
   char separator = 0;
-  /// --decimal: '.' or ','. Detected if 0.
+  /// '.' or ','. Detected if 0.
   char decimal = 0;
-  /// --header, --no-header: whether a line names the columns. Detected if empty.
+  /// Whether a line names the columns. Detected if empty.
   std::optional<bool> header{};
-  /// --dates dmy, --dates mdy.
   DateOrder dates = DateOrder::detect;
+  OptionNames option_names{};
 };
 
 namespace table_limits {

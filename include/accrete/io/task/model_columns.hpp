@@ -1,5 +1,7 @@
 #pragma once
 
+// What a model knows about the files that it was fitted to: names, labels and missing markers.
+
 #include <algorithm>
 #include <optional>
 #include <span>
@@ -12,8 +14,6 @@
 #include "accrete/io/table/column.hpp"
 #include "accrete/model/model.hpp"
 
-// What a model knows about the files that it was fitted to: names, labels and missing markers.
-
 namespace accrete {
 
 /// The same model, with a record of how its files spell a missing value.
@@ -24,7 +24,7 @@ Model<Scalar> with_markers(const Model<Scalar>& model, const std::vector<std::st
     if (std::find(list.begin(), list.end(), marker) == list.end()) list.push_back(marker);
   };
   for (const std::string& marker : markers) {
-    if (const auto value = detail::marker_value(marker)) {
+    if (const auto value = marker_value(marker)) {
       add(parts.encoding.missing_markers, *value);
     } else {
       add(parts.encoding.missing_words, marker);

@@ -1,5 +1,7 @@
 #pragma once
 
+// The roles that a user gives a table's columns, and the choice of columns by them.
+
 #include <algorithm>
 #include <string>
 #include <vector>
@@ -9,27 +11,26 @@
 namespace accrete {
 
 /// What a table's columns are for. Each string is a list for `select_columns`, such as "P*,T".
-/// Error messages name these by the program's flags.
 struct Roles {
-  /// --target. A FANN file names its own.
+  /// A FANN file names its own.
   std::vector<std::string> targets{};
-  /// --inputs. By default, every column of numbers or labels that has no other role.
+  /// By default, every column of numbers or labels that has no other role.
   std::vector<std::string> inputs{};
-  /// --ignore. Like the next three, these are never inputs.
+  /// Like the next three, these are never inputs.
   std::vector<std::string> ignore{};
-  /// --time: a column of dates or numbers, or a date and a time of day.
+  /// A column of dates or numbers, or a date and a time of day.
   std::string time{};
-  /// --group: rows that agree in these columns are never split for validation.
+  /// Rows that agree in these columns are never split for validation.
   std::string group{};
-  /// --weight: one column of row weights.
+  /// One column of row weights.
   std::string weight{};
-  /// --classes: a target of numbers holds labels. One of text always does.
+  /// A target of numbers holds labels. One of text always does.
   bool classes = false;
   /// For a bare network, which has no encoding for labels.
   bool numbers_only = false;
-  /// --real: values that look like markers for missing cells, but are measurements.
+  /// Values that look like markers for missing cells, but are measurements.
   std::vector<double> real{};
-  /// --class-weights: "balanced", or a list such as "fault=10,worn=3".
+  /// "balanced", or a list such as "fault=10,worn=3".
   std::string class_weights{};
 };
 
@@ -54,7 +55,8 @@ inline void check_type(const Table& table, Index position, const Roles& roles) {
   const Column& column = table.use(position);
   require(column.type != ColumnType::date && column.type != ColumnType::time, "column ",
           excerpt(column.name), " holds ", type_name(column.type),
-          "s, which are neither inputs nor targets. Give it to --time or --ignore");
+          "s, which are neither inputs nor targets. Give it to ", table.option_names.time, " or ",
+          table.option_names.ignore);
   require(!roles.numbers_only || column.type != ColumnType::category, "column ",
           excerpt(column.name), " holds labels, and a bare network takes numbers. Use fit");
 }
@@ -62,8 +64,8 @@ inline void check_type(const Table& table, Index position, const Roles& roles) {
 inline std::vector<Index> choose_targets(const Table& table, const Roles& roles) {
   std::vector<Index> targets =
       roles.targets.empty() ? table.targets : select_all(table, roles.targets);
-  require(!targets.empty(), "say what to predict with --target NAME or --target last. ",
-          "The columns are ", listed(table.names()));
+  require(!targets.empty(), "say what to predict with ", table.option_names.targets,
+          ". The columns are ", listed(table.names()));
   return targets;
 }
 

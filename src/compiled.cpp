@@ -1,0 +1,26 @@
+// The heavy parts of the library, for a project that links accrete::compiled. Its other files see
+// only their declarations. This one must be compiled with the same flags as they are.
+
+#include "accrete/fit/refits.hpp"
+#include "accrete/fit/stored_fit.hpp"
+#include "accrete/fit/wrap_network.hpp"
+
+namespace accrete {
+
+template class Model<float>;
+template class Model<double>;
+
+namespace detail {
+
+template ModelParts fit_stored<float>(StoredRows<float>::Columns, const FitOptions&, Team);
+template CrossValidation<float> refit_by_folds(const TableRef<float>&, const TableRef<float>&,
+                                               Index, FitOptions);
+template ModelParts wrap_network(const Network&, const Dataset<float>&, const FitOptions&);
+
+template ModelParts fit_stored<double>(StoredRows<double>::Columns, const FitOptions&, Team);
+template CrossValidation<double> refit_by_folds(const TableRef<double>&, const TableRef<double>&,
+                                                Index, FitOptions);
+template ModelParts wrap_network(const Network&, const Dataset<double>&, const FitOptions&);
+
+}  // namespace detail
+}  // namespace accrete
