@@ -149,9 +149,7 @@ TEST_CASE("limits, cancelling and carrying on", "[long]") {
   const Sample test = cube(200, 2);
   SECTION("weights") {
     const Model<double> model = fit(s.x, s.y, {.max_weights = 100});
-    Index weights = 0;
-    for (const Network& member : model.parts().members) weights += member.weights.size();
-    CHECK(weights <= 100);
+    CHECK(model.parts().weights() <= 100);
     CHECK(relative_error(model, test) < 0.1);
   }
   SECTION("no time at all still gives the linear model") {
@@ -172,7 +170,7 @@ TEST_CASE("limits, cancelling and carrying on", "[long]") {
     const Model<double> earlier = quick_fit(s);
     const auto drifted = [](Sample d) { return d.y += d.x.col(2), d; };
     const Model<double> later = quick_fit(drifted(s), {.start = &earlier.parts()});
-    CHECK(later.parts().members.size() == earlier.parts().members.size());
+    CHECK(later.parts().weights() == earlier.parts().weights());
     CHECK(relative_error(later, drifted(test)) < 0.2 * relative_error(earlier, drifted(test)));
   }
 }
@@ -199,9 +197,9 @@ TEST_CASE("carrying on follows new ranges, and refuses what it cannot honour", "
 TEST_CASE("a long tail of targets is kept, and a wild one is reported", "[long]") {
   Sample s = cube(300, 1);
   const Sample tailed{s.x, (3 * s.y).array().exp()};
-  CHECK(quick_fit(tailed).parts().summary.rows == 300);
+  CHECK(quick_fit(tailed).parts().summary.set_aside.empty());
   s.y(5, 0) = -1e6;
-  CHECK_THAT(quick_fit(s).summary(), mentions("far from all others: 1 of the rows"));
+  CHECK_THAT(quick_fit(s).summary(), mentions("contradict them: row 5\n"));
 }
 
 TEST_CASE("awkward times, weights and labels still validate", "[long]") {

@@ -15,7 +15,7 @@ def sensor(drift):
         date = datetime.date(2020, 1, 1) + datetime.timedelta(day)
         reading = draw.uniform(0, 1)
         truth = reading + drift * math.sin(day / 60) + draw.gauss(0, 0.05)
-        rows.append([date, day / 600 + draw.gauss(0, 0.005), reading, truth])
+        rows.append([date, math.sin(day / 150) + draw.gauss(0, 0.005), reading, truth])
     return rows
 
 
@@ -45,6 +45,19 @@ class TimeOrder(ProgramTest):
         rows = random.Random(1).sample(sensor(drift=1), 600)
         self.assertEqual(self.fit_rows(rows)["validation"], "at random")
         self.assertIn("time", self.fit_rows(rows, "--time", "date")["validation"])
+
+    def test_a_sweep_is_no_drift_and_gets_both_estimates(self):
+        start = datetime.datetime(2024, 5, 1, tzinfo=datetime.timezone.utc)
+        levels = [k / 14 for k in range(15)]
+        points = [(a, b) for a in levels for b in levels]
+        rows = [
+            [start + datetime.timedelta(minutes=k), a, b, math.sin(6 * a) * math.exp(b)]
+            for k, (a, b) in enumerate(points)
+        ]
+        summary = self.fit_rows(rows)
+        self.assertEqual(summary["validation"], "at random")
+        self.assertRegex(summary["warning"], "at random, but .* latest rows.* sweeps through 'season'")
+        self.assertLess(summary["targets"][0]["error"], 0.05)
 
     def test_sorting_is_not_time(self):
         for column in 0, 2:

@@ -1,0 +1,50 @@
+// Carrying on from a model.
+
+#include "support/problems.hpp"
+
+namespace problems_to_fit {
+
+TEST_CASE("carrying on is safe", "[long]") {
+  Random random(1);
+  const Formula f = noisy(hill, 0.02, random);
+  const TableOf<double> x = scattered(600, unit_box(3), random);
+  const TableOf<double> fresh = scattered(2000, unit_box(3), random);
+  const Model<double> start = fit(x, values_of(f, x));
+  const double before = Outcome(start, fresh, hill).rmse();
+  const auto carried_on = [&](Index rows, const Box& box, const Formula& formula) {
+    const TableOf<double> more = scattered(rows, box, random);
+    return fit(more, values_of(formula, more), {.start = &start.parts()});
+  };
+
+  for (const Index rows : {5, 20, 80}) {
+    // A few more rows, all in one corner, cost nothing elsewhere.
+    const Model<double> model = carried_on(rows, Box(3, {0, 0.3}), f);
+    CHECK(Outcome(model, fresh, hill).rmse() < 1.5 * before);
+    CHECK(Outcome(model, fresh, f).coverage() > 0.85);
+    CHECK(score(model, fresh, values_of(hill, fresh)).flagged < 40);
+    CHECK_THAT(model.summary(), mentions("the starting model: "));
+  }
+
+  const Formula other_unit = [](const Row& r) { return 0.8 * hill(r) - 0.4; };
+  const Model<double> adjusted = carried_on(8, unit_box(3), noisy(other_unit, 0.016, random));
+  CHECK(Outcome(adjusted, fresh, other_unit).rmse() < 0.02);
+  CHECK_THAT(adjusted.summary(), mentions("with a gain and an offset"));
+  CHECK(adjusted.parts().summary.start_error[0] > 0.3);
+
+  const Formula aged = [](const Row& r) { return hill(r) + 0.3 * r[0] * r[2]; };
+  const Model<double> trained = carried_on(60, unit_box(3), noisy(aged, 0.02, random));
+  CHECK(Outcome(trained, fresh, aged).rmse() < 0.02);
+  CHECK_THAT(trained.summary(), mentions("trained further"));
+}
+
+TEST_CASE("a level that the model to start from lacks is an error, even without categories") {
+  Random random(2);
+  TableOf<double> x = scattered(40, unit_box(2), random);
+  x.col(1) = x.col(1).array().round();
+  const Vector y = x.rowwise().sum();
+  const Model<double> start = fit(x, y, {.categories = {{1, {"a", "b"}}}});
+  x(5, 1) = GENERATE(2.0, 1e9, -1.0, 0.5);
+  CHECK_THROWS_WITH(fit(x, y, {.start = &start.parts()}), mentions("not the index of one of its 2 levels"));
+}
+
+}  // namespace problems_to_fit

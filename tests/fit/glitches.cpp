@@ -1,0 +1,104 @@
+// Wrong rows, and rows that only look wrong.
+
+#include "accrete/fit/glitches.hpp"
+
+#include "support/problems.hpp"
+
+namespace problems_to_fit {
+
+TEST_CASE("scores stand apart only beyond a gap") {
+  Random random(1);
+  detail::ScoreHistogram gaussian;
+  detail::ScoreHistogram skewed;
+  for (int k = 0; k < 20'000; ++k) {
+    gaussian.add(random.normal());
+    skewed.add(std::exp(random.normal()));
+  }
+  CHECK(gaussian.threshold(4) == detail::huge);
+  CHECK(skewed.threshold(4) > 30);
+  for (int k = 0; k < 100; ++k) gaussian.add(15 + k);
+  CHECK(gaussian.threshold(4) > 4);
+  CHECK(gaussian.threshold(4) <= 15);
+}
+
+TEST_CASE("glitches are set aside and listed, unless all rows are to be kept", "[long]") {
+  Random random(2);
+  const TableOf<double> x = scattered(400, unit_box(3), random);
+  const TableOf<double> fresh = scattered(1000, unit_box(3), random);
+  const Vector clean = values_of(noisy(hill, 0.02, random), x);
+  const double step = GENERATE(0.6, -1e5);
+  Vector y = clean;
+  std::vector<Index> wrong;
+  for (Index p = 7; p < y.size(); p += 31) y[wrong.emplace_back(p)] += step;
+
+  const Model<double> model = fit(x, y);
+  CHECK(rows_set_aside(model) == wrong);
+  CHECK(Outcome(model, fresh, hill).rmse() < 1.3 * Outcome(fit(x, clean), fresh, hill).rmse());
+  CHECK(claimed_error(model) == Approx(0.02).epsilon(0.25));
+  CHECK(model.parts().summary.error_with_set_aside[0] == Approx(std::abs(step) * std::sqrt(13.0 / 400)).epsilon(0.1));
+  CHECK_THAT(model.summary(), mentions("rows 7, 38, 69"));
+
+  const Model<double> unfiltered = fit(x, y, {.effort = Effort::quick, .keep_all = true});
+  CHECK(rows_set_aside(unfiltered).empty());
+  CHECK(claimed_error(unfiltered) > 0.1 * std::abs(step));
+}
+
+TEST_CASE("one slip of the hand in a short table is found", "[long]") {
+  Random random(3);
+  const Formula line = [](const Row& x) { return 3 + 2 * x[0]; };
+  const TableOf<double> x = grid(15, {{1, 15}});
+  Vector y = values_of(noisy(line, 0.05, random), x);
+  y[6] *= 10;
+  const Model<double> model = fit(x, y);
+  CHECK(rows_set_aside(model) == std::vector<Index>{6});
+  CHECK(Outcome(model, x, line).rmse() < 0.05);
+}
+
+TEST_CASE("a narrow notch that several rows agree on is kept, and drawn", "[long]") {
+  Random random(4);
+  const Formula response = noisy([](const Row& x) { return x[0] * x[2] - 9 * (std::abs(x[1] - 0.3) < 0.004); }, 0.03, random);
+  const TableOf<double> x = scattered(1200, unit_box(3), random);
+  const Model<double> model = fit(x, values_of(response, x));
+  CHECK(rows_set_aside(model).empty());
+  CHECK(model.predict(Eigen::RowVector3d(0.5, 0.3, 0.5))(0, 0) == Approx(-8.75).margin(2));
+  CHECK(claimed_error(model) > Outcome(model, scattered(20'000, unit_box(3), random), response).rmse() / 4);
+}
+
+TEST_CASE("the rows along a cliff, and in a well, are not glitches", "[long]") {
+  Random random(5);
+  const Formula cliff = [](const Row& x) { return 2 * (x[0] - x[1] > 0.2) + x[2]; };
+  const Formula well = [](const Row& x) { return std::exp(-30 * (x.array() - 0.4).square().sum()); };
+  for (const Formula& f : {cliff, well}) {
+    const TableOf<double> x = scattered(70, unit_box(3), random);
+    CHECK(rows_set_aside(fit(x, values_of(f, x))).empty());
+  }
+}
+
+TEST_CASE("far rows that lie on the plane of the others are believed", "[long]") {
+  Random random(6);
+  const Formula plane = [](const Row& x) { return 1 + x[0] - 4 * x[1]; };
+  TableOf<double> x = scattered(120, unit_box(2), random);
+  x.bottomRows(2) << -60, 0.5, 0.3, 35;
+  const Model<double> model = fit(x, values_of(noisy(plane, 0.01, random), x));
+  CHECK(rows_set_aside(model).empty());
+  CHECK(Outcome(model, x.bottomRows(2), plane).worst_relative() < 0.01);
+}
+
+TEST_CASE("runs that failed with a value of 0 are set aside", "[long]") {
+  Random random(7);
+  const Formula thrust = [](const Row& x) { return 50 * (2 + hill(x)); };
+  const TableOf<double> x = scattered(120, unit_box(3), random);
+  Vector y = values_of(thrust, x);
+  for (Index p = 0; p < y.size(); p += 4) y[p] = 0;
+  const Model<double> model = fit(x, y);
+  CHECK(rows_set_aside(model).size() == 30);
+  CHECK(Outcome(model, scattered(500, unit_box(3), random), thrust).error() < 0.02);
+}
+
+TEST_CASE("a pulse at the end of a long quiet record is fitted at quick effort", "[long]") {
+  const Formula pulse = [](const Row& x) { return 2 - 25 * std::exp(3 * (x[0] - 20)) * std::sin(4 * x[0]); };
+  const TableOf<double> x = grid(700, {{0, 20}});
+  CHECK(Outcome(fit(x, values_of(pulse, x), {.effort = Effort::quick}), x, pulse).error() < 0.2);
+}
+
+}  // namespace problems_to_fit
