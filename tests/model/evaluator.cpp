@@ -52,15 +52,20 @@ TEST_CASE("an evaluator's derivatives match finite differences") {
   // In range, and with the first input held.
   at << GENERATE(20.0, 500.0), GENERATE(0.05, 30.0), 1, 9.81, -3, 9.81;
   const Index outputs = model.encoding().outputs();
-  const TableOf<double> numeric = differences(
-      [&](Vector x) {
-        x[2] = at[2];  // a category
-        const Prediction<double>& beside = evaluate(x.data(), Derivatives::skip);
-        Vector results(outputs + 1);
-        results << beside.value, beside.distance;
-        return results;
-      },
-      at);
+  const auto with_step = [&](double steps) {
+    return differences(
+        [&](Vector x) {
+          x = at + steps * (x - at);
+          x[2] = at[2];  // a category
+          const Prediction<double>& beside = evaluate(x.data(), Derivatives::skip);
+          Vector results(outputs + 1);
+          results << beside.value, beside.distance;
+          return Vector(results / steps);
+        },
+        at);
+  };
+  // Richardson's extrapolation, as a logarithm bends too sharply for plain differences.
+  const TableOf<double> numeric = (4 * with_step(1) - with_step(2)) / 3;
   const Prediction<double>& exact = evaluate(at.data());
   CHECK(largest_difference(exact.jacobian, numeric.topRows(outputs)) < 1e-7);
   CHECK(largest_difference(exact.distance_gradient.transpose(), numeric.row(outputs)) < 1e-7);
