@@ -4,6 +4,7 @@
 #include "accrete/fit/refits.hpp"
 #include "accrete/fit/stored_fit.hpp"
 #include "accrete/fit/wrap_network.hpp"
+#include "accrete/model/model_members.hpp"
 
 namespace accrete {
 
@@ -12,11 +13,15 @@ template class Model<double>;
 
 namespace detail {
 
+template Model<float> fit_tables(const TableRef<float>&, const TableRef<float>&, const FitOptions&,
+                                 Team);
 template ModelParts fit_stored<float>(StoredRows<float>::Columns, const FitOptions&, Team);
 template CrossValidation<float> refit_by_folds(const TableRef<float>&, const TableRef<float>&,
                                                Index, FitOptions);
 template ModelParts wrap_network(const Network&, const Dataset<float>&, const FitOptions&);
 
+template Model<double> fit_tables(const TableRef<double>&, const TableRef<double>&,
+                                  const FitOptions&, Team);
 template ModelParts fit_stored<double>(StoredRows<double>::Columns, const FitOptions&, Team);
 template CrossValidation<double> refit_by_folds(const TableRef<double>&, const TableRef<double>&,
                                                 Index, FitOptions);

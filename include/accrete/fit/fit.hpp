@@ -15,7 +15,10 @@ namespace accrete {
 
 namespace detail {
 
-/// Defined in fit/stored_fit.hpp.
+// These are defined in fit/stored_fit.hpp.
+template <Real Scalar>
+Model<Scalar> fit_tables(const TableRef<Scalar>& x, const TableRef<Scalar>& targets,
+                         const FitOptions& options, Team team);
 template <Real Scalar>
 ModelParts fit_stored(typename StoredRows<Scalar>::Columns columns, const FitOptions& options,
                       Team team);
@@ -37,10 +40,7 @@ template <class X,
 Model<Scalar> fit(const Eigen::DenseBase<X>& inputs,
                   const std::type_identity_t<TableRef<Scalar>>& targets,
                   const FitOptions& options = {}, Team team = {}) {
-  const TableRef<Scalar> x(inputs);
-  typename StoredRows<Scalar>::Columns columns;
-  team.together([&] { columns = detail::borrow<Scalar>(x, targets, VectorOf<Scalar>{}); });
-  return fit_columns<Scalar>(std::move(columns), options, std::move(team));
+  return detail::fit_tables<Scalar>(TableRef<Scalar>(inputs), targets, options, std::move(team));
 }
 
 }  // namespace accrete

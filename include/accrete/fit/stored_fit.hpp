@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "accrete/fit/steps.hpp"
+#include "accrete/model/model.hpp"
 
 namespace accrete::detail {
 
@@ -39,6 +40,14 @@ template <Real Scalar>
 ModelParts fit_stored(typename StoredRows<Scalar>::Columns columns, const FitOptions& options,
                       Team team) {
   return fit_parts(weighted_rows<Scalar>(std::move(columns), options, std::move(team)), options);
+}
+
+template <Real Scalar>
+Model<Scalar> fit_tables(const TableRef<Scalar>& x, const TableRef<Scalar>& targets,
+                         const FitOptions& options, Team team) {
+  typename StoredRows<Scalar>::Columns columns;
+  team.together([&] { columns = borrow<Scalar>(x, targets, VectorOf<Scalar>{}); });
+  return Model<Scalar>(fit_stored<Scalar>(std::move(columns), options, std::move(team)));
 }
 
 }  // namespace accrete::detail

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "accrete/core/indices.hpp"
+#include "accrete/core/readable.hpp"
 #include "accrete/core/stopwatch.hpp"
 #include "accrete/fit/fit.hpp"
 #include "accrete/io/time_order.hpp"

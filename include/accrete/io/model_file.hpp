@@ -11,6 +11,7 @@
 #include "accrete/io/atomic_file.hpp"
 #include "accrete/io/json/document.hpp"
 #include "accrete/io/json/model_schema.hpp"
+#include "accrete/model/check.hpp"
 #include "accrete/model/model.hpp"
 #include "accrete/net/mlp.hpp"
 

@@ -8,6 +8,7 @@
 #include "accrete/io/report/inputs.hpp"
 #include "accrete/io/report/style.hpp"
 #include "accrete/io/report/training.hpp"
+#include "accrete/model/summary.hpp"
 
 namespace accrete {
 

@@ -7,10 +7,7 @@
 #include <vector>
 
 #include "accrete/data/table_ref.hpp"
-#include "accrete/model/check.hpp"
 #include "accrete/model/evaluator.hpp"
-#include "accrete/model/recalibrate.hpp"
-#include "accrete/model/summary.hpp"
 #include "accrete/net/map_blocks.hpp"
 
 namespace accrete {
@@ -113,84 +110,8 @@ class Model {
   std::shared_ptr<const detail::RoundedParts<Scalar>> model_;
 };
 
-// These are outside the class, and so not inline, for accrete::compiled to take them over.
-
-template <Real Scalar>
-Model<Scalar>::Model(ModelParts parts) {
-  detail::check(parts);
-  model_ = std::make_shared<const detail::RoundedParts<Scalar>>(std::move(parts));
-  for (const detail::RoundedCommittee<Scalar>& committee : model_->committees) {
-    for (const VectorOf<Scalar>& weights : committee.weights)
-      detail::require(detail::all_finite(weights),
-                      "the weights are too large for single precision");
-  }
-}
-
-template <Real Scalar>
-TableOf<Scalar> Model<Scalar>::predict(const TableRef<Scalar>& x, int threads) const {
-  TableOf<Scalar> values(x.rows(), targets());
-  for_each_block(x, threads, [&](detail::ModelPass<Scalar>& pass, Selection rows) {
-    pass.predict();
-    write_values(pass, rows, values);
-  });
-  return values;
-}
-
-template <Real Scalar>
-Assessment<Scalar> Model<Scalar>::assess(const TableRef<Scalar>& x, double level,
-                                         int threads) const {
-  const std::vector<Reach> reaches = detail::reaches_at(parts(), level);
-  Assessment<Scalar> result;
-  result.value.resize(x.rows(), targets());
-  result.low.resize(x.rows(), std::ssize(reaches));
-  result.high.resize(x.rows(), std::ssize(reaches));
-  result.probabilities.resize(x.rows(), std::ssize(encoding().classes));
-  result.status.resize(static_cast<std::size_t>(x.rows()));
-  result.distance.resize(x.rows());
-  for_each_block(x, threads, [&](detail::ModelPass<Scalar>& pass, Selection rows) {
-    pass.assess();
-    write_values(pass, rows, result.value);
-    for (Index p = 0; p < rows.count; ++p) {
-      const Index row = rows[p];
-      result.status[static_cast<std::size_t>(row)] = pass.status(p);
-      result.distance[row] = pass.distance(p);
-      for (Index m = 0; m < result.probabilities.cols(); ++m)
-        result.probabilities(row, m) = static_cast<Scalar>(pass.value(m, p));
-      for (Index m = 0; m < result.low.cols(); ++m) {
-        const Interval ends = pass.ends(m, p, reaches[m]);
-        result.low(row, m) = static_cast<Scalar>(ends.low);
-        result.high(row, m) = static_cast<Scalar>(ends.high);
-      }
-    }
-  });
-  return result;
-}
-
-template <Real Scalar>
-Prediction<Scalar> Model<Scalar>::explain(const TableRef<Scalar>& x, double level) const {
-  check_inputs(x.rows() == 1 || x.cols() == 1 ? x.size() : x.cols());
-  detail::require(x.size() == inputs(), "explain takes one pattern, not ", x.rows());
-  VectorOf<Scalar> pattern(inputs());
-  detail::copy(x.view(), detail::panel(pattern.data(), x.rows(), x.cols()));
-  return evaluator(level)(pattern.data());
-}
-
-template <Real Scalar>
-void Model<Scalar>::recalibrate(const TableRef<Scalar>& x, const TableRef<Scalar>& y) {
-  check_inputs(x.cols());
-  detail::require(y.cols() == targets(), "the model has ", targets(), " targets, not ", y.cols());
-  const StoredRows<Scalar> rows(detail::borrow<Scalar>(x, y, VectorOf<Scalar>{}));
-  *this = Model(detail::recalibrated(parts(), rows));
-}
-
-template <Real Scalar>
-std::string Model<Scalar>::summary() const {
-  return detail::summarise(parts());
-}
-
-#ifdef ACCRETE_COMPILED
-extern template class Model<float>;
-extern template class Model<double>;
-#endif
-
 }  // namespace accrete
+
+#ifndef ACCRETE_COMPILED
+#include "accrete/model/model_members.hpp"
+#endif

@@ -7,6 +7,8 @@
 #include <limits>
 #include <string>
 
+#include "accrete/core/readable.hpp"
+#include "accrete/model/check.hpp"
 #include "accrete/model/model.hpp"
 #include "accrete/model/probes.hpp"
 
