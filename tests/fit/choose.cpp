@@ -9,9 +9,12 @@ inline TableOf<double> fin_profiles(const TableOf<double>& x, Index stations) {
   TableOf<double> y(x.rows(), stations);
   for (Index m = 0; m < stations; ++m) {
     const double s = static_cast<double>(m + 1) / static_cast<double>(stations);
-    y.col(m) = values_of([&](const Row& r) {
-      return (1 + r[0]) * std::cosh((1 + 3 * r[1]) * (1 - s)) / std::cosh(1 + 3 * r[1]) + std::sin(3 * s * r[2]);
-    }, x);
+    y.col(m) = values_of(
+        [&](const Row& r) {
+          return (1 + r[0]) * std::cosh((1 + 3 * r[1]) * (1 - s)) / std::cosh(1 + 3 * r[1]) +
+                 std::sin(3 * s * r[2]);
+        },
+        x);
   }
   return y;
 }
@@ -30,7 +33,8 @@ TEST_CASE("a precise target loses nothing beside noise, a line and a rough one",
   y << random_table(600, 1, 2), values_of(noisy(hill, 0.002, random), x), 2 * x.col(1),
       values_of([](const Row& r) { return std::sin(40 * r[0] * r[1]); }, x);
   const Model<double> model = fit(x, y);
-  CHECK(Outcome(model, fresh, values_of(hill, fresh), 1).rmse() < 1.3 * Outcome(fit(x, y.col(1)), fresh, hill).rmse());
+  CHECK(Outcome(model, fresh, values_of(hill, fresh), 1).rmse() <
+        1.3 * Outcome(fit(x, y.col(1)), fresh, hill).rmse());
   CHECK(Outcome(model, fresh, 2 * fresh.col(1), 2).rmse() < 1e-9);
   CHECK_THAT(model.summary(), mentions("for y1, the mean"));
 }
@@ -64,27 +68,34 @@ TEST_CASE("a class of one row in seventy is found", "[long]") {
   const Formula fault = [](const Row& x) { return x[1] + x[3] < 0.17; };
   const TableOf<double> x = scattered(1400, unit_box(4), random);
   const TableOf<double> fresh = scattered(20'000, unit_box(4), random);
-  const Metrics metrics = score(fit(x, values_of(fault, x), {.classes = true}), fresh, values_of(fault, fresh));
+  const Metrics metrics =
+      score(fit(x, values_of(fault, x), {.classes = true}), fresh, values_of(fault, fresh));
   CHECK(metrics.confusion(1, 1) > 0.7 * metrics.confusion.row(1).sum());
   CHECK(metrics.error_rate < 0.005);
 }
 
 TEST_CASE("classes with a curved border get networks", "[long]") {
   Random random(5);
-  const Formula inside = [](const Row& x) { return (x.head(2).array() - 0.5).square().sum() < 0.12; };
+  const Formula inside = [](const Row& x) {
+    return (x.head(2).array() - 0.5).square().sum() < 0.12;
+  };
   const TableOf<double> x = scattered(400, unit_box(6), random);
   const TableOf<double> fresh = scattered(3000, unit_box(6), random);
-  CHECK(score(fit(x, values_of(inside, x), {.classes = true}), fresh, values_of(inside, fresh)).error_rate < 0.04);
+  CHECK(score(fit(x, values_of(inside, x), {.classes = true}), fresh, values_of(inside, fresh))
+            .error_rate < 0.04);
 }
 
 TEST_CASE("a bowl shows through ripples that no model can follow", "[long]") {
   Random random(6);
-  const Formula f = [](const Row& x) { return ((x.array() - 0.6).square() + 0.1 * (90 * x.array()).sin()).sum(); };
+  const Formula f = [](const Row& x) {
+    return ((x.array() - 0.6).square() + 0.1 * (90 * x.array()).sin()).sum();
+  };
   const TableOf<double> x = scattered(550, unit_box(25), random);
   CHECK(Outcome(fit(x, values_of(f, x)), scattered(2000, unit_box(25), random), f).error() < 0.7);
 }
 
-TEST_CASE("of a thousand inputs the few that matter are found, and the model stays small", "[long]") {
+TEST_CASE("of a thousand inputs the few that matter are found, and the model stays small",
+          "[long]") {
   Random random(7);
   const Formula f = [](const Row& x) { return x[700] + 3 * std::pow(x[31] - 0.5, 2); };
   const TableOf<double> x = scattered(150, unit_box(1000), random);

@@ -23,7 +23,9 @@ TEST_CASE("rows that nearly repeat each other do not flatter the claims", "[long
 
 TEST_CASE("claims from a factorial design hold between its levels", "[long]") {
   Random random(2);
-  const Formula f = [](const Row& x) { return std::sin(4 * x[0]) * std::exp(x[1]) + x[2] / (0.3 + x[3]); };
+  const Formula f = [](const Row& x) {
+    return std::sin(4 * x[0]) * std::exp(x[1]) + x[2] / (0.3 + x[3]);
+  };
   const TableOf<double> x = grid(GENERATE(3, 4), unit_box(4));
   const Model<double> model = fit(x, values_of(f, x));
   const Outcome between(model, scattered(2000, unit_box(4), random), f);
@@ -40,7 +42,8 @@ TEST_CASE("replicates at a few settings show the noise, and the line", "[long]")
   const TableOf<double> x = grid(3, {{10, 30}}).replicate(30, 1);
   const Model<double> model = fit(x, values_of(f, x));
   CHECK(claimed_error(model) == Approx(0.1).epsilon(0.25));
-  CHECK(Outcome(model, scattered(2000, {{10, 30}}, random), f).coverage() == Approx(0.9).margin(0.07));
+  CHECK(Outcome(model, scattered(2000, {{10, 30}}, random), f).coverage() ==
+        Approx(0.9).margin(0.07));
 }
 
 TEST_CASE("intervals cover on many rows without noise", "[long]") {

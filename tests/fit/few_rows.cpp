@@ -32,7 +32,9 @@ TEST_CASE("intervals from eight rows cover", "[long]") {
   double coverage = 0;
   for (int draw = 0; draw < 40; ++draw) {
     const TableOf<double> x = scattered(8, {{-4, 4}}, random);
-    coverage += Outcome(fit(x, values_of(line, x)), scattered(200, {{-4, 4}}, random), line).coverage() / 40;
+    coverage +=
+        Outcome(fit(x, values_of(line, x)), scattered(200, {{-4, 4}}, random), line).coverage() /
+        40;
   }
   CHECK(coverage > 0.85);
   CHECK(coverage < 0.97);
@@ -44,7 +46,9 @@ TEST_CASE("nothing is made of skewed noise", "[long]") {
   double error = 0;
   for (const Index rows : {15, 25, 40, 60, 150, 15, 25, 40}) {
     const TableOf<double> x = scattered(rows, unit_box(6), random);
-    error += Outcome(fit(x, values_of(noise, x)), scattered(2000, unit_box(6), random), noise).error() / 8;
+    error +=
+        Outcome(fit(x, values_of(noise, x)), scattered(2000, unit_box(6), random), noise).error() /
+        8;
   }
   CHECK(error < 1.06);
 }

@@ -35,7 +35,8 @@ TEST_CASE("glitches are set aside and listed, unless all rows are to be kept", "
   CHECK(rows_set_aside(model) == wrong);
   CHECK(Outcome(model, fresh, hill).rmse() < 1.3 * Outcome(fit(x, clean), fresh, hill).rmse());
   CHECK(claimed_error(model) == Approx(0.02).epsilon(0.25));
-  CHECK(model.parts().summary.error_with_set_aside[0] == Approx(std::abs(step) * std::sqrt(13.0 / 400)).epsilon(0.1));
+  CHECK(model.parts().summary.error_with_set_aside[0] ==
+        Approx(std::abs(step) * std::sqrt(13.0 / 400)).epsilon(0.1));
   CHECK_THAT(model.summary(), mentions("rows 7, 38, 69"));
 
   const Model<double> unfiltered = fit(x, y, {.effort = Effort::quick, .keep_all = true});
@@ -56,18 +57,22 @@ TEST_CASE("one slip of the hand in a short table is found", "[long]") {
 
 TEST_CASE("a narrow notch that several rows agree on is kept, and drawn", "[long]") {
   Random random(4);
-  const Formula response = noisy([](const Row& x) { return x[0] * x[2] - 9 * (std::abs(x[1] - 0.3) < 0.004); }, 0.03, random);
+  const Formula response = noisy(
+      [](const Row& x) { return x[0] * x[2] - 9 * (std::abs(x[1] - 0.3) < 0.004); }, 0.03, random);
   const TableOf<double> x = scattered(1200, unit_box(3), random);
   const Model<double> model = fit(x, values_of(response, x));
   CHECK(rows_set_aside(model).empty());
   CHECK(model.predict(Eigen::RowVector3d(0.5, 0.3, 0.5))(0, 0) == Approx(-8.75).margin(2));
-  CHECK(claimed_error(model) > Outcome(model, scattered(20'000, unit_box(3), random), response).rmse() / 4);
+  CHECK(claimed_error(model) >
+        Outcome(model, scattered(20'000, unit_box(3), random), response).rmse() / 4);
 }
 
 TEST_CASE("the rows along a cliff, and in a well, are not glitches", "[long]") {
   Random random(5);
   const Formula cliff = [](const Row& x) { return 2 * (x[0] - x[1] > 0.2) + x[2]; };
-  const Formula well = [](const Row& x) { return std::exp(-30 * (x.array() - 0.4).square().sum()); };
+  const Formula well = [](const Row& x) {
+    return std::exp(-30 * (x.array() - 0.4).square().sum());
+  };
   for (const Formula& f : {cliff, well}) {
     const TableOf<double> x = scattered(70, unit_box(3), random);
     CHECK(rows_set_aside(fit(x, values_of(f, x))).empty());
@@ -96,7 +101,9 @@ TEST_CASE("runs that failed with a value of 0 are set aside", "[long]") {
 }
 
 TEST_CASE("a pulse at the end of a long quiet record is fitted at quick effort", "[long]") {
-  const Formula pulse = [](const Row& x) { return 2 - 25 * std::exp(3 * (x[0] - 20)) * std::sin(4 * x[0]); };
+  const Formula pulse = [](const Row& x) {
+    return 2 - 25 * std::exp(3 * (x[0] - 20)) * std::sin(4 * x[0]);
+  };
   const TableOf<double> x = grid(700, {{0, 20}});
   CHECK(Outcome(fit(x, values_of(pulse, x), {.effort = Effort::quick}), x, pulse).error() < 0.2);
 }

@@ -12,13 +12,15 @@ TEST_CASE("points that lie together are a peak, and scattered ones are not") {
     return detail::find_peaks(points, detail::first_indices(points.rows()), axes);
   };
   int false_peaks = 0;
-  for (int draw = 0; draw < 50; ++draw) false_peaks += !peaks_in(scattered(30, unit_box(3), random)).empty();
+  for (int draw = 0; draw < 50; ++draw)
+    false_peaks += !peaks_in(scattered(30, unit_box(3), random)).empty();
   CHECK(false_peaks <= 2);
 
   // Glitches that keep to half of the space are still outnumbered there.
   CHECK(peaks_in(scattered(40, {{0, 0.5}, {0, 1}, {0, 1}}, random)).empty());
 
-  const std::vector<detail::Peak> spot = peaks_in(scattered(12, {{0.2, 0.26}, {0, 1}, {0.7, 0.78}}, random));
+  const std::vector<detail::Peak> spot =
+      peaks_in(scattered(12, {{0.2, 0.26}, {0, 1}, {0.7, 0.78}}, random));
   REQUIRE(spot.size() == 1);
   CHECK(spot[0].box.size() == 2);
   CHECK(spot[0].members.size() == 12);

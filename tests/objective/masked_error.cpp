@@ -19,6 +19,8 @@ TEST_CASE("a masked cell adds nothing, and a pull adds its square") {
   Vector gradient;
   CHECK(objective.gradient(network.weights, gradient) ==
         Approx(errors.cwiseAbs2().mean() + 0.3 * (network.weights - anchor).squaredNorm()));
-  const auto cost = [&](const Vector& weights) { return Vector::Constant(1, objective.cost(weights)); };
+  const auto cost = [&](const Vector& weights) {
+    return Vector::Constant(1, objective.cost(weights));
+  };
   CHECK(largest_difference(gradient.transpose(), differences(cost, network.weights)) < 1e-8);
 }

@@ -20,7 +20,8 @@ inline Box unit_box(std::size_t inputs) { return Box(inputs, {0, 1}); }
 inline TableOf<double> scattered(Index rows, const Box& box, Random& random) {
   TableOf<double> x(rows, std::ssize(box));
   for (Index p = 0; p < rows; ++p) {
-    for (Index i = 0; i < x.cols(); ++i) x(p, i) = std::lerp(box[i].first, box[i].second, random.uniform());
+    for (Index i = 0; i < x.cols(); ++i)
+      x(p, i) = std::lerp(box[i].first, box[i].second, random.uniform());
   }
   return x;
 }
@@ -45,7 +46,9 @@ inline Vector values_of(const Formula& f, const TableOf<double>& x) {
 
 /// The formula with noise of this deviation.
 inline Formula noisy(Formula f, double deviation, Random& random) {
-  return [f = std::move(f), deviation, &random](const Row& x) { return f(x) + deviation * random.normal(); };
+  return [f = std::move(f), deviation, &random](const Row& x) {
+    return f(x) + deviation * random.normal();
+  };
 }
 
 inline double hill(const Row& x) { return std::cos(2.5 * x[0] + x[1]) + x[1] * x[2] * x[2]; }
@@ -64,7 +67,9 @@ struct Outcome {
 
   double rmse() const { return std::sqrt((value - truth).cwiseAbs2().mean()); }
   /// Over the truth's deviation.
-  double error() const { return rmse() / std::sqrt((truth.array() - truth.mean()).square().mean()); }
+  double error() const {
+    return rmse() / std::sqrt((truth.array() - truth.mean()).square().mean());
+  }
   double worst_relative() const { return (value.array() / truth.array() - 1).abs().maxCoeff(); }
   double below() const { return (truth.array() < low.array()).cast<double>().mean(); }
   double above() const { return (truth.array() > high.array()).cast<double>().mean(); }

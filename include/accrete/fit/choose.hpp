@@ -160,7 +160,7 @@ class Chooser {
         return;
       const auto kriging =
           std::make_shared<Kriging>(data(), std::move(view), partner, room, *supervisor_);
-      const Burden burden{FitTuning::fair_evidence, kriging->optimism()};
+      const Burden burden{FitTuning::fair_evidence};
       if (!Choices(choices).offer(kriging, burden)) return;
       kriging->hand_over();
       choices.offer(kriging, burden);

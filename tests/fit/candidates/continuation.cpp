@@ -44,7 +44,8 @@ TEST_CASE("a level that the model to start from lacks is an error, even without 
   const Vector y = x.rowwise().sum();
   const Model<double> start = fit(x, y, {.categories = {{1, {"a", "b"}}}});
   x(5, 1) = GENERATE(2.0, 1e9, -1.0, 0.5);
-  CHECK_THROWS_WITH(fit(x, y, {.start = &start.parts()}), mentions("not the index of one of its 2 levels"));
+  CHECK_THROWS_WITH(fit(x, y, {.start = &start.parts()}),
+                    mentions("not the index of one of its 2 levels"));
 }
 
 }  // namespace problems_to_fit

@@ -27,7 +27,8 @@ TEST_CASE("the rule seldom sees anything in noise") {
   int fooled = 0;
   for (int draw = 0; draw < 200; ++draw) {
     const Vector y = random_vector(30, draw);
-    fooled += prefers(scores_of(y, random_vector(30, 1000 + draw, 0.3)), scores_of(y, Vector::Zero(30)), {2});
+    fooled += prefers(scores_of(y, random_vector(30, 1000 + draw, 0.3)),
+                      scores_of(y, Vector::Zero(30)), {2});
   }
   CHECK(fooled <= 4);
 }

@@ -12,9 +12,13 @@ const Vector values = (points.row(0).array().sin() + 0.3 * points.row(1).array()
 
 TEST_CASE("a process's gradient matches finite differences") {
   GaussianProcess process(panel(points), values, random_vector(31, 2).cwiseAbs());
-  const Hyperparameters hyper = first_guess(GENERATE(Kernel::squared_exponential, Kernel::matern), 3, 1.5);
+  const Hyperparameters hyper =
+      first_guess(GENERATE(Kernel::squared_exponential, Kernel::matern), 3, 1.5);
   const TableOf<double> numeric = differences(
-      [&](const Vector& logs) { return Vector::Constant(1, process.condition({hyper.kernel, logs})); }, hyper.logs);
+      [&](const Vector& logs) {
+        return Vector::Constant(1, process.condition({hyper.kernel, logs}));
+      },
+      hyper.logs);
   process.condition(hyper);
   CHECK(largest_difference(process.gradient().transpose(), numeric) < 1e-5);
 }

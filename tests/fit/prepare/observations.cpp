@@ -11,9 +11,11 @@ std::vector<Index> items_of(const detail::Observations& observations) {
 }
 
 TEST_CASE("repeats are one observation, and copies say nothing new") {
-  const TableOf<double> x = random_table(50, 20, 1).replicate(2, 1) + 1e-3 * random_table(100, 20, 2);
+  const TableOf<double> x =
+      random_table(50, 20, 1).replicate(2, 1) + 1e-3 * random_table(100, 20, 2);
   const bool copies = GENERATE(true, false);
-  const TableOf<double> y = copies ? TableOf<double>(random_table(50, 1, 3).replicate(2, 1)) : random_table(100, 1, 3);
+  const TableOf<double> y =
+      copies ? TableOf<double>(random_table(50, 1, 3).replicate(2, 1)) : random_table(100, 1, 3);
   const detail::Observations observations(Dataset<double>(x, y).source(), true);
   const std::vector<Index> items = items_of(observations);
   CHECK(observations.count() == 50);
@@ -23,7 +25,8 @@ TEST_CASE("repeats are one observation, and copies say nothing new") {
 
 TEST_CASE("settings that new rows will repeat are not held out whole") {
   const TableOf<double> x = random_table(3, 2, 1).replicate(20, 1);
-  CHECK(detail::Observations(Dataset<double>(x, random_table(60, 1, 2)).source(), true).count() > 50);
+  CHECK(detail::Observations(Dataset<double>(x, random_table(60, 1, 2)).source(), true).count() >
+        50);
 }
 
 TEST_CASE("in a large table exact copies stay together") {

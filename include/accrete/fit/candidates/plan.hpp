@@ -50,8 +50,10 @@ struct Plan {
     work = breadth * (budget.fixed + budget.per_row * counted);
     trials = budget.trials;
 
-    // A fold's spread takes at least two members, and is steadier with three.
-    const Index for_spread = effort == Effort::quick ? 1 : 2 * folds > FitTuning::blocks ? 2 : 3;
+    // A fold's spread takes at least two members, and is steadier with three. Classes need none.
+    const Index for_spread = effort == Effort::quick || data.classifies() ? 1
+                             : 2 * folds > FitTuning::blocks              ? 2
+                                                                          : 3;
     members_per_fold = std::max(ceil_div(budget.members, folds), for_spread);
     if (effort == Effort::thorough) {
       work *= FitTuning::thorough_work;

@@ -91,13 +91,14 @@ class Search {
   /// gain beyond that.
   Gain compare(Trial& challenger, Trial& holder, double margin = 0) {
     const bool cheap = expense(challenger.recipe) < 0.25 && !classes();
-    const Index first = cheap ? std::min(plan_->folds, FitTuning::blocks / 2) : 1;
-    for (Index folds = std::max(first, challenger.folds());; ++folds) {
+    // What half the blocks cannot tell apart, more would not be worth telling.
+    const Index most = std::min(plan_->folds, FitTuning::blocks / 2);
+    for (Index folds = std::max(cheap ? most : 1, challenger.folds());; ++folds) {
       challenger.validate(folds);
       holder.validate(folds);
       Gain found = gain(challenger, holder);
       found.mean -= margin * unit();
-      if (found.is_clear() || folds >= plan_->folds || supervisor_->stopped()) return found;
+      if (found.is_clear() || folds >= most || supervisor_->stopped()) return found;
     }
   }
 
@@ -155,7 +156,11 @@ class Search {
       if (!next) return lower > FitTuning::sizes[1][0] || values_ < 1000;
       if (lower == FitTuning::sizes[0][0] && sets_->may_decorrelate()) {
         Entry other = bayesian({lower, upper}, true);
-        decorrelate = other && compare(*other, *next, FitTuning::view_margin).exceeds(0);
+        // In a close fit the signal is apt to lie in small differences, as larger networks find.
+        const double margin = next->loss() < FitTuning::nearly_exact
+                                  ? -FitTuning::decorrelation_allowance
+                                  : FitTuning::view_margin;
+        decorrelate = other && compare(*other, *next, margin).exceeds(0);
         if (decorrelate) next = std::move(other);
       }
       if (!advance(std::move(next))) break;
@@ -174,13 +179,15 @@ class Search {
   /// Returns whether a still larger size is worth trying.
   bool advance(Entry next) {
     const bool deep = ranking_[0]->recipe.architecture.depth() > 1;
-    const Gain found = compare(*next, *ranking_[0], deep ? -FitTuning::size_allowance : 0);
+    const Gain found =
+        compare(*next, *ranking_[0], deep && !classes() ? -FitTuning::size_allowance : 0);
     const bool second_failure = !found.exceeds(0) && ranking_.size() == 2;
     if (second_failure) return false;
     if (found.exceeds(0)) ranking_.clear();
     ranking_.push_back(std::move(next));
-    // The first deep network may fail by bad luck where a larger one would not.
-    return found.exceeds(deep ? 0 : -3);
+    // The first deep network may fail by bad luck where a larger one would not. For classes, the
+    // wide networks are still to come.
+    return classes() ? found.exceeds(1) : found.exceeds(deep ? 0 : -3);
   }
 
   std::shared_ptr<TrainingSets> sets_;

@@ -58,12 +58,10 @@ class Kriging final : public Candidate {
         most_weights_(most_weights) {
     if (fit_.components() == 0) return;
     find_cases();
+    // Its lengths have seen the held-out rows, which flatters it by about a nat for each.
+    inflate(std::exp(static_cast<double>(runs_.features.rows() + 1) /
+                     static_cast<double>(runs_.count())));
     if (partner_.networks) blend();
-  }
-
-  /// Its lengths have seen the held-out rows, which flatters it by about half a nat for each.
-  double optimism() const {
-    return static_cast<double>(view().features.size() + 1) / 2 / static_cast<double>(runs_.count());
   }
 
   std::string describe() const override {
@@ -78,10 +76,7 @@ class Kriging final : public Candidate {
   /// held-out errors.
   void hand_over() {
     finished();
-    const double growth = std::sqrt(1 + ratio(pupil_error_, loss())) - 1;
-    for (Cases& cases : cases_) {
-      for (HeldOutCase& c : cases) move(c, -growth * c.residual);
-    }
+    inflate(std::sqrt(1 + ratio(pupil_error_, loss())));
     forget_folds();
   }
 
@@ -89,6 +84,12 @@ class Kriging final : public Candidate {
   static void move(HeldOutCase& c, double step) {
     c.uncertainty.value += step;
     if (c.weight > 0) c.residual -= step;
+  }
+
+  void inflate(double factor) {
+    for (Cases& cases : cases_) {
+      for (HeldOutCase& c : cases) move(c, (1 - factor) * c.residual);
+    }
   }
 
   bool predict_fold(Index fold, HeldOut& held_out) override {
@@ -187,15 +188,13 @@ class Kriging final : public Candidate {
     const Matrix logs =
         (variances(rows).array() + typical / 100).min(1000 * typical).log().transpose();
     const Vector even = Vector::Ones(x.cols());
-    syllabus = {{{{4}, false}, {{12}, false}, {{16, 8}, false}},
-                0.16,
-                effort * FitTuning::pupil_work / 10,
-                most_weights_ / 2 / width(),
-                options.seed,
-                options.threads};
+    syllabus = {{{{6}, false}, {{16, 8}, false}}, 0.16,         effort * FitTuning::pupil_work / 10,
+                most_weights_ / 2 / width(),      options.seed, options.threads};
     if (const auto doubt = teach({panel(x), panel(logs), even.data()}, syllabus)) {
-      committee.log_variance = with_mixed_outputs(doubt->network, Matrix::Ones(1, width()),
-                                                  fit_.variance_shares().array().log());
+      // What it misses of the logarithm raises the variance that it stands for.
+      committee.log_variance = with_mixed_outputs(
+          doubt->network, Matrix::Ones(1, width()),
+          fit_.variance_shares().array().log() + std::min(doubt->error, 1.0) / 2);
     }
     return committee;
   }

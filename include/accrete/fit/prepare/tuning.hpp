@@ -121,6 +121,8 @@ struct FitTuning {
   static constexpr double exact_work_many = 2.3;
   /// A committee cancels much of a deep network's variance, which favours the larger of two.
   static constexpr double size_allowance = 0.03;
+  /// In a close fit, decorrelated inputs are kept unless they are this far behind.
+  static constexpr double decorrelation_allowance = 0.2;
   /// A runner-up that is no further behind makes a good partner.
   static constexpr double partner_gap = 0.06;
   /// The gain that decorrelated inputs, or another scale, must show in a small network. Less does
@@ -128,7 +130,7 @@ struct FitTuning {
   static constexpr double view_margin = 0.03;
   /// The same for a curve on the target. Up to this much comes of evening out the noise, which the
   /// intervals do anyway, and it may cost RMSE.
-  static constexpr double curve_margin = 0.15;
+  static constexpr double curve_margin = 0.3;
   /// Rows that the small networks which compare scales train on, and are judged on.
   static constexpr Index pilot_rows = 1500;
   static constexpr Index pilot_held_out = 300;
@@ -140,11 +142,10 @@ struct FitTuning {
   static constexpr Index field_targets = 5;
   /// Made-up rows for a pupil: a dozen to each weight of the largest.
   static constexpr Index lesson_rows = 8000;
-  /// A pupil may add this share to its teacher's held-out squared error. That is often four times
-  /// what the teacher has with all the rows, so the pupil adds about 4% to the RMSE.
-  static constexpr double pupil_share = 0.02;
+  /// A pupil may add this share to its teacher's held-out squared error: 2% of the RMSE.
+  static constexpr double pupil_share = 0.04;
   /// For each size of pupil. Tuned.
-  static constexpr double pupil_work = 1.5e8;
+  static constexpr double pupil_work = 1e8;
 
   // Glitches and peaks
 
