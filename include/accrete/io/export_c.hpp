@@ -167,15 +167,15 @@ std::string c_mathematics() {
 }
 
 /// Tables and arrays are counted. The allowances for code and for saved registers cover GCC at -Os
-/// on a Cortex-M4, where double is the larger for being done in software.
+/// on a Cortex-M4, for a model with every stage. Double is the larger for being done in software.
 inline std::string c_footprint(const CSizes& sizes, Index predict_tables, Index tables,
                                Index bytes) {
   return "\n/* At most, in bytes, on a Cortex-M4 at -Os, without the C library: for predict "
          "alone,\n"
          "   and for everything. What is not called is not kept. */\n" +
-         c_define("PREDICT_FLASH", predict_tables + 900 + 200 * bytes) +
+         c_define("PREDICT_FLASH", predict_tables + 1100 + 200 * bytes) +
          c_define("PREDICT_STACK", sizes.predict_stack() * bytes + 160 + 16 * bytes) +
-         c_define("FLASH", tables + 2000 + 500 * bytes) +
+         c_define("FLASH", tables + 3200 + 500 * bytes) +
          c_define("STACK", sizes.stack() * bytes + 240 + 24 * bytes);
 }
 
