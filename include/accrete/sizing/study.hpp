@@ -10,7 +10,6 @@
 #include "accrete/sizing/family.hpp"
 
 namespace accrete {
-namespace detail {
 
 /// The mean of the two middle values where their number is even.
 inline double median(std::vector<double> values) {
@@ -18,8 +17,6 @@ inline double median(std::vector<double> values) {
   std::sort(values.begin(), values.end());
   return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
-
-}  // namespace detail
 
 /// The training errors of one size over the starts that reached it.
 struct SizeStatistics {
@@ -71,7 +68,7 @@ std::vector<SizeStatistics> study_sizes(Index starts, const MakeFamily& make_fam
     curves[s].starts = std::ssize(errors[s]);
     curves[s].mean = std::accumulate(errors[s].begin(), errors[s].end(), 0.0) /
                      static_cast<double>(curves[s].starts);
-    curves[s].median = detail::median(errors[s]);
+    curves[s].median = median(errors[s]);
   }
   return curves;
 }
