@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.24)
-project(accrete VERSION 0.3.0 LANGUAGES CXX
+project(accrete VERSION 0.4.0 LANGUAGES CXX
         DESCRIPTION "Small multilayer perceptrons, fitted to tables of numbers")
 
 option(ACCRETE_BUILD_TESTS "Build the tests" OFF)
