@@ -50,7 +50,7 @@ TEST_CASE("a missing target cell costs that cell only", "[long]") {
 TEST_CASE("more effort does not give a worse field", "[long]") {
   Random random(3);
   const TableOf<double> x = scattered(90, unit_box(3), random);
-  double last = detail::huge;
+  double last = huge;
   for (const Effort effort : {Effort::quick, Effort::normal, Effort::thorough}) {
     const double error = field_error(fit(x, fin_profiles(x, 40), {.effort = effort}), 40);
     CHECK(error < 1.15 * last);

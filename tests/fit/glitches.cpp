@@ -14,7 +14,7 @@ TEST_CASE("scores stand apart only beyond a gap") {
     gaussian.add(random.normal());
     skewed.add(std::exp(random.normal()));
   }
-  CHECK(gaussian.threshold(4) == detail::huge);
+  CHECK(gaussian.threshold(4) == huge);
   CHECK(skewed.threshold(4) > 30);
   for (int k = 0; k < 100; ++k) gaussian.add(15 + k);
   CHECK(gaussian.threshold(4) > 4);
