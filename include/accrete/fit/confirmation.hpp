@@ -50,6 +50,26 @@ inline Axes axes_of(const FitData& data) {
   return {std::move(sorted), data.independent_share() * static_cast<double>(data.rows())};
 }
 
+using Box = std::vector<Stretch>;
+
+/// A peak that a model missed. Later fits remember it, whatever their scales.
+struct Summit {
+  Box box = {};
+  /// Its middle is at the peak.
+  Feature ramp = {};
+  Index target = 0;
+  /// In the user's units: its highest value, and what the model made of that row.
+  double top = 0;
+  double base = 0;
+  /// Of new rows, as many as would make up its squared error if each missed the whole height.
+  double share = 0;
+
+  Gap gap_for(const Output& output) const {
+    const ScalarMap back = output.map.inverse();
+    return {ramp, target, std::pow(back(top) - back(base), 2), share};
+  }
+};
+
 /// The whole team uses it in step.
 class Confirmation {
  public:
@@ -62,14 +82,18 @@ class Confirmation {
         axes_(axes_of(data)),
         mean_square_(mean_square) {}
 
-  /// Of this process's cells, those that lie in no peak.
-  std::vector<Residual> unconfirmed(const std::vector<Residual>& cells) {
+  /// Of this process's cells, those that lie in no peak, new or `known`.
+  std::vector<Residual> unconfirmed(const std::vector<Residual>& cells,
+                                    const std::vector<Summit>& known) {
     std::vector<Residual> rest;
     for (const bool above : {true, false}) {
       std::vector<Residual> side = cells;
       std::erase_if(side, [&](const Residual& cell) { return (cell.score > 0) != above; });
       const Matrix points = positions(*data_, side);
-      const std::vector<Box> boxes = find_boxes(pooled(points, side));
+      std::vector<Box> boxes = find_boxes(pooled(points, side));
+      for (const Summit& summit : known) {
+        if (summit.target == output_->target) boxes.push_back(summit.box);
+      }
       for (Index p = 0; p < points.rows(); ++p) {
         if (!lies_in(boxes, panel(points)[p])) rest.push_back(side[p]);
       }
@@ -77,14 +101,11 @@ class Confirmation {
     return rest;
   }
 
-  /// The peaks that the model misses.
-  std::vector<Gap> peaks;
-  /// Ramps that would let it follow them, with the doubt about where their edges lie.
+  std::vector<Summit> summits;
+  /// Ramps that would let the model follow them, with the doubt about where their edges lie.
   std::vector<Gap> edges;
 
  private:
-  using Box = std::vector<Stretch>;
-
   /// What follows a point's position when the team pools them.
   enum Field : Index { residual, actual, predicted, fields };
 
@@ -118,37 +139,67 @@ class Confirmation {
   std::vector<Box> find_boxes(const Matrix& all) {
     const auto field = [&](Index p, Field which) { return all(p, axes_.count() + which); };
     std::vector<Box> boxes;
-    for (Index p = 0; p < all.rows(); ++p) {
-      if (std::abs(field(p, residual)) < FitTuning::least_peak || lies_in(boxes, panel(all)[p]))
-        continue;
+    std::vector<double> sizes(all.rows());
+    for (Index p = 0; p < all.rows(); ++p) sizes[p] = std::abs(field(p, residual));
+    for (const Index p : largest(sizes, all.rows())) {
+      if (sizes[p] < FitTuning::least_peak || lies_in(boxes, panel(all)[p])) continue;
       const double halfway = std::midpoint(field(p, actual), field(p, predicted));
       const auto run = neighbours_->run_through(panel(all)[p], field(p, actual), halfway,
                                                 static_cast<double>(all.rows()));
       if (!run) continue;
       boxes.push_back({run->stretch});
       const ScalarMap back = output_->map.inverse();
-      note(run->stretch, run->stretch.share * axes_.rows(), std::pow(field(p, residual), 2),
+      note(boxes.back(), run->stretch.share * axes_.rows(), panel(all)[p],
+           std::pow(field(p, residual), 2),
            std::pow(back(field(p, actual)) - back(run->beside), 2));
     }
     std::vector<Index> open = first_indices(all.rows());
     std::erase_if(open, [&](Index p) { return lies_in(boxes, panel(all)[p]); });
-    for (const Peak& peak : find_peaks(all, std::move(open), axes_)) {
+    const auto keep = [&](const Peak& peak) {
       const Vector heights = all(peak.members, axes_.count() + residual);
       const auto members = static_cast<double>(heights.size());
-      note(peak.box.front(), members, dot(heights, heights) / members,
-           dot(heights, heights) / members);
+      Index highest = 0;
+      heights.cwiseAbs().maxCoeff(&highest);
+      const double square = dot(heights, heights) / members;
+      note(peak.box, members, panel(all)[peak.members[highest]], square, square);
       boxes.push_back(peak.box);
-    }
+      std::erase_if(open, [&](Index p) { return lies_in(boxes, panel(all)[p]); });
+    };
+    for (const Peak& peak : find_peaks(all, open, axes_)) keep(peak);
+    while (const std::optional<Peak> spot = spot_around_highest(all, open)) keep(*spot);
     return boxes;
   }
 
+  /// A spot is narrow in all the inputs at once, and may stand out along none of them.
+  std::optional<Peak> spot_around_highest(const Matrix& all, const std::vector<Index>& open) const {
+    if (open.size() < 2) return std::nullopt;
+    const Matrix suspects = all(open, Eigen::seqN(0, all.cols()));
+    Index highest = 0;
+    if (suspects.col(axes_.count() + residual).cwiseAbs().maxCoeff(&highest) <
+        FitTuning::least_peak)
+      return std::nullopt;
+    Peak spot{.members = neighbours_->crowd_around(suspects, highest)};
+    if (spot.members.empty()) return std::nullopt;
+    for (Index& member : spot.members) member = open[member];
+    for (Index axis = 0; axis < axes_.count(); ++axis) {
+      const Vector x = all(spot.members, axis);
+      if (all_finite(x))
+        spot.box.push_back(axes_.stretch(axis, x.minCoeff(), x.maxCoeff(), x.size()));
+    }
+    std::stable_sort(spot.box.begin(), spot.box.end(),
+                     [](const Stretch& a, const Stretch& b) { return a.share < b.share; });
+    return spot;
+  }
+
   /// A peak along a number widens the intervals there. If it fills its stretch of that input, and
-  /// bends the fit, two ramps can draw it.
-  void note(const Stretch& s, double members, double missed_square, double height_square) {
+  /// bends the fit, two ramps can draw it. `highest` is its most telling row of `all`.
+  void note(const Box& box, double members, const double* highest, double missed_square,
+            double height_square) {
+    const Stretch& s = box.front();
     const bool fills = s.share * axes_.rows() <= 2 * members;
     if (s.axis >= std::ssize(data_->inputs()) || !data_->inputs()[s.axis].scales ||
         missed_square < std::pow(FitTuning::least_peak, 2) ||
-        (fills && s.share > FitTuning::widest_peak))
+        (fills && s.share > FitTuning::widest_peak && members > FitTuning::blocks))
       return;
     const std::optional<double> before = axes_.before(s);
     const std::optional<double> after = axes_.after(s);
@@ -156,8 +207,10 @@ class Confirmation {
     const double to = after.value_or(s.high);
     const double share = members / axes_.rows();
     const Index target = output_->target;
-    peaks.push_back({Feature::ramp(s.axis, from - (to - from) / 2, to + (to - from) / 2), target,
-                     missed_square, share});
+    const double* values = highest + axes_.count();
+    summits.push_back({box, Feature::ramp(s.axis, from - (to - from) / 2, to + (to - from) / 2),
+                       target, values[actual], values[predicted],
+                       share * missed_square / std::pow(values[residual], 2)});
     if (members < 2.5 || !fills || height_square * share < FitTuning::bending_share * mean_square_)
       return;
     // The true edge lies anywhere on its ramp. A row there errs by up to the whole height.

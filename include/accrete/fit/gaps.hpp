@@ -145,7 +145,11 @@ inline void add_gaps(Committee& committee, const std::vector<Gap>& gaps) {
       ramps.push_back(gap.ramp);
       variances.conservativeResizeLike(Matrix::Zero(committee.width(), place + 1));
     }
-    variances(output - committee.outputs.begin(), place) += gap.variance;
+    // Where a few rows make up most of the noise, a 90% interval spans less than the 3.29
+    // deviations of a Gaussian. It must span them of a gap.
+    const Reach reach = output->interval.reach(0.9);
+    const double shortfall = std::max(1.0, ratio(3.29, reach.above + reach.below));
+    variances(output - committee.outputs.begin(), place) += shortfall * shortfall * gap.variance;
   }
 }
 

@@ -42,8 +42,7 @@ struct Findings {
   std::vector<SetAside> glitches = {};
   /// Ramps that would let a model follow the peaks that it misses, and the doubt about their edges.
   std::vector<Gap> edges = {};
-  /// The peaks that it misses.
-  std::vector<Gap> peaks = {};
+  std::vector<Summit> summits = {};
   /// Whether a fit with these findings would differ much from the one that was looked at.
   bool call_for_refit = false;
   /// For each target, what the cells that were set aside before add to the mean squared error, over
@@ -54,12 +53,14 @@ struct Findings {
 
 class GlitchSearch {
  public:
-  /// `set_aside` are the cells that the model was fitted without.
+  /// `set_aside` are the cells that the model was fitted without, and `summits` the peaks that
+  /// earlier fits missed.
   GlitchSearch(const FitData& data, const Residuals& residuals,
-               const std::vector<SetAside>& set_aside)
+               const std::vector<SetAside>& set_aside, const std::vector<Summit>& summits)
       : data_(&data),
         residuals_(&residuals),
         set_aside_(&set_aside),
+        summits_(&summits),
         totals_(data.targets().size()) {}
 
   Findings run() && {
@@ -164,9 +165,9 @@ class GlitchSearch {
     Neighbours neighbours(*data_, target);
     Confirmation confirmation(*data_, residuals_->output(target), neighbours,
                               totals.energy / totals.weight);
-    std::vector<Residual> suspects = confirmation.unconfirmed(witnesses);
-    findings_.peaks.insert(findings_.peaks.end(), confirmation.peaks.begin(),
-                           confirmation.peaks.end());
+    std::vector<Residual> suspects = confirmation.unconfirmed(witnesses, *summits_);
+    findings_.summits.insert(findings_.summits.end(), confirmation.summits.begin(),
+                             confirmation.summits.end());
     findings_.edges.insert(findings_.edges.end(), confirmation.edges.begin(),
                            confirmation.edges.end());
     std::erase_if(suspects, [&](const Residual& cell) {
@@ -230,6 +231,7 @@ class GlitchSearch {
   const FitData* data_;
   const Residuals* residuals_;
   const std::vector<SetAside>* set_aside_;
+  const std::vector<Summit>* summits_;
   std::vector<Totals> totals_;
   Findings findings_;
 };

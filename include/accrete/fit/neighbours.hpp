@@ -43,21 +43,45 @@ class Neighbours {
   /// Whether one of the three rows nearest to these raw inputs, copies of it aside, has a value
   /// within the tolerance of this one.
   bool come_near(const double* inputs, double value, double tolerance) const {
-    Buffer<double> raw(std::ssize(data_->inputs()), 1);
-    copy(panel(inputs, raw.rows(), 1), raw.view());
-    const Vector at = to_matrix(encoded(features_, data_->encoding(), raw.view()).view());
+    const std::vector<double> squares = square_distances(points_, place_of(inputs));
     std::vector<std::pair<double, double>> others;
-    Vector step(at.size());
     for (Index p = 0; p < points_.rows(); ++p) {
-      step = points_.row(p).transpose() - at;
-      const double distance = dot(step, step);
-      if (distance > 1e-20 && !is_nan(values_[p])) others.emplace_back(distance, values_[p]);
+      if (squares[p] > 1e-20 && !is_nan(values_[p])) others.emplace_back(squares[p], values_[p]);
     }
     const auto end = others.begin() + std::min<Index>(std::ssize(others), 3);
     std::partial_sort(others.begin(), end, others.end());
     return std::any_of(others.begin(), end, [&](const auto& other) {
       return std::abs(other.second - value) <= tolerance;
     });
+  }
+
+  /// Of the `suspects`, raw inputs a row each, those that crowd around one of them as chance would
+  /// not have it, and are at least half of the rows there. That one comes first.
+  std::vector<Index> crowd_around(const Matrix& suspects, Index centre) const {
+    Matrix places(suspects.rows(), points_.cols());
+    for (Index p = 0; p < places.rows(); ++p) places.row(p) = place_of(panel(suspects)[p]);
+    const Vector at = places.row(centre);
+    const std::vector<double> squares = square_distances(places, at);
+    std::vector<Index> order = first_indices(places.rows());
+    std::stable_sort(order.begin(), order.end(),
+                     [&](Index a, Index b) { return squares[a] < squares[b]; });
+    std::vector<double> all = square_distances(points_, at);
+    std::sort(all.begin(), all.end());
+    const auto tries = static_cast<double>(places.rows() - 1);
+    const double rows = data_->independent_share() * static_cast<double>(data_->rows());
+    double record = std::log((tries + 1) * tries / FitTuning::false_peaks);
+    Index best = 0;
+    for (Index k = 1; k < places.rows(); ++k) {
+      const auto hits = static_cast<double>(k);
+      const auto within = static_cast<double>(rank_in(all, 1.01 * squares[order[k]]));
+      const double share = std::max(within / static_cast<double>(all.size()), hits / rows);
+      const double evidence = improbability(hits, tries, share);
+      if (evidence <= record || share * rows > 2 * (hits + 1)) continue;
+      record = evidence;
+      best = k + 1;
+    }
+    order.resize(best);
+    return order;
   }
 
   /// Rows next to each other along one input, all as high as a suspect or all as low.
@@ -88,6 +112,23 @@ class Neighbours {
   }
 
  private:
+  /// The features of these raw inputs.
+  Vector place_of(const double* inputs) const {
+    Buffer<double> raw(std::ssize(data_->inputs()), 1);
+    copy(panel(inputs, raw.rows(), 1), raw.view());
+    return to_matrix(encoded(features_, data_->encoding(), raw.view()).view());
+  }
+
+  static std::vector<double> square_distances(const Matrix& places, const Vector& at) {
+    std::vector<double> squares(places.rows());
+    Vector step(at.size());
+    for (Index p = 0; p < places.rows(); ++p) {
+      step = places.row(p).transpose() - at;
+      squares[p] = dot(step, step);
+    }
+    return squares;
+  }
+
   /// Both ways from x along input i, for as long as the values are alike. It stops before a level
   /// of the input at which some are not.
   Run walk(Index i, double x, FunctionRef<bool(double)> is_alike) {

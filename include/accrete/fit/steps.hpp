@@ -20,6 +20,7 @@ namespace accrete::detail {
 struct Revisions {
   std::vector<SetAside> set_aside = {};
   std::vector<Gap> edges = {};
+  std::vector<Summit> summits = {};
 };
 
 /// One fit, and what its residuals say.
@@ -28,6 +29,25 @@ struct Round {
   FitTrace trace = {};
   Findings findings = {};
 };
+
+/// The doubt at the peaks that this fit missed, and at those of earlier fits that it shows no sign
+/// of. It may have learnt those, or been bent by them, so they widen only the intervals.
+inline std::vector<Gap> gaps_at_summits(const ModelParts& parts, const std::vector<Summit>& found,
+                                        const std::vector<Summit>& known) {
+  const std::vector<const Output*> outputs = parts.outputs();
+  std::vector<Gap> gaps;
+  gaps.reserve(found.size() + known.size());
+  for (const Summit& summit : found) gaps.push_back(summit.gap_for(*outputs[summit.target]));
+  for (const Summit& summit : known) {
+    Gap gap = summit.gap_for(*outputs[summit.target]);
+    gap.share = 0;
+    const auto covers = [&](const Gap& other) {
+      return other.target == gap.target && other.ramp == gap.ramp;
+    };
+    if (std::none_of(gaps.begin(), gaps.end(), covers)) gaps.push_back(gap);
+  }
+  return gaps;
+}
 
 /// Adds the gaps to the intervals, and to the errors that the summary claims.
 inline void allow_for_gaps(ModelParts& parts, const FitData& data, const Choices& choices,
@@ -94,9 +114,9 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
   }
   if (!data.classifies()) {
     const Residuals residuals(data, parts, chooser.choices);
-    round.findings = GlitchSearch(data, residuals, revisions.set_aside).run();
-    std::vector<Gap> at_peaks = revisions.edges;
-    at_peaks.insert(at_peaks.end(), round.findings.peaks.begin(), round.findings.peaks.end());
+    round.findings = GlitchSearch(data, residuals, revisions.set_aside, revisions.summits).run();
+    std::vector<Gap> at_peaks = gaps_at_summits(parts, round.findings.summits, revisions.summits);
+    at_peaks.insert(at_peaks.end(), revisions.edges.begin(), revisions.edges.end());
     allow_for_gaps(parts, data, chooser.choices, std::move(at_peaks));
   }
   if (options.start != nullptr) claim_no_more_than(*options.start, parts);
@@ -107,7 +127,6 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
 /// What the next round should take as settled, if there is reason for one.
 inline std::optional<Revisions> revised(Revisions revisions, const Findings& findings,
                                         const FitOptions& options) {
-  const bool new_glitches = findings.call_for_refit && !options.keep_all;
   // An earlier model's networks have no place for more features.
   const std::size_t known = revisions.edges.size();
   for (const Gap& edge : findings.edges) {
@@ -119,8 +138,10 @@ inline std::optional<Revisions> revised(Revisions revisions, const Findings& fin
       revisions.edges.push_back(edge);
   }
   const bool new_peaks = revisions.edges.size() > known;
-  if (new_glitches) revisions.set_aside = findings.glitches;
-  return new_glitches || new_peaks ? std::optional(std::move(revisions)) : std::nullopt;
+  revisions.summits.insert(revisions.summits.end(), findings.summits.begin(),
+                           findings.summits.end());
+  if (findings.call_for_refit) revisions.set_aside = findings.glitches;
+  return findings.call_for_refit || new_peaks ? std::optional(std::move(revisions)) : std::nullopt;
 }
 
 /// A logarithm is held at some value above 0, and cannot be trusted as far down as a line.
@@ -136,26 +157,35 @@ inline void narrow_ranges_to_scales(ModelParts& parts, const FitData& data) {
   }
 }
 
-inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
-  Supervisor supervisor(options, raw->team());
-  FitData data(raw, options);
-  Revisions revisions;
-  const Round first = run_round(data, supervisor, revisions);
-  Round last = first;
-  for (int round = 1; round < FitTuning::most_rounds && !supervisor.stopped(); ++round) {
-    const std::optional<Revisions> next = revised(revisions, last.findings, options);
-    if (!next) break;
-    revisions = *next;
-    if (revisions.set_aside.empty() && revisions.edges.empty()) {  // all were acquitted
-      last = first;
-      break;
-    }
+/// Fits until the residuals have nothing more to say. Rows that are to be kept are set aside all
+/// the same until the last round, as only a fit without them shows whether they form a peak.
+inline Round run_rounds(FitData& data, Supervisor& supervisor) {
+  const Round first = run_round(data, supervisor, {});
+  const auto again = [&](const Revisions& revisions) {
+    if (revisions.set_aside.empty() && revisions.summits.empty()) return first;
     std::vector<Feature> ramps;
     for (const Gap& edge : revisions.edges) ramps.push_back(edge.ramp);
     data.revise(revisions.set_aside, std::move(ramps));
-    last = run_round(data, supervisor, revisions);
+    return run_round(data, supervisor, revisions);
+  };
+  Revisions revisions;
+  Round last = first;
+  for (int round = 1; round < FitTuning::most_rounds && !supervisor.stopped(); ++round) {
+    const std::optional<Revisions> next = revised(revisions, last.findings, data.options());
+    if (!next) break;
+    revisions = *next;
+    last = again(revisions);
+    if (revisions.set_aside.empty() && revisions.summits.empty()) break;  // all were acquitted
   }
+  if (!data.options().keep_all || revisions.set_aside.empty()) return last;
+  revisions.set_aside.clear();
+  return supervisor.stopped() ? first : again(revisions);
+}
 
+inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
+  Supervisor supervisor(options, raw->team());
+  FitData data(raw, options);
+  Round last = run_rounds(data, supervisor);
   ModelParts parts = std::move(last.parts);
   if (options.trace != nullptr) *options.trace = std::move(last.trace);
   parts.summary.rows = data.rows();

@@ -13,6 +13,7 @@
 #include "accrete/fit/candidates/candidate.hpp"
 #include "accrete/fit/candidates/member.hpp"
 #include "accrete/fit/candidates/plan.hpp"
+#include "accrete/fit/candidates/rehearsal.hpp"
 
 namespace accrete::detail {
 
@@ -46,12 +47,13 @@ struct Line {
 /// Where a gain and an offset act. Under a logarithm the inner ones are an exponent and a gain.
 enum class Adjustment { none, outer, inner };
 
-/// The committee with each output's line fitted to these raw rows.
-inline Committee adjusted(Committee committee, Adjustment where, const Encoding& encoding,
-                          const RowSource& rows) {
+/// The committee with each output's line fitted to the rows that a fold trains on.
+inline Committee adjusted(Committee committee, Adjustment where, const FitData& data, Index fold) {
   if (where == Adjustment::none) return committee;
+  const Rows rows = rows_in_earlier_ranges(data.sample(fold), data.options().start->encoding);
+  if (rows->rows() == 0) return committee;
   HeldOut seen;
-  seen.add(committee, encoding, rows);
+  seen.add(committee, data.encoding(), *rows);
   for (std::size_t m = 0; m < committee.outputs.size(); ++m) {
     ScalarMap& map = committee.outputs[m].map;
     if (where == Adjustment::outer) {
@@ -81,7 +83,7 @@ class Continuation final : public Candidate {
   /// A `pull` of 0 means no training. Otherwise it is the decay on the sum of the losses.
   Continuation(const FitData& data, const Committee& start, Adjustment where, double pull,
                Supervisor& supervisor)
-      : Candidate(data, adjusted(start, where, data.encoding(), *data.sample())),
+      : Candidate(data, adjusted(start, where, data, FitData::everything)),
         start_(&start),
         where_(where),
         pull_(pull),
@@ -103,7 +105,9 @@ class Continuation final : public Candidate {
   Committee trained(Committee committee, Index fold) const {
     if (pull_ == 0) return committee;
     TrainingSets sets(data(), committee);
-    const TrainingSet& set = sets.without(fold);
+    TrainingSet set = sets.without(fold);
+    if (const Rows both = with_rehearsal(*data().sample(fold), committee, data()))
+      set.plain = cached<float>(data().encoded(both, committee));
     const Plan plan(data(), sets.features() + sets.outputs(), Architecture::most_weights);
     const double allowance =
         plan.work / static_cast<double>((plan.folds + 1) * std::ssize(committee.members)) / 2;
@@ -122,8 +126,7 @@ class Continuation final : public Candidate {
 
   /// Each fold has a line of its own, so its cases are restated on the scale of the final one.
   bool predict_fold(Index fold, HeldOut& held_out) override {
-    const Committee committee =
-        trained(adjusted(*start_, where_, data().encoding(), *data().sample(fold)), fold);
+    const Committee committee = trained(adjusted(*start_, where_, data(), fold), fold);
     if (pull_ > 0 && supervisor_->stopped()) return false;
     const Index first = held_out.rows();
     predict_with(committee, fold, held_out);

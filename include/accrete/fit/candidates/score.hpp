@@ -65,7 +65,13 @@ inline Scores score_output(Output output, const Cases& cases, double deviation) 
 }
 
 /// The log loss at the best temperature. No class is taken to be less likely than a tenth of a row.
-inline Scores score_classes(const HeldOut& held_out) {
+inline Scores score_classes(HeldOut held_out) {
+  const std::vector<double> weights =
+      collect(held_out.outputs[0], [](const auto& c) { return c.weight; });
+  const double heaviest =
+      std::max(RobustSpread::of(weights).centre,
+               FitTuning::heaviest_row * std::accumulate(weights.begin(), weights.end(), 0.0));
+  for (HeldOutCase& c : held_out.outputs[0]) c.weight = std::min(c.weight, heaviest);
   const double temperature = calibrate_temperature(held_out);
   const double least = 0.1 / static_cast<double>(held_out.rows());
   Scores scores;

@@ -58,9 +58,10 @@ class Folds {
   static constexpr std::uint8_t unused = 255;
 
   void choose_count(Index items, Index wanted) {
-    require(items >= 2, grouped_   ? "validation needs at least two groups"
-                        : in_time_ ? "validation needs at least two distinct times"
-                                   : "validation needs at least two distinct rows");
+    require(items >= 2, grouped_ ? "validation needs at least two groups"
+                        : in_time_
+                            ? "validation needs at least two distinct times"
+                            : "all the rows are alike, and fit needs at least two distinct rows");
     const Index usual = items <= 2 * FitTuning::blocks ? items : FitTuning::blocks;
     count_ = std::min(wanted > 0 ? wanted : usual, items);
     deck_ = first_indices(count_);

@@ -138,6 +138,7 @@ class InputSurvey {
         warp_width_ > 0 ? std::min(width, warp_width_ + std::abs(least - warp_origin_)) : width;
     column.low = least - range_margin(ordinary_.inner_low() - least, near_width);
     column.high = most + range_margin(most - ordinary_.inner_high(), width);
+    distrust_strays();
     facts_.levels = sorted_distinct(sample_);
     const bool is_binary = facts_.levels.size() <= 2;
     if (std::ssize(facts_.levels) > std::min(FitTuning::most_levels, std::ssize(sample_) / 2))
@@ -151,6 +152,24 @@ class InputSurvey {
     scales.tamed = warp_width_ > 0 ? warped(scales.held) : scales.held;
     if (all_.least() > 0 && most > FitTuning::least_log_ratio * least && !is_binary)
       add_log(scales);
+  }
+
+  /// A few values beyond a gap that is wider than all the others' range vouch for nothing in it.
+  /// They may be slips, so the trusted range ends before the gap.
+  void distrust_strays() {
+    const std::vector<double> x = ordinary_.complete(sample_);
+    const Index count = std::ssize(x);
+    const Index few = std::max<Index>(1, count / 20);
+    if (count < 10 || x[few] == x[count - 1 - few]) return;
+    const double width = warp(x[count - 1 - few]) - warp(x[few]);
+    InputColumn& column = facts_.column;
+    for (Index k = 0; k < few; ++k) {
+      const Index top = count - 2 - k;
+      if (warp(x[k + 1]) - warp(x[k]) > width)
+        column.low = x[k + 1] - range_margin(x[k + 5] - x[k + 1], x[count - 1 - few] - x[few]);
+      if (warp(x[top + 1]) - warp(x[top]) > width)
+        column.high = x[top] + range_margin(x[top] - x[top - 4], x[count - 1 - few] - x[few]);
+    }
   }
 
   ScalarMap straight(const Extremes& ends) const {

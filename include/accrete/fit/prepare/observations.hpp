@@ -19,14 +19,16 @@
 namespace accrete::detail {
 
 /// The distance that rows usually have from their nearest neighbour, were they not repeated. It is
-/// measured among so few that repeats are unlikely, and scaled down to the whole number.
-inline double usual_spacing(const Matrix& points) {
-  const Index count = std::min<Index>(points.rows(), 32);
+/// measured within `draws` sets of `count` rows, few of which are repeats, and scaled down to the
+/// whole number.
+inline double spacing_among(const Matrix& points, Index count, Index draws) {
   Random random(1);
   std::vector<Index> few(count);
-  for (Index& row : few) row = random.below(points.rows());
   std::vector<double> nearest;
-  for (const Index a : few) {
+  for (Index k = 0; k < count * draws; ++k) {
+    if (k % count == 0)
+      std::generate(few.begin(), few.end(), [&] { return random.below(points.rows()); });
+    const Index a = few[k % count];
     double least = huge;
     for (const Index b : few) {
       const Vector difference = (points.row(a) - points.row(b)).transpose();
@@ -38,6 +40,13 @@ inline double usual_spacing(const Matrix& points) {
   const double thinning = static_cast<double>(count) / static_cast<double>(points.rows());
   return RobustSpread::of(nearest).centre *
          std::pow(thinning, 1 / static_cast<double>(points.cols()));
+}
+
+/// Larger sets measure it better, unless there are so few settings that they are full of repeats.
+inline double usual_spacing(const Matrix& points) {
+  const double fine = spacing_among(points, std::min<Index>(points.rows(), 32), 1);
+  const double coarse = spacing_among(points, std::min<Index>(points.rows(), 6), 16);
+  return fine < FitTuning::repeat_distance * coarse / 2 ? coarse : fine;
 }
 
 /// For each of the `rows`, the first leader within `radius` of it; a row that has none is a leader.

@@ -46,7 +46,11 @@ inline std::optional<ScalarMap> target_map(Curve curve, const std::vector<double
     return ScalarMap{.gain = spread.deviation, .offset = -spread.mean};
   }
   const double size = sorted.back();
-  if (sorted.front() < 0 || size <= FitTuning::least_log_ratio * sorted.front()) return {};
+  // Through two values, every curve is a straight line.
+  const bool two_valued =
+      *std::upper_bound(sorted.begin(), sorted.end() - 1, sorted.front()) == size;
+  if (two_valued || sorted.front() < 0 || size <= FitTuning::least_log_ratio * sorted.front())
+    return {};
   const auto bent = [&](double y) { return curve_value(curve, y / size); };
   if (!is_finite(bent(sorted.front()))) return {};
   const Spread spread = Spread::of(sorted, bent);

@@ -75,6 +75,9 @@ struct FitTuning {
   static constexpr double drift_margin = 0.14;
   /// A trial goes on to more folds until its gain is so many standard errors from 0. Tuned.
   static constexpr double clear_evidence = 1.5;
+  /// Of the weight of the held-out rows, the most that one row of a rare class is judged with. A
+  /// class of one row is always wrong when held out, and must not drown what the others show.
+  static constexpr double heaviest_row = 0.02;
   /// Targets whose errors differ by more would get the wrong decay from one noise level.
   static constexpr double like_errors = 4;
 
@@ -134,6 +137,11 @@ struct FitTuning {
   /// Rows that the small networks which compare scales train on, and are judged on.
   static constexpr Index pilot_rows = 1500;
   static constexpr Index pilot_held_out = 300;
+
+  // Carrying on
+
+  /// Points drawn from an earlier model's domain, to hold it still where new rows say nothing.
+  static constexpr Index rehearsal_rows = 512;
 
   // Kriging
 
