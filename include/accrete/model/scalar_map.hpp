@@ -78,7 +78,7 @@ Number curve_slope(Curve curve, const Number& z) {
     case Curve::identity:
       break;
   }
-  return one;
+  return Number(1);
 }
 
 }  // namespace detail

@@ -56,6 +56,7 @@ inline std::string c_map(CTables& c, const ScalarMap& map) {
 inline std::string add_features(CTables& c, const std::string& name,
                                 const std::vector<Feature>& features) {
   std::vector<std::string> rows;
+  rows.reserve(features.size());
   for (const Feature& feature : features) {
     // The input and the kind share a word.
     rows.push_back(
