@@ -55,4 +55,23 @@ TEST_CASE("intervals cover on many rows without noise", "[long]") {
   CHECK(outcome.coverage() > 0.87);
 }
 
+TEST_CASE("near repeats of a few settings do not flatter the claims", "[long]") {
+  Random random(5);
+  const Formula f = noisy([](const Row& x) { return std::cos(5 * x[0]); }, 0.05, random);
+  const TableOf<double> sites = scattered(28, unit_box(1), random);
+  const TableOf<double> x = sites.replicate(5, 1) + 1e-5 * random_table(140, 1, 1);
+  const Model<double> model = fit(x, Vector(values_of(f, sites).replicate(5, 1)));
+  CHECK(claimed_error(model) > 0.035);
+  CHECK(Outcome(model, scattered(2000, unit_box(1), random), f).coverage() > 0.75);
+}
+
+TEST_CASE("a stray input does not make the gap before it trusted", "[long]") {
+  Random random(6);
+  TableOf<double> x = scattered(70, {{1, 2}}, random);
+  const Vector y = values_of(noisy([](const Row& r) { return r[0] * r[0]; }, 0.01, random), x);
+  x(20, 0) = 6;
+  const Model<double> model = fit(x, y);
+  CHECK(model.parts().encoding.inputs[0].high == Approx(2.1).margin(0.15));
+}
+
 }  // namespace problems_to_fit

@@ -72,4 +72,13 @@ TEST_CASE("kriging's intervals are narrow at the runs and wide between them", "[
   CHECK(at.high[1] - at.low[1] > 3 * (at.high[0] - at.low[0]));
 }
 
+TEST_CASE("a heavy class of one row does not drown the others", "[long]") {
+  Random random(8);
+  const TableOf<double> x = scattered(150, unit_box(2), random);
+  Vector y = values_of([](const Row& r) { return r[0] > 0.6 ? 1 : 0; }, x);
+  y[40] = 2;
+  const Model<double> model = fit(x, y, {.classes = true, .class_weights = {1, 1.5, 90}});
+  CHECK(model.parts().summary.relevance[0] > 0.5);
+}
+
 }  // namespace problems_to_fit

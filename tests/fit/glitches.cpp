@@ -108,4 +108,16 @@ TEST_CASE("a pulse at the end of a long quiet record is fitted at quick effort",
   CHECK(Outcome(fit(x, values_of(pulse, x), {.effort = Effort::quick}), x, pulse).error() < 0.2);
 }
 
+TEST_CASE("a spot on a grid is kept, and the intervals reach it", "[long]") {
+  Random random(9);
+  const Formula spot = [](const Row& x) {
+    return x[0] - x[1] - 8 * std::exp(-(x - Row::Constant(2, 0.25)).squaredNorm() / 0.002);
+  };
+  const TableOf<double> x = grid(13, unit_box(2));
+  const Model<double> model =
+      fit(x, values_of(noisy(spot, 0.01, random), x), {.keep_all = GENERATE(false, true)});
+  CHECK(rows_set_aside(model).empty());
+  CHECK(Outcome(model, scattered(300, Box(2, {0.2, 0.3}), random), spot).coverage() > 0.85);
+}
+
 }  // namespace problems_to_fit

@@ -25,7 +25,9 @@ class Hazards(ProgramTest):
     def test_scales_are_named(self):
         rows = [[x, 5 * x**1.7] for x in (1.3**k for k in range(30))]
         summary = self.fit(self.write("d.csv", "x,y", rows), "-t", "y")
-        self.assertEqual((summary["inputs"][0]["scale"], summary["targets"][0]["scale"]), ("log", "log"))
+        self.assertEqual(
+            (summary["inputs"][0]["scale"], summary["targets"][0]["scale"]), ("log", "log")
+        )
 
     def test_failed_runs_stop_the_fit(self):
         rows = [[a, b, -1 if k % 5 == 0 else y + 0.2] for k, (a, b, y) in enumerate(surface())]
@@ -41,7 +43,9 @@ class Hazards(ProgramTest):
 
     def test_class_weights(self):
         draw = random.Random(1)
-        rows = [[x, "fault" if draw.random() < x / 4 else "good"] for x in (k / 500 for k in range(500))]
+        rows = [
+            [x, "fault" if draw.random() < x / 4 else "good"] for x in (k / 500 for k in range(500))
+        ]
         self.write("d.csv", "x,y", draw.sample(rows, 500))
 
         def label(*options):
@@ -51,14 +55,21 @@ class Hazards(ProgramTest):
         self.assertEqual(label(), "good")
         self.assertEqual(label("--class-weights", "balanced"), "fault")
         self.assertEqual(label("--class-weights", "fault=10"), "fault")
-        for text, message in [("worn=2", "no row has the class 'worn'"), ("fault", "numbers above 0")]:
-            self.assert_refused(message, "fit", "d.csv", "-t", "y", "-o", "m", "--class-weights", text)
+        for text, message in [
+            ("worn=2", "no row has the class 'worn'"),
+            ("fault", "numbers above 0"),
+        ]:
+            self.assert_refused(
+                message, "fit", "d.csv", "-t", "y", "-o", "m", "--class-weights", text
+            )
 
     def test_recalibrating_renews_the_error_and_the_intervals(self):
         self.fit(self.write("d.csv", "a,b,y", surface()), "-t", "y")
         draw = random.Random(3)
         for name, seed in [("new.csv", 2), ("later.csv", 3)]:
-            self.write(name, "a,b,y", [[a, b, y + draw.gauss(0, 0.3)] for a, b, y in surface(600, seed)])
+            self.write(
+                name, "a,b,y", [[a, b, y + draw.gauss(0, 0.3)] for a, b, y in surface(600, seed)]
+            )
         summary = self.json("recalibrate", "model.json", "new.csv", "-o", "renewed.json")
         self.assertAlmostEqual(summary["targets"][0]["error"], math.hypot(0.3, 0.05), delta=0.03)
         score = self.json("score", "renewed.json", "later.csv")

@@ -56,7 +56,9 @@ class TimeOrder(ProgramTest):
         ]
         summary = self.fit_rows(rows)
         self.assertEqual(summary["validation"], "at random")
-        self.assertRegex(summary["warning"], "at random, but .* latest rows.* sweeps through 'season'")
+        self.assertRegex(
+            summary["warning"], "at random, but .* latest rows.* sweeps through 'season'"
+        )
         self.assertLess(summary["targets"][0]["error"], 0.05)
 
     def test_sorting_is_not_time(self):

@@ -58,10 +58,12 @@ inline std::vector<double> find_relevance(const ModelParts& parts, Panel<const d
 inline std::vector<Feature> most_relevant(const std::vector<Feature>& features,
                                           const std::vector<double>& relevance, Index most) {
   std::vector<double> own;
+  own.reserve(features.size());
   for (const Feature& feature : features) own.push_back(relevance[feature.input]);
   std::vector<Index> places = largest(own, most);
   std::sort(places.begin(), places.end());
   std::vector<Feature> kept;
+  kept.reserve(places.size());
   for (const Index place : places) kept.push_back(features[place]);
   return kept;
 }

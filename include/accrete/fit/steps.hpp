@@ -30,8 +30,8 @@ struct Round {
   Findings findings = {};
 };
 
-/// The doubt at the peaks that this fit missed, and at those of earlier fits that it shows no sign
-/// of. It may have learnt those, or been bent by them, so they widen only the intervals.
+/// The doubt at the peaks that this fit missed, and at those that earlier ones did. It may have
+/// learnt these, or been bent by them, so they widen only the intervals.
 inline std::vector<Gap> gaps_at_summits(const ModelParts& parts, const std::vector<Summit>& found,
                                         const std::vector<Summit>& known) {
   const std::vector<const Output*> outputs = parts.outputs();
@@ -41,10 +41,9 @@ inline std::vector<Gap> gaps_at_summits(const ModelParts& parts, const std::vect
   for (const Summit& summit : known) {
     Gap gap = summit.gap_for(*outputs[summit.target]);
     gap.share = 0;
-    const auto covers = [&](const Gap& other) {
-      return other.target == gap.target && other.ramp == gap.ramp;
-    };
-    if (std::none_of(gaps.begin(), gaps.end(), covers)) gaps.push_back(gap);
+    for (const Gap& other : gaps)
+      gap.variance -= other.target == gap.target && other.ramp == gap.ramp ? other.variance : 0;
+    if (gap.variance > 0) gaps.push_back(gap);
   }
   return gaps;
 }
@@ -164,6 +163,7 @@ inline Round run_rounds(FitData& data, Supervisor& supervisor) {
   const auto again = [&](const Revisions& revisions) {
     if (revisions.set_aside.empty() && revisions.summits.empty()) return first;
     std::vector<Feature> ramps;
+    ramps.reserve(revisions.edges.size());
     for (const Gap& edge : revisions.edges) ramps.push_back(edge.ramp);
     data.revise(revisions.set_aside, std::move(ramps));
     return run_round(data, supervisor, revisions);
