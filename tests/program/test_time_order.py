@@ -47,7 +47,7 @@ class TimeOrder(ProgramTest):
         self.assertIn("time", self.fit_rows(rows, "--time", "date")["validation"])
 
     def test_a_sweep_is_no_drift_and_gets_both_estimates(self):
-        start = datetime.datetime(2024, 5, 1, tzinfo=datetime.timezone.utc)
+        start = datetime.datetime.fromisoformat("2024-05-01T00:00:00+00:00")
         levels = [k / 14 for k in range(15)]
         points = [(a, b) for a in levels for b in levels]
         rows = [
