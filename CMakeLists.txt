@@ -22,7 +22,7 @@ accrete_need(Eigen3)
 target_link_libraries(accrete INTERFACE $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 include(cmake/accrete-compiled.cmake)
-accrete_add_compiled(${PROJECT_SOURCE_DIR}/src/compiled.cpp)
+accrete_add_compiled(${PROJECT_SOURCE_DIR}/cmake/compiled.cpp)
 
 if(ACCRETE_MPI)
   find_package(MPI REQUIRED COMPONENTS CXX)

@@ -59,7 +59,8 @@ inline void calibrate(Output& output, const Choice& choice, const TargetColumn& 
           "target '", target.name, "' is missing in all the rows that could be held out");
   if (output.interval.is_calibrated()) return widen_to_cover(output.interval, cases);
   if (choice.candidate->view().members.empty()) output.smear = calibrate_smear(output.map, cases);
-  output.interval = calibrate_interval(cases, choice.candidate->data().encoding().outputs());
+  const FitData& data = choice.candidate->data();
+  output.interval = calibrate_interval(cases, data.encoding().outputs(), data.folds().in_time());
   choice.candidate->adapt(output.interval, choice.output);
 }
 
@@ -135,7 +136,8 @@ inline void record_held_out(FitTrace& trace, const ModelParts& parts, const Choi
     Output then = *output;
     const Choice& choice = choices.by_target()[m];
     if (choice.candidate->view().members.empty())
-      then.interval = calibrate_interval(choice.cases());
+      then.interval =
+          calibrate_interval(choice.cases(), 1, choice.candidate->data().folds().in_time());
     const Reach reach = then.interval.reach(0.9);
     for (Index p = 0; p < rows; ++p) {
       const HeldOutCase& c = choice.cases()[p];

@@ -168,7 +168,8 @@ inline bool is_skewed(const std::vector<double>& scores, const std::vector<doubl
 }
 
 /// Fits the deviation's shape to the residuals, then takes the conformal quantiles of their ratio.
-inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1) {
+/// Residuals that share a `drift` show no skew, as the next one may go the other way.
+inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1, bool drift = false) {
   IntervalRule rule = fit_deviation(cases);
   const std::vector<double> weights = collect(cases, [](const auto& c) { return c.weight; });
   std::vector<double> scores =
@@ -184,7 +185,7 @@ inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1) {
   rule.below = rule.above = conformal_quantiles(sizes, weights, levels);
   // The deviation's three weights were fitted to these same residuals.
   rule.widen(1 + 3 / effective_count(weights));
-  if (exact || !is_skewed(scores, sizes)) return rule;
+  if (exact || drift || !is_skewed(scores, sizes)) return rule;
 
   for (double& level : levels) level = (1 + level) / 2;
   for (std::vector<double>* side : {&rule.above, &rule.below}) {
