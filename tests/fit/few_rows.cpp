@@ -68,7 +68,7 @@ TEST_CASE("kriging's intervals are narrow at the runs and wide between them", "[
   x << grid(8, {{0, 3.5}}), grid(8, {{6.5, 10}});
   const Model<double> model = fit(x, values_of(wave, x));
   REQUIRE_THAT(model.summary(), mentions("kriging"));
-  const Outcome at(model, Eigen::Vector2d(2, 5), wave);
+  const Outcome at(model, TableOf<double>{{2}, {5}}, wave);
   CHECK(at.high[1] - at.low[1] > 3 * (at.high[0] - at.low[0]));
 }
 

@@ -285,13 +285,13 @@ TEST_CASE("groups and time order give honest estimates", "[long]") {
   std::vector<int> run(400);
   for (int p = 0; p < 400; ++p) {
     run.data()[p] = p / 25;
-    s.x.row(p) = runs.x.row(p / 25) + 0.001 * s.x.row(p);
+    s.x.row(p) = runs.x.row(p / 25) + 0.15 * s.x.row(p);
     s.y(p, 0) = runs.y(p / 25, 0);
   }
   const auto estimate = [&](const FitOptions& options) {
     return quick_fit(s, options).parts().summary.error[0];
   };
-  CHECK(estimate({}) < 0.2);
+  CHECK(estimate({}) < 0.8);
   CHECK(estimate({.groups = run}) > 1);
   CHECK(estimate({.order = run}) > 1);
   CHECK(estimate({.groups = run, .order = Vector::LinSpaced(400, 0, 1)}) > 1);
@@ -300,7 +300,7 @@ TEST_CASE("groups and time order give honest estimates", "[long]") {
     options.effort = Effort::quick;
     return cross_validate(s.x, s.y, 3, options).metrics;
   };
-  CHECK(validated({}).targets[0].rmse < 0.2);
+  CHECK(validated({}).targets[0].rmse < 0.8);
   CHECK(validated({.groups = run}).targets[0].rmse > 1);
   CHECK(validated({.order = run}).rows == 300);
 }

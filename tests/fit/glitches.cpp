@@ -55,6 +55,16 @@ TEST_CASE("one slip of the hand in a short table is found", "[long]") {
   CHECK(Outcome(model, x, line).rmse() < 0.05);
 }
 
+TEST_CASE("a glitch is found whichever fold it falls in", "[long]") {
+  Random random(GENERATE(1, 2, 3, 4, 5, 6));
+  const TableOf<double> x = scattered(500, unit_box(3), random);
+  Vector y = values_of(noisy(hill, 0.02, random), x);
+  y[33] = 25;
+  const Model<double> model = fit(x, y, {.effort = Effort::quick});
+  CHECK_THAT(rows_set_aside(model), Catch::VectorContains(Index{33}));
+  CHECK(Outcome(model, scattered(1000, unit_box(3), random), hill).error() < 0.05);
+}
+
 TEST_CASE("a narrow notch that several rows agree on is kept, and drawn", "[long]") {
   Random random(4);
   const Formula response = noisy(

@@ -30,7 +30,7 @@ TEST_CASE("a bent calibration that is weighted by its precision holds at every s
   const TableOf<double> x = grid(13, {{-2, 7}}).array().exp().replicate(3, 1);
   const Vector y = values_of(with_relative_noise(response, 0.01, random), x);
   const Model<double> model = fit(x, y, {.weights = Vector(y.array().pow(-2))});
-  const Outcome outcome(model, Eigen::Vector3d(0.2, 9, 800), response);
+  const Outcome outcome(model, TableOf<double>{{0.2}, {9}, {800}}, response);
   CHECK(outcome.worst_relative() < 0.03);
   CHECK(outcome.coverage() == 1);
   CHECK(model.parts().summary.rows == 39);

@@ -107,7 +107,7 @@ class Confirmation {
 
  private:
   /// What follows a point's position when the team pools them.
-  enum Field : Index { residual, actual, predicted, fields };
+  enum Field : Index { residual, actual, predicted, set_aside, fields };
 
   static bool lies_in(const std::vector<Box>& boxes, const double* point) {
     return std::any_of(boxes.begin(), boxes.end(), [&](const Box& box) {
@@ -127,7 +127,8 @@ class Confirmation {
       };
       if (std::any_of(cells.begin(), cells.begin() + p, is_copy)) continue;
       mine.insert(mine.end(), panel(points)[p], panel(points)[p + 1]);
-      mine.insert(mine.end(), {cells[p].residual, cells[p].actual, cells[p].predicted});
+      mine.insert(mine.end(), {cells[p].residual, cells[p].actual, cells[p].predicted,
+                               static_cast<double>(cells[p].set_aside)});
     }
     const std::vector<double> all = data_->team().gather(mine);
     const Index width = points.cols() + fields;
@@ -138,35 +139,41 @@ class Confirmation {
   /// values along one input have the first word, and then the residuals' own places.
   std::vector<Box> find_boxes(const Matrix& all) {
     const auto field = [&](Index p, Field which) { return all(p, axes_.count() + which); };
-    std::vector<Box> boxes;
     std::vector<double> sizes(all.rows());
     for (Index p = 0; p < all.rows(); ++p) sizes[p] = std::abs(field(p, residual));
-    for (const Index p : largest(sizes, all.rows())) {
+    const std::vector<Index> falling = largest(sizes, all.rows());
+    std::vector<Index> open = falling;
+    std::vector<Box> boxes;
+    const auto keep = [&](const Box& box, double members, double missed_square,
+                          double height_square) {
+      const auto is_inside = [&](Index p) { return lies_in({box}, panel(all)[p]); };
+      std::erase_if(open, is_inside);
+      const auto highest = std::find_if(falling.begin(), falling.end(), is_inside);
+      const auto next = std::find_if(highest + 1, falling.end(), is_inside);
+      // A fit ripples around a glitch. Only one without the row shows whether it has shoulders.
+      if (next != falling.end() && field(*highest, set_aside) == 0 &&
+          sizes[*highest] > FitTuning::towering * sizes[*next])
+        return;
+      note(box, members, panel(all)[*highest], missed_square, height_square);
+      boxes.push_back(box);
+    };
+    for (const Index p : falling) {
       if (sizes[p] < FitTuning::least_peak || lies_in(boxes, panel(all)[p])) continue;
       const double halfway = std::midpoint(field(p, actual), field(p, predicted));
       const auto run = neighbours_->run_through(panel(all)[p], field(p, actual), halfway,
                                                 static_cast<double>(all.rows()));
       if (!run) continue;
-      boxes.push_back({run->stretch});
       const ScalarMap back = output_->map.inverse();
-      note(boxes.back(), run->stretch.share * axes_.rows(), panel(all)[p],
-           std::pow(field(p, residual), 2),
+      keep({run->stretch}, run->stretch.share * axes_.rows(), sizes[p] * sizes[p],
            std::pow(back(field(p, actual)) - back(run->beside), 2));
     }
-    std::vector<Index> open = first_indices(all.rows());
-    std::erase_if(open, [&](Index p) { return lies_in(boxes, panel(all)[p]); });
-    const auto keep = [&](const Peak& peak) {
+    const auto keep_peak = [&](const Peak& peak) {
       const Vector heights = all(peak.members, axes_.count() + residual);
       const auto members = static_cast<double>(heights.size());
-      Index highest = 0;
-      heights.cwiseAbs().maxCoeff(&highest);
-      const double square = dot(heights, heights) / members;
-      note(peak.box, members, panel(all)[peak.members[highest]], square, square);
-      boxes.push_back(peak.box);
-      std::erase_if(open, [&](Index p) { return lies_in(boxes, panel(all)[p]); });
+      keep(peak.box, members, dot(heights, heights) / members, dot(heights, heights) / members);
     };
-    for (const Peak& peak : find_peaks(all, open, axes_)) keep(peak);
-    while (const std::optional<Peak> spot = spot_around_highest(all, open)) keep(*spot);
+    for (const Peak& peak : find_peaks(all, open, axes_)) keep_peak(peak);
+    while (const std::optional<Peak> spot = spot_around_highest(all, open)) keep_peak(*spot);
     return boxes;
   }
 
@@ -192,7 +199,7 @@ class Confirmation {
   }
 
   /// A peak along a number widens the intervals there. If it fills its stretch of that input, and
-  /// bends the fit, two ramps can draw it. `highest` is its most telling row of `all`.
+  /// bends the fit, two ramps can draw it. `highest` is its row with the largest residual.
   void note(const Box& box, double members, const double* highest, double missed_square,
             double height_square) {
     const Stretch& s = box.front();

@@ -72,7 +72,7 @@ class GlitchSearch {
         const Totals& totals = totals_[cell.target];
         if (totals.may_have_glitches() &&
             (std::abs(cell.score) >= FitTuning::suspicion || is_stuck(cell)))
-          witnesses[cell.target].push_back(cell);
+          witnesses[cell.target].emplace_back(cell).set_aside = was_set_aside(cell);
       });
     }
     for (Index m = 0; m < std::ssize(totals_); ++m) {
@@ -176,13 +176,16 @@ class GlitchSearch {
     acquit_the_uncertain(neighbours, suspects);
 
     double energy = 0;
-    for (const Residual& cell : suspects) energy += was_set_aside(cell) ? 0 : cell.energy();
+    for (const Residual& cell : suspects) energy += cell.set_aside ? 0 : cell.energy();
     const double share =
         set_aside_->empty() ? FitTuning::bending_share : FitTuning::known_bending_share;
-    const bool bend = totals.stuck > 0 || data_->team().sum(energy) > share * totals.energy;
+    // A glitch can make the other rows' errors exceed the target's whole variance, and hide in
+    // them.
+    const double total = std::min(totals.energy, totals.weight);
+    const bool bend = totals.stuck > 0 || data_->team().sum(energy) > share * total;
     findings_.call_for_refit |= bend;
     for (const Residual& cell : suspects) {
-      if (bend || was_set_aside(cell)) findings_.glitches.push_back(number_of(cell));
+      if (bend || cell.set_aside) findings_.glitches.push_back(number_of(cell));
     }
   }
 

@@ -22,6 +22,8 @@ struct Residual {
   double weight = 0;
   /// The model knows less about this row than about most.
   bool uncertain = false;
+  /// The model was fitted without it.
+  bool set_aside = false;
 
   double energy() const { return weight * residual * residual; }
 };

@@ -21,6 +21,8 @@ struct Revisions {
   std::vector<SetAside> set_aside = {};
   std::vector<Gap> edges = {};
   std::vector<Summit> summits = {};
+
+  bool empty() const { return set_aside.empty() && edges.empty() && summits.empty(); }
 };
 
 /// One fit, and what its residuals say.
@@ -126,19 +128,25 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
 /// What the next round should take as settled, if there is reason for one.
 inline std::optional<Revisions> revised(Revisions revisions, const Findings& findings,
                                         const FitOptions& options) {
-  // An earlier model's networks have no place for more features.
+  // Around a glitch that has bent the fit, sound rows look like a peak.
+  if (!std::includes(revisions.set_aside.begin(), revisions.set_aside.end(),
+                     findings.glitches.begin(), findings.glitches.end(), comes_before)) {
+    revisions.set_aside = findings.glitches;
+    return revisions;
+  }
+  revisions.summits.insert(revisions.summits.end(), findings.summits.begin(),
+                           findings.summits.end());
   const std::size_t known = revisions.edges.size();
   for (const Gap& edge : findings.edges) {
     const auto is_same = [&](const Gap& other) {
       return other.ramp == edge.ramp && other.target == edge.target;
     };
+    // An earlier model's networks have no place for more features.
     if (options.start == nullptr &&
         std::none_of(revisions.edges.begin(), revisions.edges.end(), is_same))
       revisions.edges.push_back(edge);
   }
   const bool new_peaks = revisions.edges.size() > known;
-  revisions.summits.insert(revisions.summits.end(), findings.summits.begin(),
-                           findings.summits.end());
   if (findings.call_for_refit) revisions.set_aside = findings.glitches;
   return findings.call_for_refit || new_peaks ? std::optional(std::move(revisions)) : std::nullopt;
 }
@@ -161,7 +169,7 @@ inline void narrow_ranges_to_scales(ModelParts& parts, const FitData& data) {
 inline Round run_rounds(FitData& data, Supervisor& supervisor) {
   const Round first = run_round(data, supervisor, {});
   const auto again = [&](const Revisions& revisions) {
-    if (revisions.set_aside.empty() && revisions.summits.empty()) return first;
+    if (revisions.empty()) return first;
     std::vector<Feature> ramps;
     ramps.reserve(revisions.edges.size());
     for (const Gap& edge : revisions.edges) ramps.push_back(edge.ramp);
@@ -175,7 +183,7 @@ inline Round run_rounds(FitData& data, Supervisor& supervisor) {
     if (!next) break;
     revisions = *next;
     last = again(revisions);
-    if (revisions.set_aside.empty() && revisions.summits.empty()) break;  // all were acquitted
+    if (revisions.empty()) break;  // all were acquitted
   }
   if (!data.options().keep_all || revisions.set_aside.empty()) return last;
   revisions.set_aside.clear();

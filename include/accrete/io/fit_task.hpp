@@ -117,7 +117,7 @@ inline TaskFit fit_task(const TableTask& task, RowOrder row_order = RowOrder::de
       detail::concat(sign, "The error for ", detail::excerpt(options.target_names[*m]), " is ",
                      error(random), " on rows held out at random, but ", error(blocked),
                      " on the latest rows when fitted to earlier ones. ");
-  if (const auto swept = detail::find_swept_input(task, order->latest_first)) {
+  if (const auto swept = detail::find_swept_input(task)) {
     return {random,
             detail::concat(both, "The file sweeps through ",
                            detail::excerpt(task.file.column(*swept).name),

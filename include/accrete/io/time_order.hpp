@@ -9,7 +9,6 @@
 #include <string>
 #include <utility>
 
-#include "accrete/fit/prepare/tuning.hpp"
 #include "accrete/io/task.hpp"
 
 namespace accrete {
@@ -102,24 +101,16 @@ inline std::optional<TimeOrder> find_persistent_target(const TableTask& task) {
   return found;
 }
 
-/// An input that the file works its way through: it is sorted, or most of the latest fifth of the
-/// rows lie beyond all the earlier ones. Predicting those is extrapolation, drift or no drift.
-inline std::optional<Index> find_swept_input(const TableTask& task, bool latest_first) {
+/// An input that the file works its way through: it is sorted, or but for a jitter it runs straight
+/// with the rows. Predicting the latest rows is then extrapolation, drift or no drift.
+inline std::optional<Index> find_swept_input(const TableTask& task) {
+  constexpr double straight = 0.95;  // the correlation of four even steps is 0.97
   for (const Index c : task.inputs) {
-    Vector values = task.file.values(c);
+    const Vector values = task.file.values(c);
     if (Succession(values).is_sorted()) return c;
-    if (latest_first) values.reverseInPlace();
-    const Index latest = values.size() / FitTuning::blocks_in_time;
-    double low = huge, high = -huge;
-    for (const double x : values.head(values.size() - latest)) {
-      if (is_nan(x)) continue;
-      low = (std::min)(low, x);
-      high = (std::max)(high, x);
-    }
-    if (low < high &&
-        2 * (values.tail(latest).array() < low || values.tail(latest).array() > high).count() >
-            latest)
-      return c;
+    const Vector x = values.array() - values.mean();
+    const Vector row = Vector::LinSpaced(x.size(), -1, 1);
+    if (improves(straight * std::sqrt(dot(x, x) * dot(row, row)), std::abs(dot(x, row)))) return c;
   }
   return std::nullopt;
 }

@@ -20,26 +20,31 @@ namespace detail {
 struct CurveFacts {
   Curve curve;
   std::string_view name;
-  /// The curve that undoes it. Only those that have one can be a target's.
+  /// The curve that undoes it. asinh has none here, so it is for inputs only.
   Curve inverse;
+  /// A target's noise is even under it if its variance grows with this power of the value.
+  int noise_power = 0;
 };
 
 inline constexpr std::array<CurveFacts, 6> all_curves{
     {{Curve::identity, "identity", Curve::identity},
      {Curve::asinh, "asinh", Curve::asinh},
-     {Curve::log, "log", Curve::exp},
+     {Curve::log, "log", Curve::exp, 2},
      {Curve::exp, "exp", Curve::log},
-     {Curve::root, "root", Curve::square},
+     {Curve::root, "root", Curve::square, 1},
      {Curve::square, "square", Curve::root}}};
 
 constexpr const CurveFacts& facts_of(Curve curve) { return all_curves[static_cast<int>(curve)]; }
+static_assert(std::all_of(all_curves.begin(), all_curves.end(),
+                          [](const CurveFacts& facts) { return &facts_of(facts.curve) == &facts; }),
+              "all_curves must follow the order of Curve");
 
 inline Pack<double> asinh(Pack<double> z) {
   const Pack<double> size = greater(z, 0 - z);
   return log(size + sqrt(mad(z, z, 1))) * z / greater(size, 1e-300);
 }
 
-/// The curve at z, for any kind of number that has arithmetic and these functions.
+/// The curve at z. Every kind of number has + − * /, these functions, and whole constants.
 template <class Number>
 Number curve_value(Curve curve, const Number& z) {
   using detail::asinh, std::asinh, std::exp, std::log, std::sqrt;

@@ -1,7 +1,9 @@
 #pragma once
 
 // What every way to fit has in common. A new one derives from `Candidate`, and is offered in
-// fit/choose.hpp.
+// fit/choose.hpp. Whatever it is inside, it finishes as a `Committee` of networks. The code that
+// offers it checks that it suits the task and `max_weights`, asks the supervisor whether to
+// proceed, and says what it must show, as a `Burden`.
 
 #include <algorithm>
 #include <optional>

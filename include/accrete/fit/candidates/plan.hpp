@@ -20,8 +20,9 @@ inline Index folds_to_validate(const FitData& data) {
   const Folds& folds = data.folds();
   if (folds.in_time()) return 1;
   const double distinct = data.independent_share() * static_cast<double>(data.rows());
-  if (folds.grouped() || distinct <= static_cast<double>(budget.rows_for_all_folds))
-    return folds.count();
+  // Among few rows, networks may learn a glitch by heart. Only holding it out shows it then.
+  const Index few = data.may_have_glitches() ? budget.rows_for_one_fold : budget.rows_for_all_folds;
+  if (folds.grouped() || distinct <= static_cast<double>(few)) return folds.count();
   // A row tells less about a classifier than about a regression.
   const bool more = data.classifies() && data.options().effort != Effort::quick;
   const auto wanted = std::ceil(static_cast<double>(budget.rows_for_one_fold) / distinct);

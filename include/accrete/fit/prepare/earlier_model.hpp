@@ -42,10 +42,11 @@ inline void widen(Output& output, const TargetFacts& fresh) {
   ScalarMap unheld = output.map.inverse();
   unheld.low = -huge;
   unheld.high = huge;
-  if (const double u = unheld(fresh.least / 2); is_finite(u))
-    output.map.low = std::min(output.map.low, u);
-  if (const double u = unheld(2 * fresh.most); is_finite(u))
-    output.map.high = std::max(output.map.high, u);
+  for (const double y : {fresh.least / 2, fresh.least, fresh.most, 2 * fresh.most}) {
+    if (!is_finite(unheld(y))) continue;
+    output.map.low = std::min(output.map.low, unheld(y));
+    output.map.high = std::max(output.map.high, unheld(y));
+  }
 }
 
 /// The earlier encoding, with its trusted ranges widened to the new rows. Throws if they are of

@@ -47,12 +47,21 @@ class FitData {
   /// From now on these cells count as missing, and every view has these features too.
   void revise(std::vector<SetAside> cells, std::vector<Feature> more_features) {
     more_features_ = std::move(more_features);
+    has_glitches_ = !cells.empty();
     prepare(std::move(cells));
   }
 
   const FitOptions& options() const { return *options_; }
   const Team& team() const { return raw_->team(); }
   bool classifies() const { return options_->classes; }
+  /// Whether cells have been set aside, or a target has a value that noise would not reach.
+  bool may_have_glitches() const {
+    return has_glitches_ ||
+           (!classifies() &&
+            std::any_of(targets_.begin(), targets_.end(), [](const TargetFacts& t) {
+              return t.most - t.least > FitTuning::wild_range * t.deviation;
+            }));
+  }
   Index rows() const { return rows_; }
   Index rows_left_out() const { return raw_->all_rows() - rows_; }
   /// Of the rows, those that are not copies of others.
@@ -173,6 +182,7 @@ class FitData {
   Rows raw_;
   const FitOptions* options_;
   std::vector<bool> usable_;
+  bool has_glitches_ = false;
   Index rows_ = 0;
   double independent_share_ = 1;
   std::vector<InputFacts> inputs_;

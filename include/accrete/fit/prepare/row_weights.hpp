@@ -56,7 +56,7 @@ struct RowWeights {
 
   /// Turns importances into weights for residuals under this curve of the target.
   void to_precisions(Curve curve, Panel<const double> targets, Panel<double> weights) const {
-    const int left = power - (curve == Curve::log ? 2 : curve == Curve::root ? 1 : 0);
+    const int left = power - facts_of(curve).noise_power;
     if (left <= 0) return;
     for (Index p = 0; p < targets.cols; ++p) {
       if (weights(0, p) > 0) weights(0, p) /= std::pow(targets(0, p) / target_size, left);

@@ -157,6 +157,9 @@ struct FitTuning {
 
   // Glitches and peaks
 
+  /// Deviations that a target's range must span to hint at glitches. 4,000 Gaussian values
+  /// span 7.3.
+  static constexpr double wild_range = 9;
   /// Robust deviations from which a residual is suspect. Noise gets there once in 16,000 rows.
   static constexpr double suspicion = 4;
   /// The same once the fit is free of the suspects: 5, and more while it rests on few rows.
@@ -178,6 +181,8 @@ struct FitTuning {
   /// Of the target's deviation and of the rows: the least height of a peak, and its largest share.
   static constexpr double least_peak = 0.5;
   static constexpr double widest_peak = 0.05;
+  /// A row whose residual is so many times the next in its peak is tried as a glitch first. Tuned.
+  static constexpr double towering = 2;
   /// Beyond so many ranges of the other values, even a row without neighbours is a slip.
   static constexpr double slip_ranges = 3;
   /// How often scattered glitches may pass for a peak.

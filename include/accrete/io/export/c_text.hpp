@@ -76,10 +76,14 @@ struct CExpression {
   std::string text;
 
   CExpression(int number) : text(concat(number)) {}
+  CExpression(double) = delete;  // it would be cut to a whole number
   explicit CExpression(std::string code) : text(std::move(code)) {}
 
   friend CExpression operator+(const CExpression& a, const CExpression& b) {
     return a.with(" + ", b);
+  }
+  friend CExpression operator-(const CExpression& a, const CExpression& b) {
+    return a.with(" - ", b);
   }
   friend CExpression operator*(const CExpression& a, const CExpression& b) {
     return a.with(" * ", b);

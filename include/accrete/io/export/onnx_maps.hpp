@@ -12,27 +12,38 @@ namespace accrete::detail {
 
 /// A tensor with arithmetic, so that the library's formulas can write themselves as nodes.
 struct OnnxNumber {
-  OnnxGraph* graph;
-  OnnxGraph::Tensor tensor;
+  OnnxGraph* graph = nullptr;
+  OnnxGraph::Tensor tensor = {};
+  /// The value of a constant, which has no graph until it meets a tensor.
+  int whole = 0;
+
+  OnnxNumber(OnnxGraph* owner, OnnxGraph::Tensor value) : graph(owner), tensor(std::move(value)) {}
+  OnnxNumber(int constant) : whole(constant) {}
+  OnnxNumber(double) = delete;
 
   OnnxNumber constant(double value) const { return {graph, graph->scalar(value)}; }
   OnnxNumber through(const char* operation) const {
     return {graph, graph->node(operation, {tensor})};
   }
   OnnxNumber with(const char* operation, const OnnxNumber& other) const {
-    return {graph, graph->node(operation, {tensor, other.tensor})};
+    OnnxGraph* g = graph != nullptr ? graph : other.graph;
+    const auto placed = [&](const OnnxNumber& x) {
+      return x.graph != nullptr ? x.tensor : g->scalar(x.whole);
+    };
+    return {g, g->node(operation, {placed(*this), placed(other)})};
   }
 
   friend OnnxNumber operator+(const OnnxNumber& a, const OnnxNumber& b) { return a.with("Add", b); }
   friend OnnxNumber operator-(const OnnxNumber& a, const OnnxNumber& b) { return a.with("Sub", b); }
   friend OnnxNumber operator*(const OnnxNumber& a, const OnnxNumber& b) { return a.with("Mul", b); }
+  friend OnnxNumber operator/(const OnnxNumber& a, const OnnxNumber& b) { return a.with("Div", b); }
   friend OnnxNumber sqrt(const OnnxNumber& a) { return a.through("Sqrt"); }
   friend OnnxNumber exp(const OnnxNumber& a) { return a.through("Exp"); }
   friend OnnxNumber log(const OnnxNumber& a) { return a.through("Log"); }
   /// ONNX Runtime has Asinh in float only.
   friend OnnxNumber asinh(const OnnxNumber& z) {
     if (z.graph->precision().single) return z.through("Asinh");
-    const OnnxNumber root = sqrt(z * z + z.constant(1));
+    const OnnxNumber root = sqrt(z * z + 1);
     const OnnxNumber size = log(z.through("Abs") + root);
     return z.through("Sign") * size;
   }
