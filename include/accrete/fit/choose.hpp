@@ -74,7 +74,8 @@ class Chooser {
         data().classifies() ? "the classes' shares; no input helps" : "the mean; no input helps";
     choices.offer(linear({{Feature::nothing()}, outputs}, mean), {}, true);
     const auto plane = linear({data().features(InputScale::whole), outputs}, "linear");
-    choices.offer(plane, {});
+    // Among a handful of rows, something that bends would often do better by chance.
+    choices.offer(plane, {}, data().rows() <= FitTuning::handful);
     for (Index m = 0; m < plane->width(); ++m)
       linear_errors.push_back(Choices::error_of(*plane, m));
   }
