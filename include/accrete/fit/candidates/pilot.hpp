@@ -83,6 +83,8 @@ class Pilots {
     const Index rows = std::min(data_->rows(), FitTuning::pilot_rows);
     auto sets = std::make_shared<TrainingSets>(*data_, std::move(view), rows);
     const Plan plan(*data_, sets->features() + sets->outputs(), Architecture::most_weights);
+    // On the wrong scale a long tail would pass for glitches, so that is worth more work to find.
+    const double allowance = data_->may_have_glitches() ? plan.work / 2 : plan.allowance();
     const auto& [lower, upper] = FitTuning::sizes[0];
     for (const std::vector<Index>& hidden : {std::vector{lower, upper}, {upper}, {2}}) {
       Recipe recipe{
@@ -90,7 +92,7 @@ class Pilots {
       recipe.steps = 100 + std::min<Index>(recipe.architecture.size(), 200);
       const double share = hidden.size() > 1 ? 0.1 : 0.5;
       if (Recipe::evidence_affordable(recipe.architecture) &&
-          recipe.work(rows) * static_cast<double>(folds()) <= share * plan.allowance())
+          recipe.work(rows) * static_cast<double>(folds()) <= share * allowance)
         return std::make_unique<Trial>(sets, recipe, data_->options().seed, *supervisor_);
     }
     return {};
