@@ -108,7 +108,16 @@ class Neighbours {
     const double expected =
         tries * static_cast<double>(raw_.rows * best.rows) *
         std::pow(chance, data_->independent_share() * static_cast<double>(best.rows) - 1);
-    return best.rows >= 2 && expected < FitTuning::false_peaks ? std::optional(best) : std::nullopt;
+    if (best.rows < 2 || expected >= FitTuning::false_peaks) return std::nullopt;
+    // A wide run is a plateau, and vouches for this row alone. A narrow one must be of rare values,
+    // as a trend makes runs of common ones.
+    Stretch& stretch = best.stretch;
+    if (stretch.share > FitTuning::widest_peak && best.rows > FitTuning::blocks) {
+      stretch.low = stretch.high = inputs[stretch.axis];
+    } else if (chance > 2 * std::max(FitTuning::widest_peak, stretch.share)) {
+      return std::nullopt;
+    }
+    return best;
   }
 
  private:
