@@ -52,7 +52,7 @@ inline std::vector<Gap> gaps_at_summits(const ModelParts& parts, const std::vect
 
 /// Adds the gaps to the intervals, and to the errors that the summary claims.
 inline void allow_for_gaps(ModelParts& parts, const FitData& data, const Choices& choices,
-                           std::vector<Gap> at_peaks) {
+                           const std::vector<Gap>& at_peaks) {
   std::vector<Gap> at_levels;
   for (Committee& committee : parts.committees) {
     // An earlier model has had other rows between these levels.
@@ -118,7 +118,7 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
     round.findings = GlitchSearch(data, residuals, revisions.set_aside, revisions.summits).run();
     std::vector<Gap> at_peaks = gaps_at_summits(parts, round.findings.summits, revisions.summits);
     at_peaks.insert(at_peaks.end(), revisions.edges.begin(), revisions.edges.end());
-    allow_for_gaps(parts, data, chooser.choices, std::move(at_peaks));
+    allow_for_gaps(parts, data, chooser.choices, at_peaks);
   }
   if (options.start != nullptr) claim_no_more_than(*options.start, parts);
   state_set_aside(parts.summary, data, round.findings, revisions.set_aside);
@@ -167,8 +167,8 @@ inline void narrow_ranges_to_scales(ModelParts& parts, const FitData& data) {
 /// Fits until the residuals have nothing more to say. Rows that are to be kept are set aside all
 /// the same until the last round, as only a fit without them shows whether they form a peak.
 inline Round run_rounds(FitData& data, Supervisor& supervisor) {
-  const Round first = run_round(data, supervisor, {});
-  const auto again = [&](const Revisions& revisions) {
+  Round first = run_round(data, supervisor, {});
+  const auto again = [&](const Revisions& revisions) -> Round {
     if (revisions.empty()) return first;
     std::vector<Feature> ramps;
     ramps.reserve(revisions.edges.size());

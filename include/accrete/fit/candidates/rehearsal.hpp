@@ -15,6 +15,7 @@ namespace accrete::detail {
 inline std::vector<double> draw_from_domain(const ModelParts& model, Random& random) {
   const std::vector<InputColumn>& columns = model.encoding.inputs;
   std::vector<double> x;
+  x.reserve(columns.size());
   for (const InputColumn& column : columns) {
     x.push_back(column.is_category() ? static_cast<double>(random.below(std::ssize(column.levels)))
                                      : std::lerp(column.low, column.high, random.uniform()));
