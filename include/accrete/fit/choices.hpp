@@ -32,8 +32,7 @@ class Choices {
     bool took = false;
     for (Index m = 0; m < candidate->width(); ++m) {
       Choice& holder = by_target_[candidate->target(m)];
-      const Burden needed{holder.presumed ? FitTuning::strong_evidence : burden.evidence,
-                          burden.margin};
+      const Burden needed = holder.presumed ? strong(burden, *candidate) : burden;
       if (holder.candidate &&
           !prefers(candidate->scores(m), holder.candidate->scores(holder.output), needed,
                    data_->independent_share()))
@@ -64,6 +63,15 @@ class Choices {
   }
 
  private:
+  /// A rare class has all its gain in a few rows, which standard errors cannot credit. But the
+  /// likelihoods of classes are exact, so their ratio is evidence enough.
+  Burden strong(Burden burden, const Candidate& challenger) const {
+    if (!data_->classifies()) return {FitTuning::strong_evidence, burden.margin};
+    const double rows =
+        data_->independent_share() * static_cast<double>(challenger.held_out().rows());
+    return {0, burden.margin + ratio(FitTuning::strong_nats, rows)};
+  }
+
   const FitData* data_;
   Index folds_;
   std::vector<Choice> by_target_;

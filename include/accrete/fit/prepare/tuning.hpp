@@ -63,6 +63,8 @@ struct FitTuning {
   /// Standard errors of gain that it takes to claim something new: that inputs matter, that a
   /// scale or an earlier model should change. Noise passes this about once in fifty times.
   static constexpr double strong_evidence = 2;
+  /// The same for classes, in nats over all the rows: log 50.
+  static constexpr double strong_nats = 3.9;
   /// Up to so many rows it also takes that to leave a plane. Tuned.
   static constexpr Index handful = 12;
   /// The same for networks over a linear model, which they contain. A fold's few members also
