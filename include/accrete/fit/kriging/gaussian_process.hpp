@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "accrete/kernel/cholesky.hpp"
+#include "accrete/kernel/sums.hpp"
 
 namespace accrete::detail {
 
