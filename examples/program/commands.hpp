@@ -40,6 +40,7 @@ struct FitArguments {
   std::string time;
   std::string group;
   bool shuffled = false;
+  bool smallest = false;
   bool keep_all = false;
   std::string class_weights;
   std::string effort = "normal";

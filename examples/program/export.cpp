@@ -5,6 +5,7 @@
 
 #include "console.hpp"
 #include "files.hpp"
+#include "results.hpp"
 
 namespace program {
 
@@ -28,6 +29,7 @@ void export_model(const Arguments& arguments) {
                                                           .level = level,
                                                           .tolerance = arguments.tolerance}));
   note(arguments, "Saved " + arguments.output);
+  if (is_c) note(arguments, describe_size(model.parts(), single));
 }
 
 }  // namespace program

@@ -19,6 +19,7 @@ accrete::TaskFit fit_with_progress(const Arguments& arguments, accrete::TableTas
   options.threads = arguments.learn.threads;
   options.max_seconds = arguments.learn.seconds.value_or(options.max_seconds);
   options.max_weights = wish.max_weights.value_or(options.max_weights);
+  options.smallest = wish.smallest;
   options.keep_all = wish.keep_all;
   ProgressBar bar(arguments);
   options.callback = [&](const accrete::FitProgress& progress) {

@@ -59,6 +59,7 @@ void add_fit(CLI::App& app, Arguments& all) {
   app.add_option("--effort", a.effort, "How hard to search")
       ->check(CLI::IsMember({"quick", "normal", "thorough"}))
       ->capture_default_str();
+  app.add_flag("--small", a.smallest, "The smallest single network that is nearly as good");
   app.add_option("--max-weights", a.max_weights, "A limit on the model's size");
   app.add_option("--from", a.from, "Carry on from this model, on the columns that it names")
       ->excludes("--target", "--inputs", "--ignore", "--classes");

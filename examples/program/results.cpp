@@ -2,6 +2,7 @@
 
 #include <accrete/io/atomic_file.hpp>
 #include <accrete/io/csv_writer.hpp>
+#include <accrete/io/export_c.hpp>
 #include <accrete/io/report.hpp>
 #include <accrete/io/task.hpp>
 #include <algorithm>
@@ -67,18 +68,26 @@ Json describe_set_aside(const accrete::ModelParts& parts) {
 
 }  // namespace
 
+std::string describe_size(const accrete::ModelParts& parts, bool single_precision) {
+  const accrete::FlashBytes flash = accrete::flash_bytes(parts, single_precision);
+  return wording::concat("Size: ", parts.weights(), " weights; as C in ",
+                         single_precision ? "float" : "double", " at most ", flash.predict,
+                         " bytes of flash, and ", flash.checked, " with its checks");
+}
+
 void print_model(const Arguments& arguments, const accrete::Model<double>& model,
                  std::optional<double> seconds, const std::string& warning) {
   const accrete::ModelParts& parts = model.parts();
   const std::vector<std::string> markers =
       accrete::with_markers(accrete::TableOptions{}, parts.encoding).missing;
   if (!arguments.json) {
-    print(model.summary());
+    print(model.summary() + describe_size(parts, true) + '\n');
     if (!markers.empty()) print("Read as missing: " + wording::listed(markers) + '\n');
     return;
   }
   Json json{{"model", parts.summary.choice},
             {"weights", parts.weights()},
+            {"flash_bytes", accrete::flash_bytes(parts).checked},
             {"rows", parts.summary.rows},
             {"rows_left_out", parts.summary.rows_left_out},
             {"set_aside", describe_set_aside(parts)},

@@ -14,6 +14,9 @@
 
 namespace program {
 
+/// The weights, and the flash of the exported C.
+std::string describe_size(const accrete::ModelParts& parts, bool single_precision);
+
 /// `seconds` are those of the fit, if the model has just been fitted.
 void print_model(const Arguments& arguments, const accrete::Model<double>& model,
                  std::optional<double> seconds = {}, const std::string& warning = {});

@@ -28,10 +28,10 @@ int main(int argc, char** argv) try {
         humidity;
   }
 
-  // max_weights keeps the model within the flash.
+  // One small network, taught by the committee that fit would otherwise return
   const accrete::Model<double> model = accrete::fit(
       readings, reference,
-      {.names = {"adc", "celsius", "humidity"}, .target_names = {"ppm"}, .max_weights = 500});
+      {.names = {"adc", "celsius", "humidity"}, .target_names = {"ppm"}, .smallest = true});
   std::cout << model.summary();
   accrete::write_file(argv[1],
                       accrete::export_c(model.parts(), {.name = "gas", .single_precision = true}));

@@ -23,6 +23,7 @@ ROOMS = [
     "model",
     "fit/prepare",
     "fit/candidates",
+    "fit/teaching",
     "fit/kriging",
     "fit",
 ]

@@ -54,12 +54,26 @@ class Choices {
     return all;
   }
 
+  /// For each target the mean square in the networks' units; for classes the log loss.
+  std::vector<double> losses() const {
+    std::vector<double> all;
+    for (const Choice& choice : by_target_)
+      all.push_back(data_->classifies() ? choice.candidate->loss()
+                                        : detail::mean_square(choice.cases()));
+    return all;
+  }
+
+  /// Of the held-out residuals of a committee's targets, in the networks' units.
+  double mean_square(const Committee& committee) const {
+    double sum = 0;
+    for (const Output& output : committee.outputs)
+      sum += detail::mean_square(by_target_[output.target].cases());
+    return sum / static_cast<double>(committee.outputs.size());
+  }
+
   static double error_of(const Candidate& candidate, Index m) {
     if (candidate.data().classifies()) return candidate.held_out().error_rate();
-    const Cases& cases = candidate.held_out().outputs[m];
-    Output output = candidate.view().outputs[m];
-    if (candidate.view().members.empty()) output.smear = calibrate_smear(output.map, cases);
-    return rmse(output, cases);
+    return rmse(candidate.smeared(m), candidate.held_out().outputs[m]);
   }
 
  private:

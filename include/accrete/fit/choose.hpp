@@ -99,7 +99,7 @@ class Chooser {
       const std::vector<Feature>& features = kind->first;
       const auto is_same = [&](const auto& other) { return other.first == features; };
       if (features.empty() || std::any_of(kinds, kind, is_same) ||
-          weights_of(features) > data().options().max_weights)
+          weights_of(features) > FitTuning::most_weights)
         continue;
       for (const Curve curve : target_curves) {
         const bool is_baseline = kind == kinds && curve == Curve::identity;
@@ -122,14 +122,6 @@ class Chooser {
     return targets;
   }
 
-  /// Of a limit on the weights each target has an equal share. A committee for several gives up
-  /// what it would cost to leave them to sums of parabolas.
-  Index room_for(Index targets) const {
-    const Index reserve = targets > 1 ? std::ssize(data().features(InputScale::held)) : 0;
-    const Index each = data().options().max_weights / std::ssize(data().targets());
-    return std::max<Index>((each - reserve) * targets, 1);
-  }
-
   void offer_networks() {
     const std::vector<Index> targets = open_targets();
     partners_.resize(data().targets().size());
@@ -137,7 +129,9 @@ class Chooser {
     for (const Committee& view : Pilots(data(), *supervisor_).views(targets)) {
       const Index width = std::max<Index>(std::ssize(view.outputs), 1);
       const Index outputs = data().classifies() ? data().encoding().outputs() : width;
-      const Plan plan(data(), std::ssize(view.features) + outputs, room_for(width));
+      // Each target has an equal share of what a file holds.
+      const Plan plan(data(), std::ssize(view.features) + outputs,
+                      FitTuning::most_weights / std::ssize(data().targets()) * width);
       const auto networks = std::make_shared<Ensemble>(data(), view, plan, *supervisor_);
       choices.offer(networks, burden(FitTuning::fair_evidence));
       networks->rest();
@@ -154,13 +148,9 @@ class Chooser {
         data().rows() > budget_for(data().options().effort).rows_for_all_folds)
       return;
     const auto offer = [&](Committee view, const Kriging::Partner& partner) {
-      const Index columns = std::ssize(view.features) + std::ssize(view.outputs);
-      const Index room = room_for(std::ssize(view.outputs));
-      if (std::ssize(view.features) > FitTuning::kriging_features ||
-          room < 4 * FitTuning::modest_weights * columns)
-        return;
+      if (std::ssize(view.features) > FitTuning::kriging_features) return;
       const auto kriging =
-          std::make_shared<Kriging>(data(), std::move(view), partner, room, *supervisor_);
+          std::make_shared<Kriging>(data(), std::move(view), partner, *supervisor_);
       const Burden burden{FitTuning::fair_evidence};
       if (!Choices(choices).offer(kriging, burden)) return;
       kriging->hand_over();
@@ -180,7 +170,7 @@ class Chooser {
   /// The rows may be few, or cover little of what the model knows, so nothing starts afresh.
   void carry_on(const ModelParts& start) {
     start_errors.resize(data().targets().size());
-    supervisor_->expect(Plan(data(), 1, Architecture::most_weights).work);
+    supervisor_->expect(Plan(data(), 1).work);
     for (Committee committee : start.committees) {
       widen(committee.features, start.encoding, data().inputs());
       for (Output& output : committee.outputs) widen(output, data().targets()[output.target]);

@@ -57,10 +57,13 @@ inline void calibrate(Output& output, const Choice& choice, const TargetColumn& 
   const Cases& cases = choice.cases();
   require(std::any_of(cases.begin(), cases.end(), [](const auto& c) { return c.weight > 0; }),
           "target '", target.name, "' is missing in all the rows that could be held out");
-  if (output.interval.is_calibrated()) return widen_to_cover(output.interval, cases);
-  if (choice.candidate->view().members.empty()) output.smear = calibrate_smear(output.map, cases);
   const FitData& data = choice.candidate->data();
-  output.interval = calibrate_interval(cases, data.encoding().outputs(), data.folds().in_time());
+  if (output.interval.is_calibrated()) {
+    widen_to_cover(output.interval, cases);
+  } else {
+    output.smear = choice.candidate->smeared(choice.output).smear;
+    output.interval = calibrate_interval(cases, data.encoding().outputs(), data.folds().in_time());
+  }
   choice.candidate->adapt(output.interval, choice.output);
 }
 

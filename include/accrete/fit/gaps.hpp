@@ -82,6 +82,18 @@ inline bool are_counts(const std::vector<double>& levels) {
                             [](double a, double b) { return b - a == 1; }) != levels.end();
 }
 
+/// For each number that a committee sees, its first feature.
+inline std::vector<Feature> number_features_of(const Committee& committee, const FitData& data) {
+  std::vector<Feature> numbers;
+  for (const Feature& feature : committee.features) {
+    const bool first = numbers.empty() || feature.input > numbers.back().input;
+    if (first && data.inputs()[feature.input].scales && feature.map.scale != 0 &&
+        feature.kind == Feature::Kind::number)
+      numbers.push_back(feature);
+  }
+  return numbers;
+}
+
 /// The gaps between the levels of a committee's inputs. In a design, where every number has levels,
 /// all of them count. Elsewhere nobody asks between counts, and seldom between just two levels. Nor
 /// can an input move by itself if the others set it.
@@ -90,13 +102,7 @@ inline std::vector<Gap> gaps_between_levels(const FitData& data, const Committee
   const bool design = std::all_of(inputs.begin(), inputs.end(), [](const InputFacts& input) {
     return !input.scales || !input.levels.empty();
   });
-  Committee numbers{.outputs = committee.outputs};
-  for (const Feature& feature : committee.features) {
-    const bool first = numbers.features.empty() || feature.input > numbers.features.back().input;
-    if (first && inputs[feature.input].scales && feature.map.scale != 0 &&
-        feature.kind == Feature::Kind::number)
-      numbers.features.push_back(feature);
-  }
+  const Committee numbers{number_features_of(committee, data), committee.outputs};
   const auto has_gaps = [&](const Feature& feature) {
     const std::vector<double>& levels = inputs[feature.input].levels;
     return levels.size() >= 2 && (design || !are_counts(levels));
@@ -108,16 +114,15 @@ inline std::vector<Gap> gaps_between_levels(const FitData& data, const Committee
 
   const Vector inflation = variance_inflation(data.encoded(head(data.sample(), 2048), numbers),
                                               std::ssize(numbers.features));
-  const Buffer<double> few = read_all<double>(*head(data.sample(), 24));
-  const Panel<const double> raw =
-      few.view().slice(data.sample()->outputs() + 1, std::ssize(inputs));
+  const Buffer<double> raw = raw_inputs(*head(data.sample(), 24));
   std::vector<Gap> gaps;
   for (Index f = 0; f < inflation.size(); ++f) {
     const Feature& feature = numbers.features[f];
     if (!has_gaps(feature)) continue;
     const std::vector<double>& levels = inputs[feature.input].levels;
     const bool expected = inflation[f] < FitTuning::free_inflation && (design || levels.size() > 2);
-    const Matrix squares = doubt_between_levels(committee, data.encoding(), raw, feature, levels);
+    const Matrix squares =
+        doubt_between_levels(committee, data.encoding(), raw.view(), feature, levels);
     for (Index j = 0; j < squares.cols(); ++j) {
       const double share = expected ? (levels[j + 1] - levels[j]) / (levels.back() - levels[0]) : 0;
       for (Index m = 0; m < squares.rows(); ++m) {
@@ -145,11 +150,8 @@ inline void add_gaps(Committee& committee, const std::vector<Gap>& gaps) {
       ramps.push_back(gap.ramp);
       variances.conservativeResizeLike(Matrix::Zero(committee.width(), place + 1));
     }
-    // Where a few rows make up most of the noise, a 90% interval spans less than the 3.29
-    // deviations of a Gaussian. It must span them of a gap.
-    const Reach reach = output->interval.reach(0.9);
-    const double shortfall = std::max(1.0, ratio(3.29, reach.above + reach.below));
-    variances(output - committee.outputs.begin(), place) += shortfall * shortfall * gap.variance;
+    variances(output - committee.outputs.begin(), place) +=
+        gaussian_shortfall(output->interval) * gap.variance;
   }
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "accrete/fit/confirmation.hpp"
+#include "accrete/fit/frozen.hpp"
 
 namespace accrete::detail {
 
@@ -61,7 +62,8 @@ class GlitchSearch {
         residuals_(&residuals),
         set_aside_(&set_aside),
         summits_(&summits),
-        totals_(data.targets().size()) {}
+        totals_(data.targets().size()),
+        frozen_(totals_.size()) {}
 
   Findings run() && {
     add_up();
@@ -70,8 +72,10 @@ class GlitchSearch {
                     [](const Totals& t) { return t.may_have_glitches(); })) {
       residuals_->for_each([&](const Residual& cell) {
         const Totals& totals = totals_[cell.target];
-        if (totals.may_have_glitches() &&
-            (std::abs(cell.score) >= FitTuning::suspicion || is_stuck(cell)))
+        if (frozen_[cell.target].holds(cell.row))
+          findings_.glitches.push_back(number_of(cell));
+        else if (totals.may_have_glitches() &&
+                 (std::abs(cell.score) >= FitTuning::suspicion || is_stuck(cell)))
           witnesses[cell.target].emplace_back(cell).set_aside = was_set_aside(cell);
       });
     }
@@ -95,11 +99,14 @@ class GlitchSearch {
     double cells_at_mode[2] = {};
     double threshold = 0;
     double stuck = 0;
+    double frozen = 0;
     /// Of the suspects that are high enough to be a peak's.
     double high_energy = 0;
 
     bool bent_by(double part) const { return part > FitTuning::bending_share * energy; }
-    bool may_have_glitches() const { return threshold < huge || stuck > 0 || bent_by(high_energy); }
+    bool may_have_glitches() const {
+      return threshold < huge || stuck + frozen > 0 || bent_by(high_energy);
+    }
   };
 
   bool was_set_aside(const Residual& cell) const {
@@ -119,6 +126,7 @@ class GlitchSearch {
       Totals& totals = totals_[cell.target];
       totals.histogram.add(cell.score);
       totals.weight += cell.weight;
+      frozen_[cell.target].see(cell);
       if (was_set_aside(cell)) {
         totals.set_aside_weight += cell.weight;
         totals.set_aside_square +=
@@ -145,12 +153,14 @@ class GlitchSearch {
       const bool can_tell = facts.mode_share < 0.5 && data_->rows() >= FitTuning::blocks;
       totals.threshold = can_tell ? totals.histogram.threshold(least) : huge;
       totals.stuck = set_aside_->empty() && has_stuck_value(facts, totals);
+      totals.frozen =
+          frozen_[m].judge(facts, residuals_->noise(m), totals.set_aside_weight > 0, data_->team());
       findings_.set_aside_square.push_back(ratio(totals.set_aside_square, totals.weight));
       findings_.set_aside_share.push_back(ratio(totals.set_aside_weight, totals.weight));
     }
   }
 
-  /// Failed runs, or a sensor that sticks: one value recurs among values that never do, and the
+  /// Failed runs, or a sensor that drops out: one value recurs among values that never do, and the
   /// model expects it hardly more where it occurs than elsewhere. So many would hide each other.
   static bool has_stuck_value(const TargetFacts& facts, const Totals& totals) {
     const auto distance = [&](int at) {
@@ -236,6 +246,7 @@ class GlitchSearch {
   const std::vector<SetAside>* set_aside_;
   const std::vector<Summit>* summits_;
   std::vector<Totals> totals_;
+  std::vector<FrozenRuns> frozen_;
   Findings findings_;
 };
 

@@ -10,7 +10,7 @@
 
 #include "accrete/fit/learn_domain.hpp"
 #include "accrete/fit/prepare/collinearity.hpp"
-#include "accrete/fit/prepare/earlier_model.hpp"
+#include "accrete/fit/prepare/fit_data.hpp"
 #include "accrete/net/signals.hpp"
 
 namespace accrete::detail {
@@ -89,8 +89,8 @@ inline std::vector<Index> find_dependent_inputs(const std::vector<Feature>& feat
 /// The numbers keep the work to a fraction of a second: see docs/limits.md.
 inline void study_inputs(ModelParts& parts, const std::vector<InputFacts>& inputs,
                          const Rows& sample) {
-  const Buffer<double> fields = read_all<double>(*head(sample, 6144));
-  const Panel<const double> raw = fields.view().slice(sample->outputs() + 1, sample->inputs());
+  const Buffer<double> some = raw_inputs(*head(sample, 6144));
+  const Panel<const double> raw = some.view();
   FitSummary& summary = parts.summary;
   summary.relevance = find_relevance(parts, raw);
   const auto numbers = [&](InputScale scale, Index most) {
@@ -102,6 +102,19 @@ inline void study_inputs(ModelParts& parts, const std::vector<InputFacts>& input
   parts.domain = learn_domain(features, encoded(features, parts.encoding, raw).view());
 }
 
+/// A domain for a model of few weights, in about a quarter as many numbers: fewer ellipsoids, and
+/// then only the most relevant inputs.
+inline void shrink_domain(ModelParts& parts, const Rows& sample) {
+  constexpr Index least_width = 8;  // exported C holds so many rows for any fewer
+  const Index numbers = std::min(parts.weights() / 4, domain_numbers);
+  const Index width = std::max<Index>(least_width, std::lround(std::sqrt(numbers)));
+  const std::vector<Feature> features =
+      most_relevant(parts.domain.features, parts.summary.relevance, width);
+  const Buffer<double> raw = raw_inputs(*head(sample, 6144));
+  parts.domain =
+      learn_domain(features, encoded(features, parts.encoding, raw.view()).view(), numbers);
+}
+
 /// An earlier model's domain and relevances stand, as new rows may be few. The domain grows if more
 /// of them lie outside it than ordinary rows do.
 inline void carry_over_inputs(ModelParts& parts, const ModelParts& earlier,
@@ -110,9 +123,8 @@ inline void carry_over_inputs(ModelParts& parts, const ModelParts& earlier,
   parts.summary.dependent_inputs = earlier.summary.dependent_inputs;
   parts.domain = earlier.domain;
   widen(parts.domain.features, earlier.encoding, inputs);
-  const Buffer<double> fields = read_all<double>(*head(sample, 6144));
-  const Panel<const double> raw = fields.view().slice(sample->outputs() + 1, sample->inputs());
-  extend_domain(parts.domain, encoded(parts.domain.features, parts.encoding, raw).view());
+  const Buffer<double> raw = raw_inputs(*head(sample, 6144));
+  extend_domain(parts.domain, encoded(parts.domain.features, parts.encoding, raw.view()).view());
 }
 
 }  // namespace accrete::detail

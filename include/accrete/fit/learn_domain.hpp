@@ -107,8 +107,8 @@ class EllipsoidCover {
   Matrix overall_;
 };
 
-/// The distances of some points, a column each, rising.
-inline std::vector<double> sorted_distances(const Domain& domain, Panel<const double> points) {
+/// Of some points, a column each.
+inline std::vector<double> distances_from(const Domain& domain, Panel<const double> points) {
   DomainMeter<double> meter(panel(domain.shapes), domain.threshold, block_rows);
   std::vector<double> distances;
   for (Index first = 0; first < points.cols; first += block_rows) {
@@ -116,19 +116,28 @@ inline std::vector<double> sorted_distances(const Domain& domain, Panel<const do
     distances.insert(distances.end(), meter.distances().data,
                      meter.distances().data + meter.distances().cols);
   }
+  return distances;
+}
+
+inline std::vector<double> sorted_distances(const Domain& domain, Panel<const double> points) {
+  std::vector<double> distances = distances_from(domain, points);
   std::sort(distances.begin(), distances.end());
   return distances;
 }
 
+/// The numbers that a domain's shapes may usually hold: few beside the networks' weights.
+inline constexpr Index domain_numbers = 2048;
+
 /// Learns the domain from a fair sample of its features, a pattern per column. The ellipsoids are
 /// fitted to two thirds of it, and the rest set a threshold that one ordinary row in 300 passes.
-inline Domain learn_domain(std::vector<Feature> features, Panel<const double> sample) {
+inline Domain learn_domain(std::vector<Feature> features, Panel<const double> sample,
+                           Index numbers = domain_numbers) {
   if (features.empty() || sample.cols < 3) return {};
   const Index width = sample.rows;
   const Index fitted = std::min<Index>(sample.cols * 2 / 3, 2048);
-  // Each needs a few points for every dimension, and together they stay small beside the networks.
+  // Each needs a few points for every dimension.
   const Index ellipsoids =
-      std::clamp<Index>(std::min(fitted / (4 * width + 10), 2048 / (width * width)), 1, 12);
+      std::clamp<Index>(std::min(fitted / (4 * width + 10), numbers / (width * width)), 1, 12);
   Random random(1);
   Domain domain{std::move(features),
                 EllipsoidCover(sample.columns(0, fitted)).shapes(ellipsoids, random)};

@@ -30,9 +30,11 @@ class Neighbours {
   Neighbours(const Neighbours&) = delete;
   Neighbours& operator=(const Neighbours&) = delete;
 
-  /// Of the target, as a few wild values do not stretch it.
+  /// Of the target, as a few wild values do not stretch it: a tenth at each end, or two.
   double range() const {
-    return sorted_.empty() ? 0 : 1.5 * (quantile(sorted_, 0.9) - quantile(sorted_, 0.1));
+    if (sorted_.size() < 2) return 0;
+    const double wild = std::clamp(2 / static_cast<double>(sorted_.size() - 1), 0.1, 0.25);
+    return 1.2 * (quantile(sorted_, 1 - wild) - quantile(sorted_, wild)) / (1 - 2 * wild);
   }
 
   bool are_sparse() const {

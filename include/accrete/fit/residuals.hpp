@@ -47,6 +47,9 @@ class Residuals {
 
   const Output& output(Index target) const { return *parts_->outputs()[target]; }
 
+  /// The robust deviation of a target's held-out residuals, in the networks' units.
+  double noise(Index target) const { return yardsticks_[target].noise; }
+
   /// All the usable cells that are not missing, those that were set aside too.
   void for_each(FunctionRef<void(const Residual&)> visit) const {
     for (const Committee& committee : parts_->committees) {
@@ -70,19 +73,20 @@ class Residuals {
   /// What is usual for one target's held-out rows.
   struct Yardstick {
     double bias = 0;
+    double noise = 0;
     double deviation = 0;
     double uncertain_from = 0;
 
     static Yardstick of(const IntervalRule& rule, const Cases& cases) {
-      const double bias =
-          RobustSpread::of(collect(cases, [](const auto& c) { return c.residual; })).centre;
+      const RobustSpread spread =
+          RobustSpread::of(collect(cases, [](const auto& c) { return c.residual; }));
       const auto score = [&](const auto& c) {
-        return (c.residual - bias) / rule.deviation(c.uncertainty);
+        return (c.residual - spread.centre) / rule.deviation(c.uncertainty);
       };
       std::vector<double> ignorance =
           collect(cases, [&](const auto& c) { return rule.ignorance(c.uncertainty); });
       std::sort(ignorance.begin(), ignorance.end());
-      return {bias, RobustSpread::of(collect(cases, score)).deviation,
+      return {spread.centre, spread.deviation, RobustSpread::of(collect(cases, score)).deviation,
               ignorance.empty() ? 0 : quantile(ignorance, 1 - FitTuning::uncertain_share)};
     }
   };

@@ -10,9 +10,11 @@
 #include <vector>
 
 #include "accrete/fit/choose.hpp"
+#include "accrete/fit/compact.hpp"
 #include "accrete/fit/deliver.hpp"
 #include "accrete/fit/glitches.hpp"
 #include "accrete/fit/insight.hpp"
+#include "accrete/fit/open_effects.hpp"
 
 namespace accrete::detail {
 
@@ -30,6 +32,8 @@ struct Round {
   ModelParts parts;
   FitTrace trace = {};
   Findings findings = {};
+  /// For each target, on held-out rows.
+  std::vector<double> losses = {};
 };
 
 /// The doubt at the peaks that this fit missed, and at those that earlier ones did. It may have
@@ -53,25 +57,24 @@ inline std::vector<Gap> gaps_at_summits(const ModelParts& parts, const std::vect
 /// Adds the gaps to the intervals, and to the errors that the summary claims.
 inline void allow_for_gaps(ModelParts& parts, const FitData& data, const Choices& choices,
                            const std::vector<Gap>& at_peaks) {
-  std::vector<Gap> at_levels;
+  std::vector<double>& error = parts.summary.error;
+  std::vector<double> of_peaks(error.size());
+  std::vector<double> of_design(error.size());
+  for (const Gap& gap : at_peaks) of_peaks[gap.target] += gap.mean_square();
   for (Committee& committee : parts.committees) {
-    // An earlier model has had other rows between these levels.
+    // An earlier model has had other rows between these settings.
     if (data.options().start == nullptr) {
-      const std::vector<Gap> own = gaps_between_levels(data, committee);
-      add_gaps(committee, own);
-      at_levels.insert(at_levels.end(), own.begin(), own.end());
+      const std::vector<Gap> at_levels = gaps_between_levels(data, committee);
+      add_gaps(committee, at_levels);
+      for (const Gap& gap : at_levels) of_design[gap.target] += gap.mean_square();
+      const double open = OpenEffects(data, committee, choices.mean_square(committee)).allow_for();
+      for (const Output& output : committee.outputs) of_design[output.target] += open;
     }
     add_gaps(committee, at_peaks);
   }
-  std::vector<double>& error = parts.summary.error;
-  const auto add = [&](const std::vector<Gap>& gaps) {
-    std::vector<double> squares(error.size());
-    for (const Gap& gap : gaps) squares[gap.target] += gap.mean_square();
-    add_to_errors(parts, choices, squares);
-  };
-  add(at_peaks);
+  add_to_errors(parts, choices, of_peaks);
   const std::vector<double> before = error;
-  add(at_levels);
+  add_to_errors(parts, choices, of_design);
   const auto is_alike = [](double a, double b) { return b <= 1.1 * a; };
   if (!std::equal(before.begin(), before.end(), error.begin(), is_alike))
     parts.summary.error_at_levels = before;
@@ -108,6 +111,7 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
   ModelParts& parts = round.parts;
   parts.summary.linear_error = std::move(chooser.linear_errors);
   parts.summary.start_error = std::move(chooser.start_errors);
+  round.losses = chooser.choices.losses();
   parts.summary.stopped_early = supervisor.stopped();
   if (options.trace != nullptr) {
     record_held_out(*options.trace, parts, chooser.choices);
@@ -206,6 +210,10 @@ inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
     carry_over_inputs(parts, *options.start, data.inputs(), data.sample());
   } else {
     study_inputs(parts, data.inputs(), data.sample());
+  }
+  if (options.smallest || parts.weights() > options.max_weights) {
+    Compaction(data, parts, last.losses).run();
+    shrink_domain(parts, data.sample());
   }
   return parts;
 }

@@ -25,6 +25,13 @@ struct CExportOptions {
   double tolerance = 1e-4;
 };
 
+/// What the exported C takes at most on a Cortex-M4 at -Os, without the C library.
+struct FlashBytes {
+  Index predict = 0;
+  /// With the interval and the status too.
+  Index checked = 0;
+};
+
 /// A name that `export_c` accepts, from any text such as a file's stem.
 inline std::string c_name(std::string_view text) {
   const std::string words = detail::c_words(text);
@@ -47,6 +54,9 @@ struct CSizes {
       widest = std::max(widest, features);
       if (parts.has_intervals()) basis = std::max(basis, committee.laplace.rows());
       for (const Network& member : committee.members) add(member.architecture);
+      members = std::max(members, std::ssize(committee.members));
+      has_leverage |= committee.laplace.rows() > 0;
+      has_ramps |= !committee.gaps.ramps.empty();
       if (committee.log_variance) add(committee.log_variance->architecture);
     }
   }
@@ -69,8 +79,9 @@ struct CSizes {
   }
 
   Index inputs, outputs, domain, ellipsoids;
-  Index features = 1, widest = 1, basis = 1, hidden = 1;
-  bool rectifies = false;
+  Index features = 1, widest = 1, basis = 1, hidden = 1, members = 1;
+  /// What a model lacks costs it no code.
+  bool rectifies = false, has_leverage = false, has_ramps = false;
 };
 
 template <class Value>
@@ -109,7 +120,8 @@ inline std::string c_private_sizes(const ModelParts& parts, const CSizes& sizes)
          c_define("PROBES", CSizes::probes) + c_define("LOG_LIMIT", Committee::log_variance_limit) +
          c_define("HAS_CATEGORIES", std::any_of(inputs.begin(), inputs.end(),
                                                 std::mem_fn(&InputColumn::is_category))) +
-         c_define("HAS_SQUAREPLUS", sizes.rectifies);
+         c_define("HAS_SQUAREPLUS", sizes.rectifies) + c_define("HAS_SPREAD", sizes.members > 1) +
+         c_define("HAS_LEVERAGE", sizes.has_leverage) + c_define("HAS_RAMPS", sizes.has_ramps);
 }
 
 /// The curves that the model uses, and their slopes. The others would only cost flash.
@@ -166,16 +178,28 @@ std::string c_mathematics() {
   return text + "  @_PACK_AT(at) = outer * (p / q) + shift;\n}\n";
 }
 
-/// Tables and arrays are counted. The allowances for code and for saved registers cover GCC at -Os
-/// on a Cortex-M4, for a model with every stage. Double is the larger for being done in software.
-inline std::string c_footprint(const CSizes& sizes, Index predict_tables, Index tables,
-                               Index bytes) {
+/// All the tables but the self test's. The allowances for code cover GCC at -Os on a Cortex-M4, for
+/// a model with every stage. Double is the larger for being done in software.
+inline FlashBytes add_tables(CTables& tables, const ModelParts& parts, double level) {
+  const Index bytes = tables.precision().bytes();
+  add_columns(tables, parts.encoding);
+  add_members(tables, parts.committees);
+  add_committees(tables, parts);
+  const Index predict = tables.bytes() + 1100 + 200 * bytes;
+  add_intervals(tables, parts, level);
+  add_domain(tables, parts.domain);
+  return {predict, tables.bytes() + 1800 + 300 * bytes};
+}
+
+/// `rest` counts the tables of the self test.
+inline std::string c_footprint(const CSizes& sizes, FlashBytes flash, Index rest, Index bytes) {
   return "\n/* At most, in bytes, on a Cortex-M4 at -Os, without the C library: for predict "
          "alone,\n"
-         "   and for everything. What is not called is not kept. */\n" +
-         c_define("PREDICT_FLASH", predict_tables + 1100 + 200 * bytes) +
+         "   with interval and check, and for everything. What is not called is not kept. */\n" +
+         c_define("PREDICT_FLASH", flash.predict) +
          c_define("PREDICT_STACK", sizes.predict_stack() * bytes + 160 + 16 * bytes) +
-         c_define("FLASH", tables + 3200 + 500 * bytes) +
+         c_define("CHECKED_FLASH", flash.checked) +
+         c_define("FLASH", flash.checked + rest + 1400 + 200 * bytes) +
          c_define("STACK", sizes.stack() * bytes + 240 + 24 * bytes);
 }
 
@@ -193,6 +217,11 @@ inline constexpr std::string_view c_preamble = R"(
 
 }  // namespace detail
 
+inline FlashBytes flash_bytes(const ModelParts& parts, bool single_precision = true) {
+  detail::CTables tables = detail::CTables::for_counting({single_precision});
+  return detail::add_tables(tables, parts, 0.9);
+}
+
 /// A model as one C99 header, which needs only math.h and no heap. docs/export.md describes it.
 inline std::string export_c(const ModelParts& parts, const CExportOptions& options = {}) {
   using namespace detail;
@@ -202,12 +231,8 @@ inline std::string export_c(const ModelParts& parts, const CExportOptions& optio
   const double error = check_export(parts, precision, options.level, options.tolerance);
 
   CTables tables(precision);
-  add_columns(tables, parts.encoding);
-  add_members(tables, parts.committees);
-  add_committees(tables, parts);
-  const Index predict_tables = tables.bytes();
-  add_intervals(tables, parts, options.level);
-  add_domain(tables, parts.domain);
+  const FlashBytes flash = add_tables(tables, parts, options.level);
+  const Index before_test = tables.bytes();
   add_self_test(tables, parts, options.level, CSizes::probes,
                 precision.single ? std::max(1e-4, 10 * error) : 1e-8);
 
@@ -220,7 +245,7 @@ inline std::string export_c(const ModelParts& parts, const CExportOptions& optio
                    c_define("CLASSIFIES", parts.encoding.classifies()),
                    c_define("HAS_INTERVALS", parts.has_intervals()),
                    c_define("CONFIDENCE", options.level),
-                   c_footprint(sizes, predict_tables, tables.bytes(), precision.bytes()),
+                   c_footprint(sizes, flash, tables.bytes() - before_test, precision.bytes()),
                    c_enumerations(parts.encoding), c_interface);
   source += concat("\n/* Everything below is private. */\n\n", c_private_sizes(parts, sizes),
                    precision.single ? c_mathematics<float>() : c_mathematics<double>(),

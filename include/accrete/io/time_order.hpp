@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "accrete/io/task.hpp"
 
@@ -106,8 +108,13 @@ inline std::optional<TimeOrder> find_persistent_target(const TableTask& task) {
 inline std::optional<Index> find_swept_input(const TableTask& task) {
   constexpr double straight = 0.95;  // the correlation of four even steps is 0.97
   for (const Index c : task.inputs) {
-    const Vector values = task.file.values(c);
-    if (Succession(values).is_sorted()) return c;
+    const Vector cells = task.file.values(c);
+    if (Succession(cells).is_sorted()) return c;
+    std::vector<double> present;
+    std::copy_if(cells.begin(), cells.end(), std::back_inserter(present),
+                 [](double x) { return is_finite(x); });
+    if (present.size() < 2) continue;
+    const Vector values = Vector::Map(present.data(), std::ssize(present));
     const Vector x = values.array() - values.mean();
     const Vector row = Vector::LinSpaced(x.size(), -1, 1);
     if (improves(straight * std::sqrt(dot(x, x) * dot(row, row)), std::abs(dot(x, row)))) return c;

@@ -27,6 +27,11 @@ inline double dot(const double* a, const double* b, Index size) {
 
 inline double dot(const Vector& a, const Vector& b) { return dot(a.data(), b.data(), a.size()); }
 
+/// Summed in a fixed order, which Eigen's own mean is not.
+inline double mean_of(const Vector& values) {
+  return dot(values, Vector::Ones(values.size())) / static_cast<double>(values.size());
+}
+
 /// y += factor·x
 inline void add_scaled(double* y, double factor, const double* x, Index size) {
   using P = Pack<double>;
@@ -88,6 +93,16 @@ inline Matrix product(Panel<const double> a, Panel<const double> b) {
   Buffer<double> result(a.rows, b.cols);
   multiply(result.view(), a, to_buffer(b).view());
   return to_matrix(result.view());
+}
+
+inline Vector means_of_columns(const Matrix& matrix) {
+  Vector sums = Vector::Zero(matrix.cols());
+  for (Index r = 0; r < matrix.rows(); ++r) sums += matrix.row(r).transpose();
+  return sums / static_cast<double>(matrix.rows());
+}
+
+inline Matrix columns_of(const Matrix& matrix, const std::vector<Index>& columns) {
+  return matrix(Eigen::seqN(0, matrix.rows()), columns);
 }
 
 /// a/b, and 0 where b is 0: a zero denominator means no step.

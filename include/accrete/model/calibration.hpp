@@ -142,8 +142,7 @@ inline IntervalRule fit_deviation(const Cases& cases) {
   using Tuning = CalibrationTuning;
   std::vector<double> values = collect(cases, [](const auto& c) { return c.uncertainty.value; });
   std::sort(values.begin(), values.end());
-  const double energy = std::pow(Tuning::least_deviation, 2) +
-                        weighted_mean(cases, [](const auto& c) { return c.residual * c.residual; });
+  const double energy = std::pow(Tuning::least_deviation, 2) + mean_square(cases);
   IntervalRule rule{.knots = {}, .spread_weight = 0.5, .leverage_weight = energy};
   const auto knots =
       std::clamp<std::size_t>(values.size() / Tuning::rows_per_knot, 1, Tuning::most_knots);
@@ -194,6 +193,13 @@ inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1, bo
     for (double& score : scores) score = -score;
   }
   return rule;
+}
+
+/// Where a few rows make up most of the noise, a 90% interval spans less than the 3.29 deviations
+/// of a Gaussian. A variance that is added afterwards must be so many times larger, to span them.
+inline double gaussian_shortfall(const IntervalRule& rule) {
+  const Reach reach = rule.reach(0.9);
+  return std::pow(std::max(1.0, ratio(3.29, reach.above + reach.below)), 2);
 }
 
 /// The smear whose two points have the same mean through the map as all the residuals have, about

@@ -43,6 +43,11 @@ double weighted_rms(const Cases& cases, const Function& f) {
                     cases, [&](const HeldOutCase& c) { return std::pow(ratio(f(c), size), 2); }));
 }
 
+/// Of the residuals, in the networks' units.
+inline double mean_square(const Cases& cases) {
+  return weighted_mean(cases, [](const HeldOutCase& c) { return c.residual * c.residual; });
+}
+
 /// In the user's units.
 inline double rmse(const Output& output, const Cases& cases) {
   return weighted_rms(

@@ -59,7 +59,7 @@ struct OtherErrors {
 /// Those that the summary has. After a fit, the last is that of the model to beat.
 inline std::vector<OtherErrors> other_errors(const FitSummary& fit) {
   std::vector<OtherErrors> all{{"with those set aside", &fit.error_with_set_aside},
-                               {"at the inputs' levels alone", &fit.error_at_levels},
+                               {"at the design's own settings", &fit.error_at_levels},
                                {"the starting model", &fit.start_error},
                                {"linear model", &fit.linear_error}};
   std::erase_if(all, [](const OtherErrors& other) { return other.errors->empty(); });

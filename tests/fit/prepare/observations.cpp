@@ -16,7 +16,7 @@ TEST_CASE("repeats are one observation, and copies say nothing new") {
   const bool copies = GENERATE(true, false);
   const TableOf<double> y =
       copies ? TableOf<double>(random_table(50, 1, 3).replicate(2, 1)) : random_table(100, 1, 3);
-  const detail::Observations observations(Dataset<double>(x, y).source(), true);
+  const detail::Observations observations(Dataset<double>(x, y).source(), huge);
   const std::vector<Index> items = items_of(observations);
   CHECK(observations.count() == 50);
   CHECK(std::equal(items.begin(), items.begin() + 50, items.begin() + 50));
@@ -25,13 +25,13 @@ TEST_CASE("repeats are one observation, and copies say nothing new") {
 
 TEST_CASE("settings that new rows will repeat are not held out whole") {
   const TableOf<double> x = random_table(3, 2, 1).replicate(20, 1);
-  CHECK(detail::Observations(Dataset<double>(x, random_table(60, 1, 2)).source(), true).count() >
+  CHECK(detail::Observations(Dataset<double>(x, random_table(60, 1, 2)).source(), huge).count() >
         50);
 }
 
 TEST_CASE("in a large table exact copies stay together") {
   const TableOf<double> x = random_table(40'000, 2, 1).replicate(2, 1);
-  const std::vector<Index> items = items_of({Dataset<double>(x, x.col(0)).source(), true});
+  const std::vector<Index> items = items_of({Dataset<double>(x, x.col(0)).source(), huge});
   CHECK(std::equal(items.begin(), items.begin() + 40'000, items.begin() + 40'000));
   CHECK(items[0] != items[1]);
 }

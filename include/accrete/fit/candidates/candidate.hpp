@@ -2,7 +2,7 @@
 
 // What every way to fit has in common. A new one derives from `Candidate`, and is offered in
 // fit/choose.hpp. Whatever it is inside, it finishes as a `Committee` of networks. The code that
-// offers it checks that it suits the task and `max_weights`, asks the supervisor whether to
+// offers it checks that it suits the task, asks the supervisor whether to
 // proceed, and says what it must show, as a `Burden`.
 
 #include <algorithm>
@@ -74,12 +74,19 @@ class Candidate {
     return view_.outputs.empty() ? 0 : view_.outputs[output].target;
   }
 
+  /// An output whose value estimates the mean. An earlier model's has its smear already.
+  Output smeared(Index m) const {
+    Output output = view_.outputs[m];
+    if (view_.members.empty()) output.smear = calibrate_smear(output.map, held_out_.outputs[m]);
+    return output;
+  }
+
   const Scores& scores(Index output) {
     if (scores_.empty()) scores_.resize(width());
     if (scores_[output].empty()) {
       scores_[output] = data().classifies()
                             ? score_classes(held_out_)
-                            : score_output(view_.outputs[output], held_out_.outputs[output],
+                            : score_output(smeared(output), held_out_.outputs[output],
                                            data().targets()[target(output)].deviation);
     }
     return scores_[output];
@@ -96,8 +103,7 @@ class Candidate {
     if (data().classifies())
       return held_out_.mean([&](Index p) { return held_out_.log_loss(p, 1); });
     double sum = 0;
-    for (const Cases& cases : held_out_.outputs)
-      sum += weighted_mean(cases, [](const HeldOutCase& c) { return c.residual * c.residual; });
+    for (const Cases& cases : held_out_.outputs) sum += mean_square(cases);
     return sum / static_cast<double>(width());
   }
 

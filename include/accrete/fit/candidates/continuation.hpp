@@ -44,6 +44,34 @@ struct Line {
   }
 };
 
+/// Adds the variance of a line that was fitted to these cases, s²/n + (u − ū)²/(1 + Σ(u − ū)²/s²).
+/// It matters where the rows cover little of the model's range.
+inline void add_doubt_of_line(IntervalRule& rule, const Cases& cases) {
+  const auto value = [](const HeldOutCase& c) { return c.uncertainty.value; };
+  const double rows = effective_count(collect(cases, [](const auto& c) { return c.weight; }));
+  const double centre = weighted_mean(cases, value);
+  const double spread =
+      weighted_mean(cases, [&](const auto& c) { return std::pow(value(c) - centre, 2); });
+  const double noise = mean_square(cases);
+  const double tilt = ratio(noise, noise + rows * spread);
+  // A standardised target lies within 4 deviations, and a parabola needs few knots.
+  constexpr double reach = 4;
+  if (tilt * std::pow(reach + std::abs(centre), 2) < 0.1 * noise) return;
+  IntervalRule wider = rule;
+  wider.knots = {-reach, -reach / 2, 0, reach / 2, reach};
+  wider.knots.insert(wider.knots.end(), rule.knots.begin(), rule.knots.end());
+  if (std::abs(centre) < reach) wider.knots.push_back(centre);
+  for (double& knot : wider.knots) knot = std::round(4 * knot) / 4;  // or they would pile up
+  wider.knots = sorted_distinct(wider.knots);
+  wider.noise.clear();
+  for (const double u : wider.knots) {
+    wider.noise.push_back(std::pow(rule.deviation({u}), 2) +
+                          gaussian_shortfall(rule) *
+                              (ratio(noise, rows) + tilt * std::pow(u - centre, 2)));
+  }
+  rule = std::move(wider);
+}
+
 /// Where a gain and an offset act. Under a logarithm the inner ones are an exponent and a gain.
 enum class Adjustment { none, outer, inner };
 
@@ -99,6 +127,10 @@ class Continuation final : public Candidate {
                   pull_ > 0 ? ", trained further" : "");
   }
 
+  void adapt(IntervalRule& rule, Index output) const override {
+    if (where_ != Adjustment::none) add_doubt_of_line(rule, held_out().outputs[output]);
+  }
+
   Adjustment adjustment() const { return where_; }
 
  private:
@@ -108,7 +140,7 @@ class Continuation final : public Candidate {
     TrainingSet set = sets.without(fold);
     if (const Rows both = with_rehearsal(*data().sample(fold), committee, data()))
       set.plain = cached<float>(data().encoded(both, committee));
-    const Plan plan(data(), sets.features() + sets.outputs(), Architecture::most_weights);
+    const Plan plan(data(), sets.features() + sets.outputs());
     const double allowance =
         plan.work / static_cast<double>((plan.folds + 1) * std::ssize(committee.members)) / 2;
     supervisor_->run(std::ssize(committee.members), [&](Index k) {

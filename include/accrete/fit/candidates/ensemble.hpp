@@ -48,11 +48,9 @@ class Ensemble final : public Candidate {
   void adapt(IntervalRule& rule, Index output) const override {
     const Cases& cases = held_out().outputs[output];
     const double spread = weighted_mean(cases, [](const auto& c) { return c.uncertainty.spread; });
-    const double error =
-        weighted_mean(cases, [](const auto& c) { return c.residual * c.residual; });
     const double gain =
         1 / static_cast<double>(plan_.members_per_fold) - 1 / static_cast<double>(members_.size());
-    rule.widen(std::sqrt(std::max(0.5, 1 - (gain + 0.2) * ratio(spread, error))));
+    rule.widen(std::sqrt(std::max(0.5, 1 - (gain + 0.2) * ratio(spread, mean_square(cases)))));
     if (first_spreads_[output] > 0 && final_spreads_[output] > 0)
       rule.spread_weight *= std::clamp(first_spreads_[output] / final_spreads_[output], 0.25, 4.0);
   }

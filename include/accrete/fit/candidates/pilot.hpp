@@ -82,7 +82,7 @@ class Pilots {
   Pilot make_pilot(Committee view) const {
     const Index rows = std::min(data_->rows(), FitTuning::pilot_rows);
     auto sets = std::make_shared<TrainingSets>(*data_, std::move(view), rows);
-    const Plan plan(*data_, sets->features() + sets->outputs(), Architecture::most_weights);
+    const Plan plan(*data_, sets->features() + sets->outputs());
     // On the wrong scale a long tail would pass for glitches, so that is worth more work to find.
     const double allowance = data_->may_have_glitches() ? plan.work / 2 : plan.allowance();
     const auto& [lower, upper] = FitTuning::sizes[0];

@@ -40,7 +40,8 @@ struct Plan {
   double trials = 0;       ///< what the search costs, in members
 
   /// `columns` counts the features and the outputs.
-  Plan(const FitData& data, Index columns, Index max_weights) : folds(folds_to_validate(data)) {
+  Plan(const FitData& data, Index columns, Index max_weights = FitTuning::most_weights)
+      : folds(folds_to_validate(data)) {
     const Effort effort = data.options().effort;
     const FitTuning::Budget& budget = budget_for(effort);
     const auto rows = static_cast<double>(data.rows());

@@ -42,9 +42,8 @@ inline double student_scale(const Cases& cases) {
 /// Scores a target's residuals as Student's t on the output's own scale. The density is carried to
 /// the user's units by the map's slope, so that scales compare fairly. That is taken across the
 /// width of the noise, since a root has none at 0.
-inline Scores score_output(Output output, const Cases& cases, double deviation) {
+inline Scores score_output(const Output& output, const Cases& cases, double deviation) {
   const double nu = FitTuning::freedom(static_cast<double>(cases.size()));
-  output.smear = calibrate_smear(output.map, cases);
   const double scale = student_scale(cases) + FitTuning::exact * FitTuning::exact;
   const double unit = deviation > 0 ? deviation : 1;
   const bool straight = output.map.curve == Curve::identity;

@@ -27,10 +27,8 @@ inline Components principal_components(Matrix values, Index most, double toleran
   Index count = 0;
   Vector score(values.cols());
   for (; count < most; ++count) {
-    Vector energies = Vector::Zero(values.cols());
-    for (Index m = 0; m < values.rows(); ++m) energies += values.row(m).cwiseAbs2().transpose();
-    const double left =
-        dot(energies, Vector::Ones(energies.size())) / static_cast<double>(values.size());
+    const Vector energies = means_of_columns(values.cwiseAbs2());
+    const double left = mean_of(energies);
     if (left == 0 || (count > 0 && left <= tolerance)) break;
     Vector direction =
         values.col(std::max_element(energies.begin(), energies.end()) - energies.begin());

@@ -11,9 +11,10 @@
 #include <vector>
 
 #include "accrete/core/readable.hpp"
-#include "accrete/fit/kriging/made_up_rows.hpp"
 #include "accrete/fit/kriging/process_fit.hpp"
-#include "accrete/fit/kriging/teach.hpp"
+#include "accrete/fit/teaching/made_up_rows.hpp"
+#include "accrete/fit/teaching/teach.hpp"
+#include "accrete/fit/teaching/teacher.hpp"
 
 namespace accrete::detail {
 
@@ -28,18 +29,6 @@ inline double blend_share(const Cases& own, const std::vector<double>& other) {
   return is_finite(share) ? std::clamp(share, 0.0, 1.0) : 0;
 }
 
-/// The network whose outputs are mixᵀ times those of this one, plus the shifts.
-inline Network with_mixed_outputs(const Network& network, const Matrix& mix, const Vector& shifts) {
-  const Architecture& old = network.architecture;
-  Network mixed{{old.inputs(), old.topology(), mix.cols(), old.activation()}, network.weights};
-  mixed.weights.conservativeResize(mixed.architecture.size());
-  const Layer& output = mixed.architecture.output();
-  copy(panel(product(panel(mix).transposed(), old.output().of(network.weights.data()))),
-       output.of(mixed.weights.data()));
-  for (Index m = 0; m < mix.cols(); ++m) output.threshold(mixed.weights.data(), m) += shifts[m];
-  return mixed;
-}
-
 class Kriging final : public Candidate {
  public:
   /// Networks that have predicted every fold of a lone target, and which output of theirs it is.
@@ -49,13 +38,11 @@ class Kriging final : public Candidate {
   };
 
   /// The view is of one target, or of a field of many.
-  Kriging(const FitData& data, Committee view, Partner partner, Index most_weights,
-          Supervisor& supervisor)
+  Kriging(const FitData& data, Committee view, Partner partner, Supervisor& supervisor)
       : Candidate(data, std::move(view)),
         runs_(data, this->view()),
         fit_(runs_, supervisor),
-        partner_(std::move(partner)),
-        most_weights_(most_weights) {
+        partner_(std::move(partner)) {
     if (fit_.components() == 0) return;
     find_cases();
     // Its lengths have seen the held-out rows, which flatters it by about a nat for each.
@@ -139,44 +126,31 @@ class Kriging final : public Candidate {
   }
 
   void add_partner(Panel<const double> raw, Matrix& values) const {
-    const RoundedCommittee<double> rounded(partner_.networks->finished());
-    CommitteePass<double> pass(rounded, data().encoding(), raw.cols);
-    pass.predict(raw);
+    const Matrix theirs = assessed(partner_.networks->finished(), data().encoding(), raw).values;
     for (Index p = 0; p < raw.cols; ++p)
-      values(0, p) = std::lerp(values(0, p), restated(pass.mean()(partner_.output, p)), share_);
+      values(0, p) = std::lerp(values(0, p), restated(theirs(partner_.output, p)), share_);
   }
 
   Committee finish() override {
     const FitOptions& options = data().options();
-    const Buffer<double> real = read_all<double>(*data().sample());
     Random random(options.seed);
-    const Index inputs = data().sample()->inputs();
-    const Buffer<double> raw = made_up_rows(data().encoding(), view().features,
-                                            real.view().slice(real.rows() - inputs, inputs),
-                                            FitTuning::lesson_rows, random);
+    const Buffer<double> raw =
+        made_up_rows(data().encoding(), view().features, raw_inputs(*data().sample()).view(),
+                     FitTuning::lesson_rows, random);
     const Buffer<double> features = encoded(view().features, data().encoding(), raw.view());
     auto [values, variances] = fit_.predict(features.view());
     if (share_ > 0) add_partner(raw.view(), values);
 
     const double error = loss() * static_cast<double>(width());
-    const Vector& usual = fit_.held_out().variance;
-    const double typical =
-        dot(usual, Vector::Ones(usual.size())) / static_cast<double>(usual.size());
+    const double typical = mean_of(fit_.held_out().variance);
     const auto [rows, weights] = rows_worth_teaching(variances, typical, random);
-    const auto all = [](const Matrix& m) { return Eigen::seqN(0, m.rows()); };
-    const Matrix asked = to_matrix(features.view());
-    const Matrix x = asked(all(asked), rows);
-    const Matrix y = values(all(values), rows);
+    const Matrix x = columns_of(to_matrix(features.view()), rows);
+    const Matrix y = columns_of(values, rows);
     const auto components = static_cast<double>(fit_.components());
-    const double effort = options.effort == Effort::quick      ? 0.1
-                          : options.effort == Effort::thorough ? 4
-                                                               : 1;
-    Syllabus syllabus{.topologies = pupil_sizes(),
-                      .goal = std::max(FitTuning::pupil_share * error / components, 1e-14),
-                      .work = effort * FitTuning::pupil_work * std::sqrt(components),
-                      .most_weights = most_weights_ / 2 / width() * fit_.components(),
-                      .seed = options.seed,
-                      .threads = options.threads};
+    Syllabus syllabus = Syllabus::of(options);
+    syllabus.topologies = pupil_sizes();
+    syllabus.goal = std::max(FitTuning::pupil_share * error / components, 1e-14);
+    syllabus.work *= std::sqrt(components);
     const Pupil pupil = *teach({panel(x), panel(y), weights.data()}, syllabus);
     pupil_ = "one network of " + accrete::describe(pupil.network.architecture);
     pupil_error_ = pupil.error * components / static_cast<double>(width());
@@ -184,18 +158,10 @@ class Kriging final : public Candidate {
     Committee committee = view();
     committee.members = {
         with_mixed_outputs(pupil.network, fit_.directions(), Vector::Zero(width()))};
-    // To within 20% of the deviation, from a tenth of the usual one to thirty times that
-    const Matrix logs =
-        (variances(rows).array() + typical / 100).min(1000 * typical).log().transpose();
-    const Vector even = Vector::Ones(x.cols());
-    syllabus = {{{{6}, false}, {{16, 8}, false}}, 0.16,         effort * FitTuning::pupil_work / 10,
-                most_weights_ / 2 / width(),      options.seed, options.threads};
-    if (const auto doubt = teach({panel(x), panel(logs), even.data()}, syllabus)) {
-      // What it misses of the logarithm raises the variance that it stands for.
-      committee.log_variance = with_mixed_outputs(
-          doubt->network, Matrix::Ones(1, width()),
-          fit_.variance_shares().array().log() + std::min(doubt->error, 1.0) / 2);
-    }
+    const Matrix doubts = product(panel(fit_.variance_shares().data(), width(), 1),
+                                  panel(Matrix(variances(rows).transpose())));
+    committee.log_variance = teach_variances(
+        panel(x), doubts, typical * mean_of(fit_.variance_shares()), Syllabus::of(options));
     return committee;
   }
 
@@ -209,7 +175,6 @@ class Kriging final : public Candidate {
   Runs runs_;
   ProcessFit fit_;
   Partner partner_;
-  Index most_weights_;
   double share_ = 0;  ///< the partner's
   std::vector<Cases> cases_;
   std::string pupil_;

@@ -136,7 +136,7 @@ class ProcessFit {
       if (!all_finite(mean) || (k > 0 && dot(y - mean, y - mean) > 0.8 * dot(y, y))) break;
       held_out_.scores.row(k) = mean;
       held_out_.variance += variance;
-      shares.push_back(dot(variance, Vector::Ones(variance.size())));
+      shares.push_back(mean_of(variance));
       processes_.push_back(std::move(process));
     }
     directions_ = all.directions.topRows(components());

@@ -17,6 +17,12 @@
 
 namespace accrete::detail {
 
+/// The inputs of some raw rows, a pattern per column.
+inline Buffer<double> raw_inputs(const RowSource& rows) {
+  const Buffer<double> fields = read_all<double>(rows);
+  return to_buffer(fields.view().slice(rows.outputs() + 1, rows.inputs()));
+}
+
 /// All rows that it gives are raw, with importances for weights, and hold only usable ones.
 class FitData {
  public:
@@ -32,11 +38,8 @@ class FitData {
     });
     survey();
     prepare({});
-    const bool continuous = std::any_of(
-        inputs_.begin(), inputs_.end(),
-        [](const InputFacts& input) { return input.scales && input.levels.size() != 2; });
     Committee plain{features(InputScale::tamed), outputs(all_targets(), Curve::identity)};
-    const Observations observations(encoded(select(prepared_, everything), plain), continuous);
+    const Observations observations(encoded(select(prepared_, everything), plain), settings());
     independent_share_ = observations.independent_share();
     folds_.emplace(team(), usable_, observations, options, blocks);
     sample_blocks_ = sample_labels([&](Index row) { return folds_->block(row); });
@@ -131,6 +134,18 @@ class FitData {
   static std::vector<double> values_of(const RowSource& labels) {
     const Buffer<double> all = read_all<double>(labels);
     return {all.view()[0], all.view()[0] + all.cols()};
+  }
+
+  /// The combinations that categories and flags allow; `huge` if there are other numbers.
+  double settings() const {
+    double count = 1;
+    for (const InputFacts& input : inputs_) {
+      if (input.scales && input.levels.size() != 2) return huge;
+      const std::size_t values =
+          input.scales ? 2 : std::max<std::size_t>(input.column.levels.size(), 1);
+      count = std::min(count * static_cast<double>(values), 1e18);
+    }
+    return count;
   }
 
   Index sample_rows() const {

@@ -77,10 +77,12 @@ inline std::vector<Index> find_leaders(const Matrix& points, std::vector<Index> 
 
 /// Numbers the observations. Rows with the same inputs, or nearly, are one. That is so unless new
 /// rows are bound to repeat those inputs too; then only copies, which agree in their targets, are.
+/// And in a truth table, whose few settings each occur many times, every row stands alone.
 class Observations {
  public:
-  /// `encoded` are the usable rows, standardised. If no input is `continuous`, all new rows repeat.
-  Observations(Rows encoded, bool continuous) : rows_(std::move(encoded)) {
+  /// `encoded` are the usable rows, standardised. The inputs can take so many `settings`, which
+  /// is `huge` if one of them is continuous.
+  Observations(Rows encoded, double settings) : rows_(std::move(encoded)) {
     if (rows_->all_rows() > most_compared) return;
     const Buffer<double> fields = read_team(*rows_);
     const Matrix inputs = sketch(fields.view().slice(rows_->outputs() + 1, rows_->inputs()));
@@ -94,8 +96,12 @@ class Observations {
     items_ = sites;
     Index distinct = 0;
     for (const std::vector<Index>& rows : visitors) {
-      const std::vector<Index> originals = find_leaders(targets, rows, FitTuning::copy_distance);
-      const bool recurs = !continuous || 2 * FitTuning::blocks * std::ssize(rows) > count;
+      const bool is_common = 2 * FitTuning::blocks * std::ssize(rows) > count;
+      const bool recurs = is_common || settings < huge;
+      const bool is_entry = std::ssize(rows) >= FitTuning::natural_copies &&
+                            2 * settings <= static_cast<double>(count);
+      const std::vector<Index> originals =
+          is_entry ? rows : find_leaders(targets, rows, FitTuning::copy_distance);
       for (std::size_t k = 0; k < rows.size(); ++k) {
         distinct += originals[k] == rows[k];
         if (recurs) items_[rows[k]] = originals[k];

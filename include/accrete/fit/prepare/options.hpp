@@ -90,7 +90,7 @@ struct FitOptions {
   int threads = 0;
   /// When it runs out, the best model so far is finished off and returned.
   double max_seconds = huge;
-  /// For all the model's networks together. The default is as many as a model file is sure to hold.
+  /// For all the model's networks together. A model with more teaches one that has no more.
   Index max_weights = 6'000'000;
   /// Carry on from this model, in place of a search: it is kept, adjusted or trained further.
   const ModelParts* start = nullptr;
@@ -99,6 +99,8 @@ struct FitOptions {
   FitTrace* trace = nullptr;
   /// Train on every value, even those that the other rows contradict.
   bool keep_all = false;
+  /// Deliver the smallest single network that is nearly as good.
+  bool smallest = false;
 };
 
 namespace detail {
@@ -129,6 +131,9 @@ inline void check(const FitOptions& options, const RowSource& raw) {
                 std::ssize(encoding.targets) == raw.outputs() &&
                 encoding.classifies() == options.classes,
             "the model to start from has other columns, or another task, than the data");
+    require(!options.smallest,
+            "a model that is carried on from keeps its size, so it cannot be made the smallest; "
+            "start from a small one");
     require(options.start->weights() <= options.max_weights, "the model to start from has ",
             options.start->weights(), " weights, above max_weights");
   }

@@ -51,6 +51,8 @@ struct FitTuning {
   static constexpr double repeat_distance = 0.2;
   /// Deviations of a target, within which a repeat is a copy and says nothing new.
   static constexpr double copy_distance = 0.01;
+  /// Files get doubled by accident. So many equal rows are a setting that always gives that value.
+  static constexpr Index natural_copies = 5;
 
   // The rule
 
@@ -63,7 +65,7 @@ struct FitTuning {
   /// Standard errors of gain that it takes to claim something new: that inputs matter, that a
   /// scale or an earlier model should change. Noise passes this about once in fifty times.
   static constexpr double strong_evidence = 2;
-  /// The same for classes, in nats over all the rows: log 50.
+  /// The same for classes, in nats over all the rows: log 50, for those same odds.
   static constexpr double strong_nats = 3.9;
   /// Up to so many rows it also takes that to leave a plane. Tuned.
   static constexpr Index handful = 12;
@@ -110,6 +112,8 @@ struct FitTuning {
   static constexpr double usual_breadth = 40;
   /// Weights for each feature and output that a member needs to be of use.
   static constexpr Index modest_weights = 30;
+  /// Of all the committees together: as many as a model file is sure to hold.
+  static constexpr Index most_weights = 6'000'000;
   /// The mean of more members gains under 1%.
   static constexpr Index most_members = 20;
   /// A member's share of its steps again, on all the rows, once it has been validated. Tuned.
@@ -159,6 +163,13 @@ struct FitTuning {
   /// For each size of pupil. Tuned.
   static constexpr double pupil_work = 1e8;
 
+  // Small models
+
+  /// A small model's pupil may add this share to the held-out loss: 4% of the RMSE.
+  static constexpr double small_share = 0.08;
+  /// Of the fit's own work, for each size of pupil. Tuned.
+  static constexpr double compaction_work = 0.3;
+
   // Glitches and peaks
 
   /// Deviations that a target's range must span to hint at glitches. 4,000 Gaussian values
@@ -189,6 +200,14 @@ struct FitTuning {
   static constexpr double towering = 2;
   /// Beyond so many ranges of the other values, even a row without neighbours is a slip.
   static constexpr double slip_ranges = 3;
+  /// A sensor has stuck if it gives one value so many times in a row. Shorter repeats must be under
+  /// the first share of the rows, which makes that a chance of one in 160,000; and such runs under
+  /// the second, or they are the target's nature.
+  static constexpr double frozen_rows = 5;
+  static constexpr double frozen_repeats = 0.05;
+  static constexpr double frozen_share = 0.4;
+  /// Of the target's deviation. Smaller errors may be the model's own, around an exact plateau.
+  static constexpr double frozen_noise = 0.003;
   /// How often scattered glitches may pass for a peak.
   static constexpr double false_peaks = 0.02;
 };

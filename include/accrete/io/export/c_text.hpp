@@ -110,12 +110,20 @@ class CTables {
  public:
   explicit CTables(ExportPrecision precision) : precision_(precision) {}
 
+  /// It writes no numbers, which would take long for a large model.
+  static CTables for_counting(ExportPrecision precision) {
+    CTables tables(precision);
+    tables.writes_ = false;
+    return tables;
+  }
+
   ExportPrecision precision() const { return precision_; }
   const std::string& text() const { return text_; }
   Index bytes() const { return bytes_; }
 
   std::string real(double value) {
     bytes_ += precision_.bytes();
+    if (!writes_) return {};
     if (is_nan(value)) return "NAN";
     const double nearest = precision_.nearest(value);
     return nearest == 0 ? "0" : c_literal(nearest, precision_.single);
@@ -166,6 +174,7 @@ class CTables {
   ExportPrecision precision_;
   std::string text_;
   Index bytes_ = 0;
+  bool writes_ = true;
 };
 
 }  // namespace accrete::detail

@@ -43,14 +43,14 @@ static inline void $_interval(const $_real *x, $_real *value, $_real *low, $_rea
     for (int k = 0; k < c->members; ++k) {
       const $_member *net = &$_members[c->first_member + k];
       const $_top top = $_forward(net, features, hidden, c->outputs, y);
-      if (k == 0) leverage = $_leverage(doubt, net->bypass, features, top.units);
+      if (@_HAS_LEVERAGE && k == 0) leverage = $_leverage(doubt, net->bypass, features, top.units);
       for (int m = 0; m < c->outputs; ++m) { /* Welford's update of the squares about the mean */
-        const $_real surprise = k > 0 ? y[m] - sums[m] / ($_real)k : 0;
-        squares[m] += surprise * surprise * ($_real)k / ($_real)(k + 1);
+        const $_real surprise = @_HAS_SPREAD && k > 0 ? y[m] - sums[m] / ($_real)k : 0;
+        if (@_HAS_SPREAD) squares[m] += surprise * surprise * ($_real)k / ($_real)(k + 1);
         sums[m] += y[m];
       }
     }
-    for (int j = 0; j < doubt->ramp_count; ++j) {
+    for (int j = 0; @_HAS_RAMPS && j < doubt->ramp_count; ++j) {
       const $_real r = $_feature_at(&doubt->ramps[j], x), bump = 4 * r * (1 - r);
       for (int m = 0; m < c->outputs; ++m)
         gaps[m] += bump * bump * doubt->variances[m * doubt->ramp_count + j];

@@ -21,18 +21,23 @@ inline double from_marginal(const InputColumn& column, const std::vector<double>
   return std::lerp(low, high, position - std::floor(position));
 }
 
-/// For each run, a column of `features`, the eight that are nearest.
+/// For each run, a column of `features`, the eight that are nearest. Many runs are searched in even
+/// parts, each a fair sample.
 inline std::vector<std::vector<Index>> nearest_runs(Panel<const double> features) {
-  const Matrix points = to_matrix(features.transposed());
+  const Index parts = ceil_div(features.cols, Index{1024});
   std::vector<std::vector<Index>> nearest;
-  std::vector<double> closeness(points.rows());
-  Vector step(points.cols());
-  for (Index a = 0; a < points.rows(); ++a) {
-    for (Index b = 0; b < points.rows(); ++b) {
-      step = (points.row(a) - points.row(b)).transpose();
-      closeness[b] = a == b ? -huge : -dot(step, step);
+  for (Index part = 0; part < parts; ++part) {
+    const Index first = part * features.cols / parts;
+    const Panel<const double> some =
+        features.columns(first, (part + 1) * features.cols / parts - first);
+    const Matrix gram = product(some.transposed(), some);
+    const Vector squares = gram.diagonal();
+    std::vector<double> closeness(some.cols);
+    for (Index a = 0; a < some.cols; ++a) {
+      for (Index b = 0; b < some.cols; ++b)
+        closeness[b] = a == b ? -huge : 2 * gram(a, b) - squares[b];
+      for (Index& b : nearest.emplace_back(largest(closeness, 8))) b += first;
     }
-    nearest.push_back(largest(closeness, 8));
   }
   return nearest;
 }
