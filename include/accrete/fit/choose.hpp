@@ -38,6 +38,8 @@ class Chooser {
   }
 
   Choices choices;
+  /// The linear model of all the inputs, unless the fit carries on from an earlier one.
+  std::shared_ptr<Candidate> plane;
   /// For each target, the held-out errors that the summary compares with; one of them is empty.
   std::vector<double> linear_errors;
   std::vector<double> start_errors;
@@ -73,7 +75,7 @@ class Chooser {
     const char* mean =
         data().classifies() ? "the classes' shares; no input helps" : "the mean; no input helps";
     choices.offer(linear({{Feature::nothing()}, outputs}, mean), {}, true);
-    const auto plane = linear({data().features(InputScale::whole), outputs}, "linear");
+    plane = linear({data().features(InputScale::whole), outputs}, "linear");
     // Among a handful of rows, something that bends would often do better by chance.
     choices.offer(plane, {}, data().rows() <= FitTuning::handful);
     for (Index m = 0; m < plane->width(); ++m)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -51,6 +52,33 @@ struct Findings {
   std::vector<double> set_aside_square = {};
   std::vector<double> set_aside_share = {};
 };
+
+/// Among few rows a gross glitch bends a fit so far that it hides in the errors that it causes. So a
+/// row that is far out, and holds much of the held-out squared error, is tried by a fit without it.
+/// If it has left nothing but the mean, the `plane` shows it best.
+inline std::vector<SetAside> dominant_cells(const FitData& data, const Choices& choices, const Candidate& plane) {
+  if (data.rows() < FitTuning::blocks || data.rows() > FitTuning::hiding_rows) return {};
+  std::vector<double> rows;
+  for (Index fold = 0; fold < choices.folds(); ++fold) {
+    const std::vector<double> numbers = data.held_out_numbers(fold);
+    rows.insert(rows.end(), numbers.begin(), numbers.end());
+  }
+  std::vector<SetAside> cells;
+  for (const Index m : data.all_targets()) {
+    const Choice& choice = choices.by_target()[m];
+    const bool is_mean = choice.candidate->view().features == std::vector{Feature::nothing()};
+    const Cases& cases = is_mean ? plane.held_out().outputs[m] : choice.cases();
+    const auto energy = [](const HeldOutCase& c) { return c.weight * c.residual * c.residual; };
+    const std::vector<double> energies = collect(cases, energy);
+    const double total = std::accumulate(energies.begin(), energies.end(), 0.0);
+    for (std::size_t p = 0; p < cases.size() && data.targets()[m].mode_share < 0.5; ++p) {
+      if (std::abs(cases[p].residual) >= FitTuning::least_peak && energy(cases[p]) > FitTuning::dominant_share * total)
+        cells.push_back({static_cast<Index>(rows[p]), m});
+    }
+  }
+  std::sort(cells.begin(), cells.end(), comes_before);
+  return cells;
+}
 
 class GlitchSearch {
  public:

@@ -34,8 +34,8 @@ inline Matrix quadratic_terms(const Matrix& factors) {
 }
 
 /// How large each term may be, given the `sizes` that the rows suggest. Any square may hold all the
-/// curvature that was seen. Interactions are about a quarter of the effects of their two factors
-/// (Li, Sudarsanam and Frey 2006). The factors themselves are free.
+/// curvature that was seen. Interactions are about a sixth of the effects of their two factors
+/// (after Li, Sudarsanam and Frey 2006). The factors themselves are free.
 inline Vector term_priors(const Vector& sizes, Index count) {
   const Vector squares = sizes.segment(count, count);
   const Vector effects = sizes.head(count).cwiseAbs2() + squares.cwiseAbs2();
@@ -43,7 +43,7 @@ inline Vector term_priors(const Vector& sizes, Index count) {
   priors.segment(count, count).setConstant(std::sqrt(dot(squares, squares)));
   for (Index i = 0, row = 2 * count; i < count; ++i) {
     for (Index j = 0; j < i; ++j, ++row)
-      priors[row] = std::max(sizes[row], std::sqrt(effects[i] + effects[j]) / 4);
+      priors[row] = std::max(sizes[row], std::sqrt(effects[i] + effects[j]) / 6);
   }
   return priors;
 }
@@ -114,10 +114,7 @@ class OpenEffects {
   Matrix plain_terms_at(Panel<const double> raw) const {
     Matrix u = to_matrix(encoded(factors_, data_->encoding(), raw).view());
     for (Index f = 0; f < u.rows(); ++f) {
-      const InputColumn& column = data_->encoding().inputs[factors_[f].input];
-      const double low = factors_[f].map(column.low);
-      const double high = factors_[f].map(column.high);
-      u.row(f) = (2 * u.row(f).array() - low - high) / (high - low);
+      u.row(f) = (2 * u.row(f).array() - lows_[f] - highs_[f]) / (highs_[f] - lows_[f]);
     }
     return quadratic_terms(u);
   }
@@ -125,12 +122,18 @@ class OpenEffects {
     return plain_terms_at(raw).array().colwise() * priors_.array();
   }
 
-  /// From the smallest quadratic through the committee's values at the runs.
+  /// From the flattest quadratic through the committee's values at the runs.
   void find_priors(Panel<const double> real) {
-    const Matrix terms = plain_terms_at(real);
+    const Matrix settings = to_matrix(encoded(factors_, data_->encoding(), real).view());
+    lows_ = settings.rowwise().minCoeff();
+    highs_ = settings.rowwise().maxCoeff();
+    Matrix terms = plain_terms_at(real);
+    const Index second_order = terms.rows() - settings.rows();
+    terms.bottomRows(second_order) *= hierarchy;
     const Matrix values = assessed(*committee_, data_->encoding(), real).values;
     quadratic_ = Ridge(panel(terms), panel(values), std::vector<double>(real.cols, 1), 1)
-                     .weights(std::vector<double>(values.rows(), 1e-3));
+                     .weights(std::vector<double>(values.rows(), 1e-6));
+    quadratic_.middleCols(settings.rows(), second_order) *= hierarchy;
     const Vector sizes =
         means_of_columns(quadratic_.leftCols(terms.rows()).cwiseAbs2()).cwiseSqrt();
     priors_ = term_priors(sizes, std::ssize(factors_));
@@ -180,6 +183,8 @@ class OpenEffects {
   static constexpr Index most_factors = 16;
   static constexpr Index most_runs = 2048;
   static constexpr Index lesson_rows = 3000;
+  /// Where a second-order term is confounded with a factor, the factor gets nearly all the credit.
+  static constexpr double hierarchy = 0.1;
   /// The noise variance with which the quadratic is seen. Real noise is in the held-out errors.
   static constexpr double resolution = 1e-6;
 
@@ -188,6 +193,7 @@ class OpenEffects {
   std::vector<Feature> factors_;
   double noise_;
   Matrix quadratic_;  ///< for each output a row: a weight for each term, then a constant
+  Vector lows_, highs_;  ///< of the factors
   Vector priors_;
 };
 

@@ -20,7 +20,7 @@ struct Residual {
   double residual = 0;   ///< in the networks' units
   double score = 0;      ///< in robust deviations
   double weight = 0;
-  /// The model knows less about this row than about most.
+  /// The model knows less about this row than about most, and that could explain its residual.
   bool uncertain = false;
   /// The model was fitted without it.
   bool set_aside = false;
@@ -74,6 +74,7 @@ class Residuals {
   struct Yardstick {
     double bias = 0;
     double noise = 0;
+    double weight = 0;
     double deviation = 0;
     double uncertain_from = 0;
 
@@ -86,7 +87,7 @@ class Residuals {
       std::vector<double> ignorance =
           collect(cases, [&](const auto& c) { return rule.ignorance(c.uncertainty); });
       std::sort(ignorance.begin(), ignorance.end());
-      return {spread.centre, spread.deviation, RobustSpread::of(collect(cases, score)).deviation,
+      return {spread.centre, spread.deviation, weighted_mean(cases, [](const auto& c) { return c.weight; }), RobustSpread::of(collect(cases, score)).deviation,
               ignorance.empty() ? 0 : quantile(ignorance, 1 - FitTuning::uncertain_share)};
     }
   };
@@ -98,14 +99,17 @@ class Residuals {
     const double variance = std::pow(output.interval.deviation({cell.uncertainty.value}), 2) +
                             std::min(ignorance, usual.uncertain_from);
     const double unit = std::max(usual.deviation * std::sqrt(variance), least_unit);
+    // A small weight may say that the row is rough, so it allows a larger residual.
+    const double weight = data_->weights().importance(cell.weight, cell.actual);
+    const double precision = std::min(1.0, ratio(weight, usual.weight));
     return {.row = row,
             .target = output.target,
             .actual = cell.actual,
             .predicted = output.value(cell.uncertainty.value),
             .residual = cell.residual - usual.bias,
-            .score = (cell.residual - usual.bias) / unit,
-            .weight = data_->weights().importance(cell.weight, cell.actual),
-            .uncertain = ignorance > usual.uncertain_from};
+            .score = (cell.residual - usual.bias) * std::sqrt(precision) / unit,
+            .weight = weight,
+            .uncertain = ignorance > usual.uncertain_from && std::abs(cell.residual) < FitTuning::overwhelming * output.interval.deviation(cell.uncertainty)};
   }
 
   /// Of a target's deviation. Less is rounding, in the file or in the fit, and no glitch.

@@ -120,6 +120,11 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
   if (!data.classifies()) {
     const Residuals residuals(data, parts, chooser.choices);
     round.findings = GlitchSearch(data, residuals, revisions.set_aside, revisions.summits).run();
+    Findings& found = round.findings;
+    if (revisions.empty() && chooser.plane && !found.call_for_refit && found.summits.empty()) {
+      found.glitches = dominant_cells(data, chooser.choices, *chooser.plane);
+      found.call_for_refit = !found.glitches.empty();
+    }
     std::vector<Gap> at_peaks = gaps_at_summits(parts, round.findings.summits, revisions.summits);
     at_peaks.insert(at_peaks.end(), revisions.edges.begin(), revisions.edges.end());
     allow_for_gaps(parts, data, chooser.choices, at_peaks);
@@ -205,6 +210,8 @@ inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
   parts.summary.validation = data.folds().in_time()   ? "as the latest in time"
                              : data.folds().grouped() ? "in whole groups"
                                                       : "at random";
+  if (raw->team().any((!options.weights.empty() && data.weights().power == 0) || !options.class_weights.empty()))
+    parts.summary.validation += ", and weighted";
   narrow_ranges_to_scales(parts, data);
   if (options.start != nullptr) {
     carry_over_inputs(parts, *options.start, data.inputs(), data.sample());

@@ -154,6 +154,10 @@ inline IntervalRule fit_deviation(const Cases& cases) {
   }
   rule.noise.assign(rule.knots.size(), energy / 2);
   for (int round = 0; round < Tuning::rounds; ++round) refine_variances(rule, cases);
+  // If the model was unsure of every held-out row, nothing shows how well it does where it is sure.
+  const std::vector<double> ignorance = collect(cases, [&](const auto& c) { return rule.ignorance(c.uncertainty); });
+  const double least = *std::min_element(ignorance.begin(), ignorance.end());
+  for (double& noise : rule.noise) noise = std::max(noise, least);
   return rule;
 }
 

@@ -39,7 +39,10 @@ class FitData {
     survey();
     prepare({});
     Committee plain{features(InputScale::tamed), outputs(all_targets(), Curve::identity)};
-    const Observations observations(encoded(select(prepared_, everything), plain), settings());
+    const bool discrete = std::all_of(targets_.begin(), targets_.end(), [&](const TargetFacts& t) {
+      return t.mode_share >= 2 / settings();  // one value is shared by several settings
+    });
+    const Observations observations(encoded(select(prepared_, everything), plain), settings(), discrete);
     independent_share_ = observations.independent_share();
     folds_.emplace(team(), usable_, observations, options, blocks);
     sample_blocks_ = sample_labels([&](Index row) { return folds_->block(row); });

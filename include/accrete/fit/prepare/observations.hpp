@@ -81,8 +81,8 @@ inline std::vector<Index> find_leaders(const Matrix& points, std::vector<Index> 
 class Observations {
  public:
   /// `encoded` are the usable rows, standardised. The inputs can take so many `settings`, which
-  /// is `huge` if one of them is continuous.
-  Observations(Rows encoded, double settings) : rows_(std::move(encoded)) {
+  /// is `huge` if one of them is continuous. `discrete` targets agree without being copies.
+  Observations(Rows encoded, double settings, bool discrete = false) : rows_(std::move(encoded)) {
     if (rows_->all_rows() > most_compared) return;
     const Buffer<double> fields = read_team(*rows_);
     const Matrix inputs = sketch(fields.view().slice(rows_->outputs() + 1, rows_->inputs()));
@@ -98,7 +98,7 @@ class Observations {
     for (const std::vector<Index>& rows : visitors) {
       const bool is_common = 2 * FitTuning::blocks * std::ssize(rows) > count;
       const bool recurs = is_common || settings < huge;
-      const bool is_entry = std::ssize(rows) >= FitTuning::natural_copies &&
+      const bool is_entry = (discrete || std::ssize(rows) >= FitTuning::natural_copies) &&
                             2 * settings <= static_cast<double>(count);
       const std::vector<Index> originals =
           is_entry ? rows : find_leaders(targets, rows, FitTuning::copy_distance);

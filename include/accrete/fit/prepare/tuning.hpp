@@ -181,6 +181,10 @@ struct FitTuning {
   static constexpr double conviction(double rows) { return 5 * (1 + 10 / rows); }
   /// Suspects with less of the squared error raise the error of the fit by under 20%, and stay.
   static constexpr double bending_share = 1.0 / 3;
+  /// A glitch can hide among up to so many rows. One is tried if it has this share of the
+  /// squared error, as each of two equal ones has.
+  static constexpr Index hiding_rows = 200;
+  static constexpr double dominant_share = 0.25;
   /// Once there are known to be glitches, the benefit of the doubt is gone.
   static constexpr double known_bending_share = 0.05;
   /// Fits, the first included. Each takes the glitches that the last one's larger ones hid.
