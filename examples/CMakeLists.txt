@@ -9,6 +9,7 @@ accrete_example(layer_by_layer)
 accrete_example(families)
 accrete_example(own_trainer)
 accrete_example(surrogate LINK accrete_fit)
+accrete_example(sixty_runs LINK accrete_fit)
 add_subdirectory(sensor)
 
 if(TARGET accrete::mpi)

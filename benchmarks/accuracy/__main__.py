@@ -5,14 +5,13 @@ of each target's standard deviation, or the share of rows in the wrong class.
 
 from argparse import Namespace
 from importlib.metadata import version
-from pathlib import Path
 
 from accuracy.datasets import DATASETS
 from accuracy.folds import Task
-from accuracy.options import require_data, shared_parser, some_of
+from accuracy.options import add_program, require_data, shared_parser, some_of
 from accuracy.ours import score_ours
 from accuracy.peers import peers_for, score_peer
-from accuracy.programs import ROOT, blas_in_use
+from accuracy.programs import blas_in_use
 from accuracy.results import Results, Scores
 from accuracy.tables import print_tables
 
@@ -26,13 +25,7 @@ def parse_options() -> Namespace:
         metavar="A,B",
         help="accrete's efforts (default: normal,quick)",
     )
-    parser.add_argument(
-        "--program",
-        type=Path,
-        default=ROOT / "examples" / "run",
-        metavar="PATH",
-        help="a built accrete program to use in place of examples/run",
-    )
+    add_program(parser)
     options = parser.parse_args()
     options.sets = options.sets or list(DATASETS)
     require_data(parser, options.data, options.sets)
@@ -46,7 +39,8 @@ def main() -> None:
     if not options.reuse_peers:
         results.folder.mkdir(parents=True, exist_ok=True)
         results.peers_description.write_text(
-            f"The peers are scikit-learn {version('scikit-learn')}'s, on {blas_in_use()}.\n"
+            f"The peers are scikit-learn {version('scikit-learn')}'s, on {blas_in_use()}, "
+            f"and CatBoost {version('catboost')}.\n"
         )
     tasks = {name: Task.read(DATASETS[name], options.data) for name in options.sets}
     scores: Scores = {}

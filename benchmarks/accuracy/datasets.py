@@ -44,10 +44,14 @@ DATASETS = {
         Dataset("naval", targets=2),
         Dataset("protein"),
         Dataset("oh7", targets=3),
+        Dataset("power12"),
+        Dataset("pol"),
+        Dataset("bike"),
         Dataset("iris", classes=True),
         Dataset("penguins", classes=True),
         Dataset("breast_cancer", classes=True),
         Dataset("satimage", classes=True),
         Dataset("pendigits", classes=True),
+        Dataset("spambase", classes=True),
     ]
 }

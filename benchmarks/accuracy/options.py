@@ -40,6 +40,16 @@ def shared_parser(benchmark: str, description: str | None) -> ArgumentParser:
     return parser
 
 
+def add_program(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--program",
+        type=Path,
+        default=ROOT / "examples" / "run",
+        metavar="PATH",
+        help="a built accrete program to use in place of examples/run",
+    )
+
+
 def require_data(parser: ArgumentParser, folder: Path, names: Iterable[str]) -> None:
     for name in names:
         if not (path := DATASETS[name].path(folder)).is_file():

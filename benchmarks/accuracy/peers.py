@@ -1,4 +1,4 @@
-"""The five peers, on standardised numbers with one-hot text and mean imputation."""
+"""The six peers, on standardised numbers with one-hot text and mean imputation."""
 
 import warnings
 from collections.abc import Callable
@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import Any
 
 import pandas as pd
+from catboost import CatBoostClassifier, CatBoostRegressor
 from sklearn import ensemble
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.exceptions import ConvergenceWarning
@@ -63,12 +64,19 @@ def extra_trees(dataset: Dataset, rows: int) -> Estimator:
     return forest(100, random_state=0)
 
 
+def catboost(dataset: Dataset, rows: int) -> Estimator:
+    kind = CatBoostClassifier if dataset.classes else CatBoostRegressor
+    trees = kind(thread_count=1, verbose=False, allow_writing_files=False)
+    return MultiOutputRegressor(trees) if dataset.targets > 1 else trees
+
+
 PEERS: dict[str, Callable[[Dataset, int], Estimator]] = {
     "mlp_default": mlp_default,
     "mlp_tuned": mlp_tuned,
     "boosting": boosting,
     "extra_trees": extra_trees,
     "gp": lambda dataset, rows: GaussianProcess(),
+    "catboost": catboost,
 }
 
 

@@ -60,10 +60,12 @@ def print_classification(scores: Scores, efforts: list[str]) -> None:
     tuned = errors["mlp_tuned"]
     standard_error = np.sqrt(tuned * (1 - tuned) / figure(scores, "test_rows")["mlp_tuned"])
     peer_means = errors.drop(columns=efforts).mean()
+    best = errors.drop(columns=efforts).min(axis=1).mean()
     for effort in efforts:
         print(
             f"- {effort}: mean {errors[effort].mean():.4f}, "
-            f"against {peer_means.min():.4f} for the best peer, {peer_means.idxmin()}. "
+            f"against {peer_means.min():.4f} for the best peer, {peer_means.idxmin()}, "
+            f"and {best:.4f} for each set's best. "
             f"Standard errors above mlp_tuned: {highest((errors[effort] - tuned) / standard_error)}."
         )
 

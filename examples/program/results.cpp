@@ -93,6 +93,7 @@ void print_model(const Arguments& arguments, const accrete::Model<double>& model
             {"set_aside", describe_set_aside(parts)},
             {"held_out_rows", parts.summary.held_out_rows},
             {"validation", parts.summary.validation},
+            {"weighted", parts.summary.weighted},
             {"stopped_early", parts.summary.stopped_early},
             {"has_intervals", model.has_intervals()},
             {"missing", markers},

@@ -1,7 +1,7 @@
 /* The device's side. It has no drivers, so the readings and the display are plain variables. */
 #include "gas.h"
 
-#if GAS_FLASH > 16 * 1024 || GAS_STACK > 2 * 1024
+#if GAS_CHECKED_FLASH > 3 * 1024 || GAS_STACK > 1024
 #error "The calibration has outgrown its share of the device."
 #endif
 

@@ -47,9 +47,12 @@ def fits(case: Case) -> bool:
     everything += ["label"] * case.classifies + ["interval"] * case.has_intervals
     passed = measure(case, []) == (0, 0)
     report = []
-    for prefix, functions in [("PREDICT_", ["predict"]), ("", everything)]:
+    checked = ["check", "interval" if case.has_intervals else "predict"]
+    for prefix, functions in [("PREDICT_", ["predict"]), ("CHECKED_", checked), ("", everything)]:
         flash, stack = measure(case, functions)
         for what, used, slack in [(prefix + "FLASH", flash, 5000), (prefix + "STACK", stack, 1000)]:
+            if what == "CHECKED_STACK":
+                continue
             bound = int(stated[what])
             passed &= used <= bound <= 1.5 * used + slack
             report.append(f"{what} {used} of {bound}")

@@ -46,6 +46,12 @@ TEST_CASE("replicates at a few settings show the noise, and the line", "[long]")
         Approx(0.9).margin(0.07));
 }
 
+TEST_CASE("a truth table that is given more than once is learnt", "[long]") {
+  const Formula odd = [](const Row& x) { return std::fmod(x.sum(), 2); };
+  const TableOf<double> x = grid(2, unit_box(3)).replicate(GENERATE(2, 12), 1);
+  CHECK(Outcome(fit(x, values_of(odd, x)), x, odd).rmse() < 0.01);
+}
+
 TEST_CASE("intervals cover on many rows without noise", "[long]") {
   Random random(4);
   const Formula f = [](const Row& x) { return hill(x) * std::sin(3 * x[3] + x[4]); };

@@ -21,6 +21,34 @@ TEST_CASE("scores stand apart only beyond a gap") {
   CHECK(gaussian.threshold(4) <= 15);
 }
 
+TEST_CASE("a gross glitch among a few replicates cannot hide in the errors it causes", "[long]") {
+  Random random(7);
+  const Formula line = [](const Row& r) { return 40 - 2 * r[0]; };
+  const TableOf<double> x = grid(5, {{1, 13}}).replicate(3, 1);
+  Vector y = values_of(noisy(line, 0.1, random), x);
+  const std::vector<Index> wrong =
+      GENERATE(std::vector<Index>{6}, std::vector<Index>{4}, std::vector<Index>{2, 13});
+  y(wrong) *= wrong.size() > 1 ? 10 : 2;
+  const Model<double> model = fit(x, y);
+  CHECK(rows_set_aside(model) == wrong);
+  CHECK(Outcome(model, x, line).rmse() < 0.1);
+}
+
+TEST_CASE("rough rows with small weights are no glitches", "[long]") {
+  Random random(8);
+  const TableOf<double> x = scattered(120, unit_box(3), random);
+  Vector y = values_of(hill, x);
+  Vector weights(x.rows());
+  for (Index p = 0; p < x.rows(); ++p) {
+    const double deviation = p % 3 == 0 ? 0.4 : 0.01;
+    y[p] += deviation * random.normal();
+    weights[p] = 1 / (deviation * deviation);
+  }
+  const Model<double> model = fit(x, y, {.weights = weights});
+  CHECK(rows_set_aside(model).empty());
+  CHECK_THAT(model.summary(), mentions("weighted"));
+}
+
 TEST_CASE("glitches are set aside and listed, unless all rows are to be kept", "[long]") {
   Random random(2);
   const TableOf<double> x = scattered(400, unit_box(3), random);

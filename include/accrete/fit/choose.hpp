@@ -33,8 +33,7 @@ class Chooser {
     }
     offer_baselines();
     offer_scales();
-    offer_networks();
-    offer_kriging();
+    offer_networks_and_kriging();
   }
 
   Choices choices;
@@ -112,29 +111,49 @@ class Chooser {
     }
   }
 
-  /// The targets that are not yet fitted exactly.
-  std::vector<Index> open_targets() const {
+  /// The targets whose error is not yet below this share of their deviation.
+  std::vector<Index> open_targets(double error) const {
     std::vector<Index> targets = data().all_targets();
     if (data().classifies()) return targets;
     std::erase_if(targets, [&](Index m) {
       const Cases& cases = choices.by_target()[m].cases();
-      return weighted_rms(cases, [](const HeldOutCase& c) { return c.residual; }) <
-             FitTuning::exact;
+      return weighted_rms(cases, [](const HeldOutCase& c) { return c.residual; }) < error;
     });
     return targets;
   }
 
-  void offer_networks() {
-    const std::vector<Index> targets = open_targets();
+  void offer_networks_and_kriging() {
+    std::vector<Index> open = open_targets(FitTuning::exact);
+    // Networks seldom do better on a large field that kriging fits nearly exactly, and take longer.
+    if (std::ssize(open) >= FitTuning::network_field_targets && suits_kriging()) {
+      offer_kriging(field_view(open), {});
+      return offer_networks(open_targets(std::sqrt(FitTuning::nearly_exact)));
+    }
+    offer_networks(open);
+    open = open_targets(FitTuning::exact);
+    if (std::ssize(open) >= FitTuning::field_targets && suits_kriging())
+      return offer_kriging(field_view(open), {});
+    for (const Index m : open) {
+      if (suits_kriging()) offer_kriging(likeliest_view(data(), m, *supervisor_), partners_[m]);
+    }
+  }
+
+  Committee field_view(const std::vector<Index>& targets) const {
+    return {feature_choices(data(), targets).front(), data().outputs(targets, Curve::identity)};
+  }
+
+  void offer_networks(const std::vector<Index>& targets) {
     partners_.resize(data().targets().size());
     if (targets.empty() || !supervisor_->proceed()) return;
     for (const Committee& view : Pilots(data(), *supervisor_).views(targets)) {
       const Index width = std::max<Index>(std::ssize(view.outputs), 1);
-      const Index outputs = data().classifies() ? data().encoding().outputs() : width;
+      const auto sets = std::make_shared<TrainingSets>(data(), view);
       // Each target has an equal share of what a file holds.
-      const Plan plan(data(), std::ssize(view.features) + outputs,
-                      FitTuning::most_weights / std::ssize(data().targets()) * width);
-      const auto networks = std::make_shared<Ensemble>(data(), view, plan, *supervisor_);
+      Plan plan(data(), sets->features() + sets->outputs(),
+                FitTuning::most_weights / std::ssize(data().targets()) * width);
+      std::vector<Search::Entry> trials = Search(sets, plan, *supervisor_).run();
+      if (trials.empty()) continue;
+      const auto networks = std::make_shared<Ensemble>(std::move(trials), plan, *supervisor_);
       choices.offer(networks, burden(FitTuning::fair_evidence));
       networks->rest();
       for (Index m = 0; m < width && networks->folds() == choices.folds(); ++m)
@@ -144,29 +163,19 @@ class Chooser {
 
   /// It takes its held-out predictions from one factor of all the rows, so they must be few, and
   /// not in time order.
-  void offer_kriging() {
-    const std::vector<Index> targets = open_targets();
-    if (data().classifies() || data().folds().in_time() ||
-        data().rows() > budget_for(data().options().effort).rows_for_all_folds)
-      return;
-    const auto offer = [&](Committee view, const Kriging::Partner& partner) {
-      if (std::ssize(view.features) > FitTuning::kriging_features) return;
-      const auto kriging =
-          std::make_shared<Kriging>(data(), std::move(view), partner, *supervisor_);
-      const Burden burden{FitTuning::fair_evidence};
-      if (!Choices(choices).offer(kriging, burden)) return;
-      kriging->hand_over();
-      choices.offer(kriging, burden);
-    };
-    if (std::ssize(targets) >= FitTuning::field_targets) {
-      if (supervisor_->proceed())
-        offer({feature_choices(data(), targets).front(), data().outputs(targets, Curve::identity)},
-              {});
-      return;
-    }
-    for (const Index m : targets) {
-      if (supervisor_->proceed()) offer(likeliest_view(data(), m, *supervisor_), partners_[m]);
-    }
+  bool suits_kriging() const {
+    return !data().classifies() && !data().folds().in_time() &&
+           data().rows() <= budget_for(data().options().effort).rows_for_all_folds &&
+           supervisor_->proceed();
+  }
+
+  void offer_kriging(Committee view, const Kriging::Partner& partner) {
+    if (std::ssize(view.features) > FitTuning::kriging_features) return;
+    const auto kriging = std::make_shared<Kriging>(data(), std::move(view), partner, *supervisor_);
+    const Burden burden{FitTuning::fair_evidence};
+    if (!Choices(choices).offer(kriging, burden)) return;
+    kriging->hand_over();
+    choices.offer(kriging, burden);
   }
 
   /// The rows may be few, or cover little of what the model knows, so nothing starts afresh.

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "accrete/fit/candidates/plan.hpp"
 #include "accrete/fit/learn_domain.hpp"
+#include "accrete/fit/prepare/bins.hpp"
 #include "accrete/fit/teaching/made_up_rows.hpp"
 #include "accrete/fit/teaching/sizes.hpp"
 #include "accrete/fit/teaching/teach.hpp"
@@ -21,49 +23,72 @@ class Compaction {
  public:
   /// `losses` are on held-out rows: each target's mean square in the networks' units, or the log
   /// loss.
-  Compaction(const FitData& data, ModelParts& parts, const std::vector<double>& losses)
-      : data_(&data), parts_(&parts), pupil_(merged_view(parts)) {
-    if (weights_of(pupil_.features) > options().max_weights)
-      pupil_.features = all_features(data.inputs(), InputScale::tamed);
+  Compaction(const FitData& data, ModelParts& parts, const std::vector<double>& losses,
+             Supervisor& supervisor)
+      : data_(&data), supervisor_(&supervisor), parts_(&parts), view_(merged_view(parts)) {
     losses_ = Vector::Constant(data.encoding().outputs(), losses[0]);
-    for (Index m = 0; m < std::ssize(pupil_.outputs); ++m)
-      losses_[m] = std::max(losses[pupil_.outputs[m].target], least_loss);
+    for (Index m = 0; m < std::ssize(view_.outputs); ++m)
+      losses_[m] = std::max(losses[view_.outputs[m].target], least_loss);
 
     const Buffer<double> real = raw_inputs(*data.sample());
-    const Buffer<double> raw =
-        made_up_rows(data.encoding(), pupil_.features, real.view(),
-                     real.cols() + std::max(real.cols(), FitTuning::lesson_rows), random_);
     real_rows_ = real.cols();
-    features_ = to_matrix(encoded(pupil_.features, data.encoding(), raw.view()).view());
-    teacher_ = assessed(parts, raw.view());
-    find_near_rows(raw.view());
+    raw_ = made_up_rows(data.encoding(), without_bins(view_.features), real.view(),
+                        real_rows_ + std::max(real_rows_, FitTuning::lesson_rows), random_);
+    teacher_ = assessed(parts, raw_.view());
+    find_near_rows();
   }
 
   /// Leaves the model as it is if it keeps the limit, and no smaller network is nearly as good.
   void run() && {
     const bool fits = parts_->weights() <= options().max_weights;
-    const Index most = fits ? parts_->weights() / 2 : options().max_weights;
-    // Under a tight limit every weight goes to the values.
-    const Index for_doubt = variance_weights(features_.rows(), losses_.size());
-    const bool teaches_doubt = !classifies() && most >= 5 * for_doubt;
     const double share = options().smallest ? FitTuning::small_share : FitTuning::pupil_share;
-    const Vector added = teach_values(most - (teaches_doubt ? for_doubt : 0), share);
-    if (pupil_.members.empty() || (fits && mean_of(added) > 2 * share)) return;
-    if (!classifies()) restate_intervals(added, teaches_doubt);
-    restate_summary(added);
-    parts_->committees = {std::move(pupil_)};
+    std::optional<Attempt> best;
+    for (const std::vector<Feature>& features : feature_sets()) {
+      std::optional<Attempt> next =
+          attempt(features, fits ? parts_->weights() / 2 : options().max_weights, share);
+      if (next && (!best || mean_of(next->added) < mean_of(best->added))) best = std::move(next);
+      if (best && mean_of(best->added) <= 1.5 * share) break;
+    }
+    if (fits && (!best || mean_of(best->added) > 2 * share)) {
+      if (parts_->committees[0].members.size() > 1)
+        parts_->summary.choice += "; no single network was nearly as good";
+      return;
+    }
+    Committee& pupil = best->committee;
+    if (!classifies()) restate_intervals(*best);
+    restate_summary(pupil.members[0].architecture, best->added);
+    parts_->committees = {std::move(pupil)};
     parts_->temperature = 1;
   }
 
  private:
+  struct Attempt {
+    Committee committee;
+    /// A column for each row: its features, and the pupil's squared errors.
+    Matrix features;
+    Matrix misses = {};
+    /// What the pupil adds to each output's loss, as a share of it.
+    Vector added = {};
+    bool has_room_for_doubt = false;
+  };
+
   const FitOptions& options() const { return data_->options(); }
   bool classifies() const { return data_->classifies(); }
-  Index weights_of(const std::vector<Feature>& features) const {
-    return (std::ssize(features) + 1) * data_->encoding().outputs();
+
+  /// The fewest first. Those of the plain linear model always keep the limit.
+  std::vector<std::vector<Feature>> feature_sets() const {
+    std::vector<std::vector<Feature>> sets{without_bins(view_.features)};
+    if (sets[0] != view_.features) sets.push_back(view_.features);
+    std::erase_if(sets, [&](const std::vector<Feature>& features) {
+      return (std::ssize(features) + 1) * losses_.size() > options().max_weights;
+    });
+    if (sets.empty()) sets.push_back(all_features(data_->inputs(), InputScale::tamed));
+    return sets;
   }
 
   /// The real rows, and the made-up ones inside the domain, in a random order.
-  void find_near_rows(Panel<const double> raw) {
+  void find_near_rows() {
+    const Panel<const double> raw = raw_.view();
     const Domain& domain = parts_->domain;
     const std::vector<double> distances =
         distances_from(domain, encoded(domain.features, data_->encoding(), raw).view());
@@ -83,14 +108,21 @@ class Compaction {
   }
   Vector scales() const { return (losses_.minCoeff() / losses_.array()).sqrt(); }
 
-  /// Returns what the pupil adds to each output's loss, as a share of it.
-  Vector teach_values(Index most_weights, double share) {
+  std::optional<Attempt> attempt(const std::vector<Feature>& features, Index most_weights,
+                                 double share) {
+    Attempt result{view_, to_matrix(encoded(features, data_->encoding(), raw_.view()).view())};
+    result.committee.features = features;
+    // Under a tight limit every weight goes to the values.
+    const Index for_doubt = variance_weights(std::ssize(features), losses_.size());
+    result.has_room_for_doubt = !classifies() && most_weights >= 5 * for_doubt;
+    if (result.has_room_for_doubt) most_weights -= for_doubt;
+
     const Matrix relative =
         columns_of(teacher_.ignorance, near_).array().colwise() / losses_.array();
     const Vector doubts = means_of_columns(relative).cwiseAbs2();
     auto [rows, weights] = rows_worth_teaching(doubts, 1, random_);
     for (Index& row : rows) row = near_[row];
-    const Matrix x = columns_of(features_, rows);
+    const Matrix x = columns_of(result.features, rows);
     const Matrix y = columns_of(values_to_teach(), rows);
     const Lesson lesson{panel(x), panel(y), weights.data(), classifies()};
 
@@ -99,43 +131,48 @@ class Compaction {
     syllabus.goal = share * losses_.minCoeff();
     syllabus.work = FitTuning::compaction_work * Plan(*data_, x.rows() + y.rows()).work;
     syllabus.escapes = true;
+    syllabus.supervisor = supervisor_;
     const std::optional<Pupil> pupil = teach(lesson, syllabus);
     if (!pupil) return {};
-    pupil_.members = {pupil->network};
-    if (classifies()) return Vector::Constant(1, pupil->error / losses_[0]);
-    scale_outputs(pupil_.members[0], scales().cwiseInverse());
-    misses_ = (outputs_of(pupil_.members[0], panel(features_)) - teacher_.values).cwiseAbs2();
-    return means_on_test(lesson, columns_of(misses_, rows)).cwiseQuotient(losses_);
+    Network& network = result.committee.members.emplace_back(pupil->network);
+    if (classifies()) {
+      result.added = Vector::Constant(1, pupil->error / losses_[0]);
+      return result;
+    }
+    scale_outputs(network, scales().cwiseInverse());
+    result.misses = (outputs_of(network, panel(result.features)) - teacher_.values).cwiseAbs2();
+    result.added = means_on_test(lesson, columns_of(result.misses, rows)).cwiseQuotient(losses_);
+    return result;
   }
 
   /// The teacher's ignorance and the pupil's own errors become the taught variance. Without that,
   /// their means join the noise.
-  void restate_intervals(const Vector& added, bool teaches_doubt) {
-    if (teaches_doubt) {
-      const Matrix variances = teacher_.ignorance + misses_;
-      const std::vector<Index> some(near_.begin(),
-                                    near_.begin() + std::min<Index>(std::ssize(near_), 4000));
-      pupil_.log_variance =
-          teach_variances(panel(columns_of(features_, some)), columns_of(variances, some),
+  void restate_intervals(Attempt& attempt) const {
+    Committee& pupil = attempt.committee;
+    if (attempt.has_room_for_doubt) {
+      std::vector<Index> some = near_;
+      some.resize(std::min<std::size_t>(some.size(), FitTuning::lesson_rows / 2));
+      pupil.log_variance =
+          teach_variances(panel(columns_of(attempt.features, some)),
+                          Variances::of(columns_of(teacher_.ignorance + attempt.misses, some)),
                           mean_of(losses_), Syllabus::of(options()), Doubt::rough);
     }
-    for (Index m = 0; m < added.size(); ++m) {
-      IntervalRule& rule = pupil_.outputs[m].interval;
+    for (Index m = 0; m < losses_.size(); ++m) {
+      IntervalRule& rule = pupil.outputs[m].interval;
       const double usual = mean_of(teacher_.ignorance.row(m).head(real_rows_)) +
-                           gaussian_shortfall(rule) * added[m] * losses_[m];
-      for (double& noise : rule.noise) noise += pupil_.log_variance ? 0 : usual;
+                           gaussian_shortfall(rule) * attempt.added[m] * losses_[m];
+      for (double& noise : rule.noise) noise += pupil.log_variance ? 0 : usual;
       rule.spread_weight = 1;
       rule.leverage_weight = 0;
     }
   }
 
-  void restate_summary(const Vector& added) {
+  void restate_summary(const Architecture& shape, const Vector& added) {
     FitSummary& summary = parts_->summary;
-    const Architecture& shape = pupil_.members[0].architecture;
     summary.choice = concat(shape.depth() > 0 ? "one network of " + describe(shape) : "linear",
                             ", taught by: ", summary.choice);
     for (Index m = 0; m < added.size(); ++m) {
-      const Index target = classifies() ? 0 : pupil_.outputs[m].target;
+      const Index target = classifies() ? 0 : view_.outputs[m].target;
       const double factor = classifies() ? 1 + added[m] : std::sqrt(1 + added[m]);
       const double before = std::exchange(summary.error[target], factor * summary.error[target]);
       for (std::vector<double>* others :
@@ -150,15 +187,15 @@ class Compaction {
   static constexpr double least_loss = 1e-10;
 
   const FitData* data_;
+  Supervisor* supervisor_;
   ModelParts* parts_;
-  Committee pupil_;
+  Committee view_;
   Random random_{options().seed};
   Vector losses_;  ///< for each of the pupil's outputs
   // These have a column for each row, the real ones first.
   Index real_rows_ = 0;
-  Matrix features_;
+  Buffer<double> raw_;
   Assessed teacher_;
-  Matrix misses_;  ///< the pupil's squared errors
   std::vector<Index> near_;
 };
 

@@ -14,18 +14,6 @@
 
 namespace accrete::detail {
 
-/// The network with only these of its outputs.
-inline Network with_outputs(const Network& whole, const std::vector<Index>& kept) {
-  const Architecture& old = whole.architecture;
-  Network part{{old.inputs(), old.topology(), std::ssize(kept), old.activation()}, {}};
-  part.weights = whole.weights.head(part.architecture.size());
-  for (Index k = 0; k < std::ssize(kept); ++k) {
-    copy(old.output().of(whole.weights.data()).row(kept[k]),
-         part.architecture.output().of(part.weights.data()).row(k));
-  }
-  return part;
-}
-
 /// The committee with only these of its outputs.
 inline Committee with_outputs(Committee whole, const std::vector<Index>& kept) {
   if (std::ssize(kept) == std::ssize(whole.outputs) || whole.outputs.empty()) return whole;

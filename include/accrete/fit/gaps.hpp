@@ -82,18 +82,6 @@ inline bool are_counts(const std::vector<double>& levels) {
                             [](double a, double b) { return b - a == 1; }) != levels.end();
 }
 
-/// For each number that a committee sees, its first feature.
-inline std::vector<Feature> number_features_of(const Committee& committee, const FitData& data) {
-  std::vector<Feature> numbers;
-  for (const Feature& feature : committee.features) {
-    const bool first = numbers.empty() || feature.input > numbers.back().input;
-    if (first && data.inputs()[feature.input].scales && feature.map.scale != 0 &&
-        feature.kind == Feature::Kind::number)
-      numbers.push_back(feature);
-  }
-  return numbers;
-}
-
 /// The gaps between the levels of a committee's inputs. In a design, where every number has levels,
 /// all of them count. Elsewhere nobody asks between counts, and seldom between just two levels. Nor
 /// can an input move by itself if the others set it.

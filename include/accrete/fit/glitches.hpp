@@ -53,10 +53,11 @@ struct Findings {
   std::vector<double> set_aside_share = {};
 };
 
-/// Among few rows a gross glitch bends a fit so far that it hides in the errors that it causes. So a
-/// row that is far out, and holds much of the held-out squared error, is tried by a fit without it.
-/// If it has left nothing but the mean, the `plane` shows it best.
-inline std::vector<SetAside> dominant_cells(const FitData& data, const Choices& choices, const Candidate& plane) {
+/// Among few rows a gross glitch bends a fit so far that it hides in the errors that it causes. So
+/// a row that is far out, and holds much of the held-out squared error, is tried by a fit without
+/// it. If it has left nothing but the mean, the `plane` shows it best.
+inline std::vector<SetAside> dominant_cells(const FitData& data, const Choices& choices,
+                                            const Candidate& plane) {
   if (data.rows() < FitTuning::blocks || data.rows() > FitTuning::hiding_rows) return {};
   std::vector<double> rows;
   for (Index fold = 0; fold < choices.folds(); ++fold) {
@@ -72,7 +73,8 @@ inline std::vector<SetAside> dominant_cells(const FitData& data, const Choices& 
     const std::vector<double> energies = collect(cases, energy);
     const double total = std::accumulate(energies.begin(), energies.end(), 0.0);
     for (std::size_t p = 0; p < cases.size() && data.targets()[m].mode_share < 0.5; ++p) {
-      if (std::abs(cases[p].residual) >= FitTuning::least_peak && energy(cases[p]) > FitTuning::dominant_share * total)
+      if (std::abs(cases[p].residual) >= FitTuning::least_peak &&
+          energy(cases[p]) > FitTuning::dominant_share * total)
         cells.push_back({static_cast<Index>(rows[p]), m});
     }
   }

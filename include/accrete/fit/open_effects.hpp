@@ -175,8 +175,8 @@ class OpenEffects {
     }
     const Buffer<double> features = encoded(committee_->features, data_->encoding(), raw);
     committee_->log_variance =
-        teach_variances(features.view(), variances, std::max(noise_, 1e-2 * mean_of(open)),
-                        Syllabus::of(data_->options()));
+        teach_variances(features.view(), Variances::of(variances),
+                        std::max(noise_, 1e-2 * mean_of(open)), Syllabus::of(data_->options()));
   }
 
   /// Beyond these a table is no designed experiment.
@@ -192,7 +192,7 @@ class OpenEffects {
   Committee* committee_;
   std::vector<Feature> factors_;
   double noise_;
-  Matrix quadratic_;  ///< for each output a row: a weight for each term, then a constant
+  Matrix quadratic_;     ///< for each output a row: a weight for each term, then a constant
   Vector lows_, highs_;  ///< of the factors
   Vector priors_;
 };

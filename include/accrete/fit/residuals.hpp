@@ -87,7 +87,9 @@ class Residuals {
       std::vector<double> ignorance =
           collect(cases, [&](const auto& c) { return rule.ignorance(c.uncertainty); });
       std::sort(ignorance.begin(), ignorance.end());
-      return {spread.centre, spread.deviation, weighted_mean(cases, [](const auto& c) { return c.weight; }), RobustSpread::of(collect(cases, score)).deviation,
+      return {spread.centre, spread.deviation,
+              weighted_mean(cases, [](const auto& c) { return c.weight; }),
+              RobustSpread::of(collect(cases, score)).deviation,
               ignorance.empty() ? 0 : quantile(ignorance, 1 - FitTuning::uncertain_share)};
     }
   };
@@ -109,7 +111,9 @@ class Residuals {
             .residual = cell.residual - usual.bias,
             .score = (cell.residual - usual.bias) * std::sqrt(precision) / unit,
             .weight = weight,
-            .uncertain = ignorance > usual.uncertain_from && std::abs(cell.residual) < FitTuning::overwhelming * output.interval.deviation(cell.uncertainty)};
+            .uncertain = ignorance > usual.uncertain_from &&
+                         std::abs(cell.residual) <
+                             FitTuning::overwhelming * output.interval.deviation(cell.uncertainty)};
   }
 
   /// Of a target's deviation. Less is rounding, in the file or in the fit, and no glitch.

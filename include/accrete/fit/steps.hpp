@@ -121,7 +121,7 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
     const Residuals residuals(data, parts, chooser.choices);
     round.findings = GlitchSearch(data, residuals, revisions.set_aside, revisions.summits).run();
     Findings& found = round.findings;
-    if (revisions.empty() && chooser.plane && !found.call_for_refit && found.summits.empty()) {
+    if (revisions.empty() && chooser.plane && found.glitches.empty() && found.summits.empty()) {
       found.glitches = dominant_cells(data, chooser.choices, *chooser.plane);
       found.call_for_refit = !found.glitches.empty();
     }
@@ -210,8 +210,8 @@ inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
   parts.summary.validation = data.folds().in_time()   ? "as the latest in time"
                              : data.folds().grouped() ? "in whole groups"
                                                       : "at random";
-  if (raw->team().any((!options.weights.empty() && data.weights().power == 0) || !options.class_weights.empty()))
-    parts.summary.validation += ", and weighted";
+  parts.summary.weighted = raw->team().any(!options.weights.empty() && data.weights().power == 0) ||
+                           !options.class_weights.empty();
   narrow_ranges_to_scales(parts, data);
   if (options.start != nullptr) {
     carry_over_inputs(parts, *options.start, data.inputs(), data.sample());
@@ -219,7 +219,8 @@ inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
     study_inputs(parts, data.inputs(), data.sample());
   }
   if (options.smallest || parts.weights() > options.max_weights) {
-    Compaction(data, parts, last.losses).run();
+    Compaction(data, parts, last.losses, supervisor).run();
+    parts.summary.stopped_early = supervisor.stopped();
     shrink_domain(parts, data.sample());
   }
   return parts;

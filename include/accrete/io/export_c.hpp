@@ -3,7 +3,6 @@
 // A model as one C header.
 
 #include <algorithm>
-#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -49,6 +48,7 @@ struct CSizes {
         outputs(parts.encoding.outputs()),
         domain(parts.domain.width()),
         ellipsoids(parts.domain.ellipsoids()) {
+    for (const InputColumn& input : parts.encoding.inputs) has_categories |= input.is_category();
     for (const Committee& committee : parts.committees) {
       features = std::max(features, std::ssize(committee.features));
       widest = std::max(widest, features);
@@ -81,7 +81,7 @@ struct CSizes {
   Index inputs, outputs, domain, ellipsoids;
   Index features = 1, widest = 1, basis = 1, hidden = 1, members = 1;
   /// What a model lacks costs it no code.
-  bool rectifies = false, has_leverage = false, has_ramps = false;
+  bool rectifies = false, has_leverage = false, has_ramps = false, has_categories = false;
 };
 
 template <class Value>
@@ -112,14 +112,12 @@ inline std::string c_enumerations(const Encoding& encoding) {
 }
 
 inline std::string c_private_sizes(const ModelParts& parts, const CSizes& sizes) {
-  const std::vector<InputColumn>& inputs = parts.encoding.inputs;
   return c_define("LANES", c_lanes) + c_define("COMMITTEES", parts.committees.size()) +
          c_define("FEATURES", sizes.features) + c_define("HIDDEN", sizes.hidden) +
          c_define("WIDEST", sizes.widest) + c_define("BASIS", sizes.basis) +
          c_define("DOMAIN", sizes.domain) + c_define("ELLIPSOIDS", sizes.ellipsoids) +
          c_define("PROBES", CSizes::probes) + c_define("LOG_LIMIT", Committee::log_variance_limit) +
-         c_define("HAS_CATEGORIES", std::any_of(inputs.begin(), inputs.end(),
-                                                std::mem_fn(&InputColumn::is_category))) +
+         c_define("HAS_CATEGORIES", sizes.has_categories) +
          c_define("HAS_SQUAREPLUS", sizes.rectifies) + c_define("HAS_SPREAD", sizes.members > 1) +
          c_define("HAS_LEVERAGE", sizes.has_leverage) + c_define("HAS_RAMPS", sizes.has_ramps);
 }
@@ -178,8 +176,16 @@ std::string c_mathematics() {
   return text + "  @_PACK_AT(at) = outer * (p / q) + shift;\n}\n";
 }
 
-/// All the tables but the self test's. The allowances for code cover GCC at -Os on a Cortex-M4, for
-/// a model with every stage. Double is the larger for being done in software.
+/// One tanh network of numbers and one ellipsoid, as `smallest` often gives, need much less code.
+inline bool is_plain(const ModelParts& parts) {
+  const CSizes sizes(parts);
+  return parts.committees.size() == 1 && sizes.members == 1 && sizes.ellipsoids <= 1 &&
+         sizes.outputs == 1 && !sizes.rectifies && !sizes.has_leverage && !sizes.has_ramps &&
+         !sizes.has_categories;
+}
+
+/// All the tables but the self test's. The allowances for code cover GCC at -Os on a Cortex-M4.
+/// Double is the larger for being done in software.
 inline FlashBytes add_tables(CTables& tables, const ModelParts& parts, double level) {
   const Index bytes = tables.precision().bytes();
   add_columns(tables, parts.encoding);
@@ -188,7 +194,7 @@ inline FlashBytes add_tables(CTables& tables, const ModelParts& parts, double le
   const Index predict = tables.bytes() + 1100 + 200 * bytes;
   add_intervals(tables, parts, level);
   add_domain(tables, parts.domain);
-  return {predict, tables.bytes() + 1800 + 300 * bytes};
+  return {predict, tables.bytes() + (is_plain(parts) ? 980 + 250 * bytes : 1650 + 360 * bytes)};
 }
 
 /// `rest` counts the tables of the self test.

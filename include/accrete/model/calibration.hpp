@@ -24,6 +24,8 @@ struct CalibrationTuning {
   /// Far from the data, spread and leverage are all that widens an interval, and held-out rows
   /// are seldom there. So each keeps this share of its natural weight.
   static constexpr double least_weight = 0.25;
+  /// Up to so many rows the noise is at least the usual ignorance, and then the share falls off.
+  static constexpr double telling_rows = 10;
   /// Levels in steps of 0.5%; or of 2.5% where the targets are so many that they would fill a file.
   static constexpr std::size_t quantiles(Index targets) { return targets <= 100 ? 199 : 39; }
   /// In the networks' units: what rounding leaves of an exact fit.
@@ -154,9 +156,15 @@ inline IntervalRule fit_deviation(const Cases& cases) {
   }
   rule.noise.assign(rule.knots.size(), energy / 2);
   for (int round = 0; round < Tuning::rounds; ++round) refine_variances(rule, cases);
-  // If the model was unsure of every held-out row, nothing shows how well it does where it is sure.
-  const std::vector<double> ignorance = collect(cases, [&](const auto& c) { return rule.ignorance(c.uncertainty); });
-  const double least = *std::min_element(ignorance.begin(), ignorance.end());
+  // Where the model is surer than at any held-out row, nothing shows how well it does; and a few
+  // rows cannot tell noise from ignorance at all.
+  const std::vector<double> ignorance =
+      collect(cases, [&](const auto& c) { return rule.ignorance(c.uncertainty); });
+  const double usual = RobustSpread::of(ignorance).centre;
+  const double least = std::max(
+      *std::min_element(ignorance.begin(), ignorance.end()),
+      usual *
+          std::min(1.0, std::pow(Tuning::telling_rows / static_cast<double>(values.size()), 2)));
   for (double& noise : rule.noise) noise = std::max(noise, least);
   return rule;
 }

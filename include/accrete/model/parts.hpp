@@ -42,6 +42,8 @@ struct FitSummary {
   std::vector<double> error_at_levels = {};
   /// Of the model that was carried on from, on the new rows.
   std::vector<double> start_error = {};
+  /// Whether rows count by their weights, or their classes', in these errors and in the intervals.
+  bool weighted = false;
 };
 
 /// A row of stages: each committee turns the inputs into features, and its networks' mean into

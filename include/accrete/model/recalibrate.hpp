@@ -23,6 +23,7 @@ inline ModelParts recalibrated(ModelParts parts, const RowSource& raw) {
   const Encoding& encoding = parts.encoding;
   FitSummary& summary = parts.summary;
   summary.validation = "for recalibration";
+  summary.weighted = false;
   summary.held_out_rows = 0;
   summary.error.resize(encoding.targets.size());
   summary.linear_error = summary.error_with_set_aside = summary.error_at_levels =

@@ -70,8 +70,9 @@ inline std::string describe_errors(const ModelParts& parts) {
   const FitSummary& fit = parts.summary;
   if (fit.error.empty()) return {};
   return concat("\nEstimated ", parts.encoding.classifies() ? "error rate" : "RMSE",
-                " on new data, from ", fit.held_out_rows, " rows held out ", fit.validation,
-                ":\n  ", abridged(std::ssize(fit.error), "\n  ", [&](Index m) {
+                " on new data, ", fit.weighted ? "weighted as the rows were, " : "", "from ",
+                fit.held_out_rows, " rows held out ", fit.validation, ":\n  ",
+                abridged(std::ssize(fit.error), "\n  ", [&](Index m) {
                   std::string others;
                   for (const auto& [name, errors] : other_errors(fit))
                     others += concat(others.empty() ? "" : "; ", name, ": ", rounded((*errors)[m]));

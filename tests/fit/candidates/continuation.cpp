@@ -1,5 +1,7 @@
 // Carrying on from a model.
 
+#include "accrete/fit/candidates/continuation.hpp"
+
 #include "support/problems.hpp"
 
 namespace problems_to_fit {
@@ -35,6 +37,16 @@ TEST_CASE("carrying on is safe", "[long]") {
   const Model<double> trained = carried_on(60, unit_box(3), noisy(aged, 0.02, random));
   CHECK(Outcome(trained, fresh, aged).rmse() < 0.02);
   CHECK_THAT(trained.summary(), mentions("trained further"));
+}
+
+TEST_CASE("a gain from a narrow range is less sure far from it") {
+  detail::Cases cases;
+  for (int k = 0; k < 10; ++k) cases.push_back({{1 + 0.1 * (k % 2)}, 0, k < 5 ? 0.01 : -0.01, 1});
+  IntervalRule rule{.noise = {1e-4}, .below = {2}, .above = {2}};
+  detail::add_doubt_of_line(rule, cases);
+  // By least squares the slope's variance is 0.01²/(10·0.05²).
+  CHECK(rule.deviation({-2}) == Approx(std::sqrt(1.1e-4 + 3.05 * 3.05 * 0.004)).epsilon(0.01));
+  CHECK(rule.deviation({1}) < 0.012);
 }
 
 TEST_CASE("a level that the model to start from lacks is an error, even without categories") {

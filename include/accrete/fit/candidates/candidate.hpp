@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/fit/candidates/reshape.hpp"
 #include "accrete/fit/candidates/score.hpp"
 #include "accrete/fit/prepare/fit_data.hpp"
 #include "accrete/objective/basis_sums.hpp"
@@ -21,9 +22,11 @@ namespace accrete::detail {
 /// its basis a over the `rows` that it trained on, the variance of an output is noise·aᵀG⁻¹a.
 /// It is left out where it would dwarf the networks. `sample` is of those rows, encoded.
 inline void add_leverage(Committee& committee, const Rows& sample, Index rows) {
-  const Network& network = committee.members.front();
-  const Index basis = network.architecture.output().fan_in();
-  if (committee.outputs.empty() || basis * basis > 10'000 + 8 * network.weights.size()) return;
+  const Network& first = committee.members.front();
+  const Index basis = first.architecture.output().fan_in();
+  if (committee.outputs.empty() || basis * basis > 10'000 + 8 * first.weights.size()) return;
+  // The rows of a field have fewer targets, and the basis does not depend on those.
+  const Network network = with_outputs(first, first_indices(sample->outputs()));
   BasisSums sums({.architecture = network.architecture,
                   .rows = head(sample, 1024 + 8 * basis),
                   .threads = 1,

@@ -15,28 +15,25 @@ namespace accrete::detail {
 
 class Ensemble final : public Candidate {
  public:
-  /// Searches for its recipes.
-  Ensemble(const FitData& data, const Committee& view, const Plan& plan, Supervisor& supervisor)
-      : Candidate(data, view),
-        sets_(std::make_shared<TrainingSets>(data, view)),
+  /// Of the recipes that a search found with this plan.
+  Ensemble(std::vector<Search::Entry> trials, const Plan& plan, Supervisor& supervisor)
+      : Candidate(trials[0]->data(), trials[0]->view()),
         plan_(plan),
-        supervisor_(&supervisor) {
-    supervisor.expect(plan_.work);
-    sets_->consider_decorrelating();
-    trials_ = Search(sets_, plan_, supervisor).run();
-  }
+        supervisor_(&supervisor),
+        trials_(std::move(trials)) {}
 
   /// Frees the training rows, which `finish` makes again.
-  void rest() { sets_->clear(); }
+  void rest() {
+    for (const Search::Entry& trial : trials_) trial->sets()->clear();
+  }
 
   Committee finish() override {
     while (std::ssize(members_) > plan_.kept) members_.pop_back();
     rest();
-    const TrainingSet set = sets_->without(FitData::everything);
     // A fold in time order has not seen the latest rows, which matter most.
-    train_from(0, set, FitTuning::refinement * (data().folds().in_time() ? 2 : 1));
+    train_from(0, FitData::everything, FitTuning::refinement * (data().folds().in_time() ? 2 : 1));
     if (FitTrace* trace = data().options().trace) trace->history = members_[0].history;
-    Committee committee = with_members(networks_from(0), set.plain);
+    Committee committee = committee_from(0, FitData::everything);
     final_spreads_ = spreads_of(committee);
     rest();
     return committee;
@@ -50,7 +47,9 @@ class Ensemble final : public Candidate {
     const double spread = weighted_mean(cases, [](const auto& c) { return c.uncertainty.spread; });
     const double gain =
         1 / static_cast<double>(plan_.members_per_fold) - 1 / static_cast<double>(members_.size());
-    rule.widen(std::sqrt(std::max(0.5, 1 - (gain + 0.2) * ratio(spread, mean_square(cases)))));
+    // A handful of rows cannot vouch for that.
+    if (std::ssize(cases) > FitTuning::handful)
+      rule.widen(std::sqrt(std::max(0.5, 1 - (gain + 0.2) * ratio(spread, mean_square(cases)))));
     if (first_spreads_[output] > 0 && final_spreads_[output] > 0)
       rule.spread_weight *= std::clamp(first_spreads_[output] / final_spreads_[output], 0.25, 4.0);
   }
@@ -66,13 +65,14 @@ class Ensemble final : public Candidate {
 
  private:
   /// Those of one architecture stand together, so that they share scratch memory.
-  std::vector<Network> networks_from(Index first) const {
+  Committee committee_from(Index first, Index fold) const {
     std::vector<Network> networks;
-    for (Index k = first; k < std::ssize(members_); ++k) networks.push_back(members_[k].network());
-    const Architecture& leading = members_[first].recipe.architecture;
+    for (Index k = first; k < std::ssize(members_); ++k)
+      networks.push_back(with_more_inputs(members_[k].network(), std::ssize(view().features)));
+    const Architecture leading = networks[0].architecture;
     std::stable_partition(networks.begin(), networks.end(),
                           [&](const Network& network) { return network.architecture == leading; });
-    return networks;
+    return with_members(std::move(networks), trials_[0]->sets()->without(fold).plain);
   }
 
   /// For each output, the members' mean spread on rows that all of them have trained on.
@@ -84,17 +84,20 @@ class Ensemble final : public Candidate {
   }
 
   /// Returns how many of these members, from the first on, got to the end.
-  Index train_from(Index first, const TrainingSet& set, double share) {
+  Index train_from(Index first, Index fold, double share) {
+    const TrainingSet widest = trials_.front()->sets()->without(fold);
+    const TrainingSet other = trials_.back()->sets()->without(fold);
     std::vector<char> finished(members_.size() - first);
     supervisor_->run(std::ssize(finished), [&](Index task) {
-      if (supervisor_->proceed()) members_[first + task].train(set, share, *supervisor_);
+      Member& member = members_[first + task];
+      const bool sees_all = member.recipe.architecture.inputs() == widest.plain->inputs();
+      if (supervisor_->proceed()) member.train(sees_all ? widest : other, share, *supervisor_);
       finished[task] = supervisor_->stopped() ? 0 : 1;
     });
     return std::find(finished.begin(), finished.end(), 0) - finished.begin();
   }
 
   bool predict_fold(Index fold, HeldOut& held_out) override {
-    if (trials_.empty()) return false;
     const Index first = std::ssize(members_);
     // The search has already trained some. After a stop it may have cut them short, and only
     // the winner's first member is then worth keeping, for want of a better.
@@ -112,16 +115,14 @@ class Ensemble final : public Candidate {
     for (const Recipe* recipe : wanted)
       members_.emplace_back(*recipe, derive_seed(data().options().seed, std::ssize(members_)));
     // A member that was cut short would only spoil the others.
-    const TrainingSet& set = sets_->without(fold);
-    members_.erase(members_.begin() + trained + train_from(trained, set, 1), members_.end());
+    members_.erase(members_.begin() + trained + train_from(trained, fold, 1), members_.end());
     if (std::ssize(members_) == first) return false;
-    const Committee committee = with_members(networks_from(first), set.plain);
+    const Committee committee = committee_from(first, fold);
     if (fold == 0) first_spreads_ = spreads_of(committee);
     predict_with(committee, fold, held_out);
     return true;
   }
 
-  std::shared_ptr<TrainingSets> sets_;
   Plan plan_;
   Supervisor* supervisor_;
   std::vector<Search::Entry> trials_;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "accrete/fit/candidates/recipe.hpp"
+#include "accrete/fit/candidates/reshape.hpp"
 #include "accrete/fit/candidates/supervisor.hpp"
 #include "accrete/fit/candidates/training_sets.hpp"
 #include "accrete/init/initialisers.hpp"
@@ -36,6 +37,7 @@ class Member {
     if (recipe.method != Recipe::Method::adam && rows->all_rows() > FitTuning::most_batch_rows)
       rows = cached<float>(head(rows, FitTuning::most_batch_rows));
     whitening_ = recipe.decorrelate ? set.whitening : nullptr;
+    directions_ = set.directions;
     const bool first = !descent_;
     if (first) descent_ = std::make_unique<EvidenceDescent>(start(rows));
     const auto steps = static_cast<Index>(std::ceil(share * static_cast<double>(recipe.steps)));
@@ -61,7 +63,10 @@ class Member {
 
   /// From the view's features to the outputs.
   Network network() const {
-    return whitening_ != nullptr ? fold(descent_->network, *whitening_) : descent_->network;
+    Network plain =
+        whitening_ != nullptr ? fold(descent_->network, *whitening_) : descent_->network;
+    if (directions_ == nullptr) return plain;
+    return with_mixed_outputs(plain, *directions_, Vector::Zero(directions_->cols()));
   }
 
   Recipe recipe;
@@ -119,6 +124,7 @@ class Member {
   std::uint64_t seed_ = 1;
   std::unique_ptr<EvidenceDescent> descent_;  ///< holds the network, whatever the method
   const AffineMap* whitening_ = nullptr;
+  const Matrix* directions_ = nullptr;
 };
 
 }  // namespace accrete::detail

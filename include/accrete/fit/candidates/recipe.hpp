@@ -32,6 +32,8 @@ struct Recipe {
   bool decorrelate = false;
   /// The deviation of the net functions at the start.
   double steepness = 0.5;
+  /// Whether its features include ramps along each input.
+  bool binned = false;
 
   static bool evidence_affordable(const Architecture& net) {
     return GaussNewton::bytes(net) <= static_cast<double>(cache_bytes);
@@ -60,7 +62,8 @@ struct Recipe {
             ? ", Bayesian regularisation"
             : concat(method == Method::adam ? ", Adam" : "", ", weight decay ", decay);
     return accrete::describe(architecture) + training +
-           (decorrelate ? ", decorrelated inputs" : "");
+           (decorrelate ? ", decorrelated inputs" : "") +
+           (binned ? ", piecewise-linear inputs" : "");
   }
 };
 

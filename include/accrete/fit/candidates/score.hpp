@@ -129,6 +129,17 @@ struct Gain {
   }
 };
 
+/// The share of `other` in a blend with the least squared error, from 0 to 1.
+inline double blend_share(const Cases& own, const std::vector<double>& other) {
+  const auto step = [&](const HeldOutCase& c) {
+    return other[&c - own.data()] - c.uncertainty.value;
+  };
+  const double share =
+      ratio(weighted_mean(own, [&](const auto& c) { return c.residual * step(c); }),
+            weighted_mean(own, [&](const auto& c) { return step(c) * step(c); }));
+  return is_finite(share) ? std::clamp(share, 0.0, 1.0) : 0;
+}
+
 /// What a challenger must show.
 struct Burden {
   /// Standard errors of gain,

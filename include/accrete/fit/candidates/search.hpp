@@ -11,6 +11,7 @@
 
 #include "accrete/fit/candidates/plan.hpp"
 #include "accrete/fit/candidates/trial.hpp"
+#include "accrete/fit/prepare/bins.hpp"
 
 namespace accrete::detail {
 
@@ -19,14 +20,16 @@ class Search {
   using Entry = std::unique_ptr<Trial>;
 
   Search(std::shared_ptr<TrainingSets> sets, Plan& plan, Supervisor& supervisor)
-      : sets_(std::move(sets)),
-        plan_(&plan),
-        supervisor_(&supervisor),
-        rows_(sets_->without(0).plain->all_rows()),
-        values_(static_cast<double>(rows_ * sets_->outputs()) *
-                sets_->without(0).independent_share) {}
+      : sets_(std::move(sets)), plan_(&plan), supervisor_(&supervisor) {
+    supervisor.expect(plan.work);
+    sets_->consider_decorrelating();
+    const TrainingSet& set = sets_->without(0);
+    rows_ = set.plain->all_rows();
+    values_ = static_cast<double>(rows_ * sets_->outputs()) * set.independent_share;
+  }
 
-  /// The winner, and the runner-up if it is close enough to make a good partner.
+  /// The winner, and perhaps a partner. The second one's features are the first one's, or the
+  /// leading ones of those.
   std::vector<Entry> run() && {
     const bool stunted = !grow();
     if (stunted || classes() || !(few_rows() || nearly_exact())) {
@@ -40,6 +43,7 @@ class Search {
     const bool partner = ranking_.size() > 1 &&
                          gain(*ranking_[0], *ranking_[1]).mean < FitTuning::partner_gap * unit();
     ranking_.resize(partner ? 2 : 1);
+    try_bins();
     // Where the networks are cheap, more of them is the best use of the work.
     if (!quick() && !classes() && expense(ranking_[0]->recipe) < 0.67) {
       plan_->enlarge(std::max(ranking_[0]->recipe.architecture.size(),
@@ -116,23 +120,60 @@ class Search {
                  precise_ ? 3 * size + rows_ / 4 : 150 + 2 * size);
   }
 
-  /// The widest two layers that the plan can train.
+  /// The widest network that the plan can train: two layers, or three for a large regression.
   Entry wide(const ActivationTable& activation, double decay, bool decorrelate) {
     const Index epoch = ceil_div(rows_, Recipe::batch);
     const bool gentle = !activation.rectifies() && (classes() || few_rows());
+    const bool deep = !classes() && !few_rows();
     for (Index width = rows_ < 1000 ? 32 : rows_ < 20'000 ? 64 : 128; width >= 4; width /= 2) {
       const Index least = width > 64  ? 40'000
                           : width > 4 ? std::min<Index>(1500, 300 + 30 * epoch)
                                       : 100;
-      Entry entry = enter({.method = Recipe::Method::adam,
-                           .architecture = architecture({width, width}, activation),
-                           .decay = decay,
-                           .decorrelate = decorrelate,
-                           .steepness = gentle ? 1.0 : 2.0},
-                          least, 300 + (classes() ? 100 : 600) * epoch);
+      Entry entry =
+          enter({.method = Recipe::Method::adam,
+                 .architecture = architecture(
+                     deep ? std::vector{width, width / 2, width / 2} : std::vector{width, width},
+                     activation),
+                 .decay = decay,
+                 .decorrelate = decorrelate,
+                 .steepness = gentle ? 1.0
+                              : deep ? 1.5
+                                     : 2.0},
+                least, 300 + (classes() ? 100 : 600) * epoch);
       if (entry) return entry;
     }
     return {};
+  }
+
+  /// Of the `other` in the best blend of the two, as the mean over the outputs.
+  static double share_of(const Trial& other, const Trial& own) {
+    const Index rows = std::min(other.held_out().rows(), own.held_out().rows());
+    Vector shares(own.width());
+    for (Index m = 0; m < own.width(); ++m) {
+      const Cases& cases = own.held_out().outputs[m];
+      std::vector<double> values;
+      for (const HeldOutCase& c : other.held_out().outputs[m])
+        values.push_back(c.uncertainty.value);
+      shares[m] = blend_share({cases.begin(), cases.begin() + rows}, values);
+    }
+    return mean_of(shares);
+  }
+
+  /// A rough function may do better with ramps along each input. Such networks err unlike the plain
+  /// ones, so even a fair one makes a good partner.
+  void try_bins() {
+    const Index bins = std::min<Index>(std::lround(std::sqrt(rows_) / 4),
+                                       FitTuning::most_bins / sets_->features());
+    if (quick() || classes() || nearly_exact() || bins < FitTuning::least_bins) return;
+    sets_ = std::make_shared<TrainingSets>(data(), with_bins(sets_->view(), data(), bins));
+    Entry entry = wide(activation_table<Tanh>, 0.1, false);
+    if (!entry) return;
+    entry->recipe.binned = true;
+    compare(*entry, *ranking_[0], -FitTuning::partner_gap);
+    const double share = share_of(*entry, *ranking_[0]);
+    if (share < FitTuning::binned_share) return;
+    ranking_.resize(share > 2 * FitTuning::binned_share ? 0 : 1);
+    ranking_.insert(ranking_.begin(), std::move(entry));
   }
 
   /// Inserts an entry before the first that it beats.

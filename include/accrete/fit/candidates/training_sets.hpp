@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "accrete/fit/candidates/field.hpp"
 #include "accrete/fit/prepare/collinearity.hpp"
 #include "accrete/fit/prepare/fit_data.hpp"
 #include "accrete/objective/whitening.hpp"
@@ -22,6 +23,8 @@ struct TrainingSet {
   /// If a recipe needs them: the same rows through `whitening`.
   Rows decorrelated = {};
   const AffineMap* whitening = nullptr;
+  /// If the targets are a field's components: a row for each, which leads back to the outputs.
+  const Matrix* directions = nullptr;
 };
 
 /// The sets of one view, each made on first use.
@@ -34,12 +37,20 @@ class TrainingSets {
       const double share = data.targets()[output.target].present_share;
       present_share_ += (share - 1) / static_cast<double>(view_.outputs.size());
     }
+    if (present_share_ < 1 || !view_.members.empty()) return;
+    // The components get a mean variance of 1, as other targets have.
+    directions_ = field_directions(data, view_);
+    stretch_ =
+        ratio(static_cast<double>(directions_.cols()), static_cast<double>(directions_.rows()));
+    directions_ *= std::sqrt(stretch_);
   }
 
   const FitData& data() const { return *data_; }
   const Committee& view() const { return view_; }
   Index features() const { return std::ssize(view_.features); }
+  /// Of the networks in training.
   Index outputs() const {
+    if (is_field()) return directions_.rows();
     return data_->classifies() ? data_->encoding().outputs() : std::ssize(view_.outputs);
   }
 
@@ -72,16 +83,20 @@ class TrainingSets {
   void clear() { sets_.clear(); }
 
  private:
+  bool is_field() const { return directions_.size() > 0; }
+
   TrainingSet make(Index fold) const {
-    const Rows rows = data_->encoded(sample_rows_ > 0 ? head(data_->sample(fold), sample_rows_)
-                                                      : data_->training(fold, data_->rows()),
-                                     view_);
+    Rows rows = data_->encoded(sample_rows_ > 0 ? head(data_->sample(fold), sample_rows_)
+                                                : data_->training(fold, data_->rows()),
+                               view_);
+    if (is_field()) rows = make_rows<ProjectedRows>(std::move(rows), directions_ / stretch_);
     TrainingSet set{.plain = cached<float>(rows),
                     .loss = data_->classifies()  ? &loss_table<CrossEntropy>
                             : present_share_ < 1 ? &loss_table<MaskedSquaredError>
                                                  : &loss_table<SquaredError>,
                     .independent_share = data_->independent_share() * present_share_,
                     .threads = data_->options().threads};
+    if (is_field()) set.directions = &directions_;
     if (may_decorrelate()) {
       set.decorrelated = cached<float>(mapped(rows, whitening_));
       set.whitening = &whitening_;
@@ -94,6 +109,8 @@ class TrainingSets {
   Index sample_rows_;
   double present_share_ = 1;
   AffineMap whitening_;
+  Matrix directions_;
+  double stretch_ = 1;
   std::map<Index, TrainingSet> sets_;
 };
 

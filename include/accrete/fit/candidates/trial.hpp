@@ -26,6 +26,8 @@ class Trial final : public Candidate {
   Committee finish() override { return train(FitData::everything); }
   std::string describe() const override { return name_.empty() ? recipe.describe() : name_; }
 
+  const std::shared_ptr<TrainingSets>& sets() const { return sets_; }
+
   Recipe recipe;
   std::vector<Member> members;
 

@@ -18,17 +18,6 @@
 
 namespace accrete::detail {
 
-/// The share of `other` in a blend with the least squared error, from 0 to 1.
-inline double blend_share(const Cases& own, const std::vector<double>& other) {
-  const auto step = [&](const HeldOutCase& c) {
-    return other[&c - own.data()] - c.uncertainty.value;
-  };
-  const double share =
-      ratio(weighted_mean(own, [&](const auto& c) { return c.residual * step(c); }),
-            weighted_mean(own, [&](const auto& c) { return step(c) * step(c); }));
-  return is_finite(share) ? std::clamp(share, 0.0, 1.0) : 0;
-}
-
 class Kriging final : public Candidate {
  public:
   /// Networks that have predicted every fold of a lone target, and which output of theirs it is.
@@ -158,10 +147,8 @@ class Kriging final : public Candidate {
     Committee committee = view();
     committee.members = {
         with_mixed_outputs(pupil.network, fit_.directions(), Vector::Zero(width()))};
-    const Matrix doubts = product(panel(fit_.variance_shares().data(), width(), 1),
-                                  panel(Matrix(variances(rows).transpose())));
-    committee.log_variance = teach_variances(
-        panel(x), doubts, typical * mean_of(fit_.variance_shares()), Syllabus::of(options));
+    committee.log_variance = teach_variances(panel(x), {variances(rows), fit_.variance_shares()},
+                                             typical, Syllabus::of(options));
     return committee;
   }
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "accrete/fit/candidates/pilot.hpp"
-#include "accrete/fit/kriging/components.hpp"
 #include "accrete/fit/kriging/likelihood_search.hpp"
+#include "accrete/fit/prepare/components.hpp"
 
 namespace accrete::detail {
 

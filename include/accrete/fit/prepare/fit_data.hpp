@@ -42,7 +42,8 @@ class FitData {
     const bool discrete = std::all_of(targets_.begin(), targets_.end(), [&](const TargetFacts& t) {
       return t.mode_share >= 2 / settings();  // one value is shared by several settings
     });
-    const Observations observations(encoded(select(prepared_, everything), plain), settings(), discrete);
+    const Observations observations(encoded(select(prepared_, everything), plain), settings(),
+                                    discrete);
     independent_share_ = observations.independent_share();
     folds_.emplace(team(), usable_, observations, options, blocks);
     sample_blocks_ = sample_labels([&](Index row) { return folds_->block(row); });
@@ -214,5 +215,17 @@ class FitData {
   std::optional<Folds> folds_;
   mutable std::vector<Rows> held_out_;
 };
+
+/// For each number that a committee sees, its first feature.
+inline std::vector<Feature> number_features_of(const Committee& committee, const FitData& data) {
+  std::vector<Feature> numbers;
+  for (const Feature& feature : committee.features) {
+    const bool first = numbers.empty() || feature.input > numbers.back().input;
+    if (first && data.inputs()[feature.input].scales && feature.map.scale != 0 &&
+        feature.kind == Feature::Kind::number)
+      numbers.push_back(feature);
+  }
+  return numbers;
+}
 
 }  // namespace accrete::detail

@@ -20,7 +20,8 @@ struct InputScales {
   ScalarMap whole = {};
   /// Straight, through all but the outliers, which would squash the others.
   ScalarMap held = {};
-  /// The same, but through asinh where that tames a long tail.
+  /// The same, but through asinh where that tames a long tail; and held sooner, as networks do not
+  /// extrapolate and a wild input would throw them far out.
   ScalarMap tamed = {};
   /// If the input is positive.
   std::optional<ScalarMap> log = {};
@@ -150,6 +151,8 @@ class InputSurvey {
     scales.held = straight(ordinary_);
     scales.whole = std::max(-all_.least(), all_.most()) < 1e300 ? straight(all_) : scales.held;
     scales.tamed = warp_width_ > 0 ? warped(scales.held) : scales.held;
+    scales.tamed.low = std::max(scales.tamed.low, std::min(column.low, least) - width / 4);
+    scales.tamed.high = std::max(column.high, most) + width / 4;
     if (all_.least() > 0 && most > FitTuning::least_log_ratio * least && !is_binary)
       add_log(scales);
   }

@@ -136,6 +136,12 @@ struct FitTuning {
   static constexpr double decorrelation_allowance = 0.2;
   /// A runner-up that is no further behind makes a good partner.
   static constexpr double partner_gap = 0.06;
+  /// Each input gets √rows/4 ramps, if those are so many, and up to so many for all inputs.
+  static constexpr Index least_bins = 6;
+  static constexpr Index most_bins = 512;
+  /// Networks on those make half of a committee if the best blend would give them about as much,
+  /// and all of it from twice that.
+  static constexpr double binned_share = 0.4;
   /// The gain that decorrelated inputs, or another scale, must show in a small network. Less does
   /// not carry over to larger ones.
   static constexpr double view_margin = 0.03;
@@ -151,11 +157,20 @@ struct FitTuning {
   /// Points drawn from an earlier model's domain, to hold it still where new rows say nothing.
   static constexpr Index rehearsal_rows = 512;
 
+  // Fields
+
+  /// Networks learn principal components in place of so many targets or more, and kriging does
+  /// from fewer, as it has a process for each.
+  static constexpr Index network_field_targets = 16;
+  static constexpr Index field_targets = 5;
+  static constexpr Index most_components = 40;
+  /// Components end where they leave this mean square, which no network would reach.
+  static constexpr double field_tolerance = 1e-8;
+
   // Kriging
 
-  /// It is tried up to so many features, and fitted to principal components from so many targets.
+  /// It is tried up to so many features.
   static constexpr Index kriging_features = 40;
-  static constexpr Index field_targets = 5;
   /// Made-up rows for a pupil: a dozen to each weight of the largest.
   static constexpr Index lesson_rows = 8000;
   /// A pupil may add this share to its teacher's held-out squared error: 2% of the RMSE.

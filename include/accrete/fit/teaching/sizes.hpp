@@ -15,8 +15,9 @@ inline std::vector<Topology> growing_sizes(Index features, Index outputs, Index 
   const auto size_of = [&](const Topology& topology) {
     return Architecture(features, topology, outputs, activation_table<Tanh>).size();
   };
-  std::vector<Topology> sizes{{},         {{3}},      {{8}},      {{8, 8}},   {{16, 8}},
-                              {{16, 16}}, {{24, 24}}, {{40, 32}}, {{64, 48}}, {{96, 64}}};
+  std::vector<Topology> sizes{
+      {},         {{3}},          {{8}},          {{8, 8}},       {{16, 8}},     {{16, 16}},
+      {{24, 24}}, {{32, 24, 16}}, {{48, 32, 24}}, {{64, 48, 32}}, {{96, 64, 48}}};
   const auto is_too_large = [&](const Topology& t) { return size_of(t) > most_weights; };
   if (std::erase_if(sizes, is_too_large) == 0) return sizes;
   const auto add_largest = [&](auto shape) {

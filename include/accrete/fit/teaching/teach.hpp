@@ -8,7 +8,8 @@
 #include <utility>
 #include <vector>
 
-#include "accrete/fit/prepare/options.hpp"
+#include "accrete/fit/candidates/reshape.hpp"
+#include "accrete/fit/candidates/supervisor.hpp"
 #include "accrete/fit/prepare/tuning.hpp"
 #include "accrete/init/make_mlp.hpp"
 #include "accrete/net/signals.hpp"
@@ -28,23 +29,6 @@ inline Matrix outputs_of(const Network& network, Panel<const double> features) {
     copy(block.outputs(), panel(outputs).columns(first, count));
   }
   return outputs;
-}
-
-inline void scale_outputs(Network& network, const Vector& factors) {
-  const Panel<double> output = network.architecture.output().of(network.weights.data());
-  for (Index m = 0; m < output.rows; ++m) Vector::Map(output[m], output.cols) *= factors[m];
-}
-
-/// The network whose outputs are mixᵀ times those of this one, plus the shifts.
-inline Network with_mixed_outputs(const Network& network, const Matrix& mix, const Vector& shifts) {
-  const Architecture& old = network.architecture;
-  Network mixed{{old.inputs(), old.topology(), mix.cols(), old.activation()}, network.weights};
-  mixed.weights.conservativeResize(mixed.architecture.size());
-  const Layer& output = mixed.architecture.output();
-  copy(panel(product(panel(mix).transposed(), old.output().of(network.weights.data()))),
-       output.of(mixed.weights.data()));
-  for (Index m = 0; m < mix.cols(); ++m) output.threshold(mixed.weights.data(), m) += shifts[m];
-  return mixed;
 }
 
 struct Pupil {
@@ -99,6 +83,8 @@ struct Syllabus {
   double work = 0;
   /// Whether to look beyond the first minimum, which pays where weights are few.
   bool escapes = false;
+  /// If given, it can end the growth from one size to the next.
+  Supervisor* supervisor = nullptr;
   std::uint64_t seed = 1;
   int threads = 0;
 
@@ -144,7 +130,8 @@ inline std::optional<Pupil> teach(const Lesson& lesson, const Syllabus& syllabus
                              .cost(network.weights) -
                          entropy;
     if (!best || error < best->error) best = {std::move(network), error};
-    if (best->error <= syllabus.goal) break;
+    if (best->error <= syllabus.goal || (syllabus.supervisor && !syllabus.supervisor->proceed()))
+      break;
   }
   return best;
 }
@@ -156,17 +143,26 @@ constexpr Index variance_weights(Index features, Index outputs) {
   return (features + 1) * doubt_units + (doubt_units + 1) * outputs;
 }
 
-/// A network for the logarithms of some variances, a row for each output, which must rise and fall
-/// together. It aims to be within 20% of the deviation, from a tenth of the `typical` one up to a
-/// hundred times.
-inline std::optional<Network> teach_variances(Panel<const double> features, const Matrix& variances,
-                                              double typical, Syllabus syllabus,
-                                              Doubt doubt = Doubt::fine) {
-  Vector shares(variances.rows());
-  for (Index m = 0; m < shares.size(); ++m) shares[m] = mean_of(variances.row(m)) + 1e-300;
-  shares /= mean_of(shares);
+/// Variances that rise and fall together: one for each pattern, times a share for each output.
+struct Variances {
+  Vector by_pattern;
+  Vector shares;
+
+  /// The nearest to a table with a row for each output.
+  static Variances of(const Matrix& table) {
+    const Vector shares = means_of_columns(table.transpose()).array() + 1e-300;
+    return {means_of_columns(table), shares / mean_of(shares)};
+  }
+};
+
+/// A network for their logarithms. It aims to be within 20% of the deviation, from a tenth of the
+/// `typical` one up to a hundred times.
+inline std::optional<Network> teach_variances(Panel<const double> features,
+                                              const Variances& variances, double typical,
+                                              Syllabus syllabus, Doubt doubt = Doubt::fine) {
+  const Vector& shares = variances.shares;
   const Matrix logs =
-      (means_of_columns(variances).array() + typical / 100).min(1e4 * typical).log().transpose();
+      (variances.by_pattern.array() + typical / 100).min(1e4 * typical).log().transpose();
   syllabus.topologies = {{{doubt_units}, false}};
   if (doubt == Doubt::fine) syllabus.topologies.push_back({{16, 8}, false});
   syllabus.goal = 0.16;

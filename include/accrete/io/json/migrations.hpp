@@ -49,6 +49,7 @@ class FromVersion1 {
     Json& summary = content["summary"];
     require(summary.is_object(), "the file's content.summary must be an object");
     summary["numbering"] = "row";
+    summary["weighted"] = false;
     for (const char* key : {"set_aside", "error_with_set_aside", "error_at_levels", "start_error"})
       summary[key] = Json::array();
   }

@@ -234,6 +234,7 @@ struct Fields<FitSummary> {
     field("error_with_set_aside", summary.error_with_set_aside);
     field("error_at_levels", summary.error_at_levels);
     field("start_error", summary.start_error);
+    field("weighted", summary.weighted);
   }
 };
 

@@ -1,4 +1,4 @@
-#include "accrete/fit/kriging/components.hpp"
+#include "accrete/fit/prepare/components.hpp"
 
 #include "support/fixtures.hpp"
 

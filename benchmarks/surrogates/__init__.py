@@ -1,0 +1,1 @@
+"""accrete beside kriging, on a few exact runs."""
