@@ -108,6 +108,26 @@ class CommitteePass {
     return {mean()(m, p), spread()(m, p), leverage()(0, p), gaps_.view()(m, p)};
   }
 
+  /// Writes the low ends of output m's intervals to row 0 of `ends`, and the high ones to row 1.
+  /// It needs a third row for scratch.
+  void find_ends(Index m, Reach reach, Panel<double> ends) noexcept {
+    using P = Pack<double>;
+    struct Uncertainties {
+      P value, spread, leverage, gap;
+    };
+    const Output& output = committee().outputs[m];
+    convert(mean()[m], padded<double>(count_), ends[0]);
+    convert(spread()[m], padded<double>(count_), ends[1]);
+    convert(leverage()[0], padded<double>(count_), ends[2]);
+    for (Index c = 0; c < count_; c += P::lanes) {
+      const Uncertainties at{P::load(ends[0] + c), P::load(ends[1] + c), P::load(ends[2] + c),
+                             P::load(gaps_.view()[m] + c)};
+      const P deviation = output.interval.deviation(at);
+      output.end(at.value, deviation, -reach.below).store(ends[0] + c);
+      output.end(at.value, deviation, reach.above).store(ends[1] + c);
+    }
+  }
+
  private:
   Panel<T> rows(Index first, Index count) {
     return memory_.view().slice(first, count).columns(0, count_);

@@ -64,8 +64,8 @@ class Evaluator {
     for (Index m = 0; m < outputs_; ++m) {
       const double value = pass_.value(m, 0);
       const double otherwise = parts().encoding.classifies() ? value : missing;
-      const Interval ends =
-          reaches_.empty() ? Interval{otherwise, otherwise} : pass_.ends(m, 0, reaches_[m]);
+      if (!reaches_.empty()) pass_.find_ends(m, reaches_[m]);
+      const Interval ends = reaches_.empty() ? Interval{otherwise, otherwise} : pass_.ends(0);
       result_.value[m] = static_cast<Scalar>(value);
       result_.low[m] = static_cast<Scalar>(ends.low);
       result_.high[m] = static_cast<Scalar>(ends.high);

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/core/compiler.hpp"
 #include "accrete/core/error.hpp"
 #include "accrete/core/finite.hpp"
 
@@ -70,15 +71,24 @@ struct IntervalRule {
     return {k, (value - knots[k]) / (knots[k + 1] - knots[k])};
   }
 
-  /// The part of the variance that comes of not knowing the function.
-  double ignorance(const Uncertainty& at) const noexcept {
+  /// The part of the variance that comes of not knowing the function. `At` is an `Uncertainty`, or
+  /// has its members as packs.
+  template <class At = Uncertainty>
+  ACCRETE_INLINE auto ignorance(const At& at) const noexcept {
     return spread_weight * at.spread + leverage_weight * at.leverage + at.gap;
   }
 
-  double deviation(const Uncertainty& at) const noexcept {
-    const auto [k, share] = locate(at.value);
-    const double level = noise[k] + share * (noise[std::min(k + 1, noise.size() - 1)] - noise[k]);
-    return std::sqrt(level + ignorance(at));
+  template <class At = Uncertainty>
+  ACCRETE_INLINE auto deviation(const At& at) const noexcept {
+    using Number = decltype(at.value);
+    using std::clamp, std::sqrt;
+    Number level = noise[0];
+    for (std::size_t k = 1; k < knots.size(); ++k) {
+      const Number share =
+          clamp((at.value - knots[k - 1]) / (knots[k] - knots[k - 1]), Number(0), Number(1));
+      level = (1 - share) * level + share * noise[k];
+    }
+    return sqrt(level + ignorance(at));
   }
 
   Reach reach(double level) const {

@@ -55,10 +55,13 @@ Assessment<Scalar> Model<Scalar>::assess(const TableRef<Scalar>& x, double level
       result.distance[row] = pass.distance(p);
       for (Index m = 0; m < result.probabilities.cols(); ++m)
         result.probabilities(row, m) = static_cast<Scalar>(pass.value(m, p));
-      for (Index m = 0; m < result.low.cols(); ++m) {
-        const Interval ends = pass.ends(m, p, reaches[m]);
-        result.low(row, m) = static_cast<Scalar>(ends.low);
-        result.high(row, m) = static_cast<Scalar>(ends.high);
+    }
+    for (Index m = 0; m < result.low.cols(); ++m) {
+      pass.find_ends(m, reaches[m]);
+      for (Index p = 0; p < rows.count; ++p) {
+        const Interval ends = pass.ends(p);
+        result.low(rows[p], m) = static_cast<Scalar>(ends.low);
+        result.high(rows[p], m) = static_cast<Scalar>(ends.high);
       }
     }
   });

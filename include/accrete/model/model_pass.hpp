@@ -30,7 +30,11 @@ struct RoundedParts {
 inline std::vector<Reach> reaches_at(const ModelParts& parts, double level) {
   std::vector<Reach> reaches;
   if (!parts.has_intervals()) return reaches;
-  for (const Output* output : parts.outputs()) reaches.push_back(output->interval.reach(level));
+  reaches.resize(parts.encoding.targets.size());
+  for (const Committee& committee : parts.committees) {
+    for (const Output& output : committee.outputs)
+      reaches[output.target] = output.interval.reach(level);
+  }
   return reaches;
 }
 
@@ -45,7 +49,7 @@ class ModelPass {
   ModelPass(const RoundedParts<T>& model, Index capacity)
       : parts_(&model.parts),
         raw_(std::ssize(encoding().inputs), capacity),
-        values_(encoding().outputs(), capacity),
+        values_(encoding().outputs() + 3, capacity),
         domain_features_(parts_->domain.width(), capacity),
         statuses_(capacity),
         places_(encoding().outputs()),
@@ -111,10 +115,12 @@ class ModelPass {
   /// The same, even without any input.
   double imputed_value(Index m, Index p) { return values_.view()(m, p); }
 
-  Interval ends(Index m, Index p, Reach reach) {
-    if (!has_input(p)) return {missing, missing};
-    const auto [committee, output] = places_[m];
-    return parts_->committees[committee].outputs[output].ends(uncertainty(m, p), reach);
+  /// Finds the intervals of target m, which `ends` gives until the next call.
+  void find_ends(Index m, Reach reach) noexcept {
+    committees_[places_[m].committee].find_ends(places_[m].output, reach, end_rows());
+  }
+  Interval ends(Index p) {
+    return has_input(p) ? Interval{end_rows()(0, p), end_rows()(1, p)} : Interval{missing, missing};
   }
 
   /// The value of the most probable class.
@@ -135,11 +141,12 @@ class ModelPass {
 
   const Encoding& encoding() const { return parts_->encoding; }
   Panel<double> raw() { return raw_.view().columns(0, count_); }
+  Panel<double> end_rows() { return values_.view().slice(values_.rows() - 3, 3); }
   bool has_input(Index p) const { return statuses_[p].trust != Trust::no_input; }
 
   void find_values() {
     using P = Pack<double>;
-    const Panel<double> values = values_.view().columns(0, count_);
+    const Panel<double> values = values_.view().slice(0, encoding().outputs()).columns(0, count_);
     for (CommitteePass<T>& pass : committees_) {
       for (Index m = 0; m < pass.mean().rows; ++m) {
         const Output* output = encoding().classifies() ? nullptr : &pass.committee().outputs[m];
@@ -156,7 +163,7 @@ class ModelPass {
   const ModelParts* parts_;
   Index count_ = 0;
   Buffer<double> raw_;
-  Buffer<double> values_;
+  Buffer<double> values_;  ///< a row for each output, then those of `end_rows`
   Buffer<double> domain_features_;
   std::vector<Status> statuses_;
   std::vector<Place> places_;

@@ -39,10 +39,15 @@ struct Output {
     return y > least && y < most ? (map.slope(u - smear) + map.slope(u + smear)) / 2 : 0;
   }
 
+  /// So many deviations above the networks' mean, or below it if negative.
+  template <class Number>
+  ACCRETE_INLINE Number end(const Number& u, const Number& deviation, double reach) const noexcept {
+    return bounded<Number>(map(u + reach * deviation));
+  }
+
   Interval ends(const Uncertainty& at, Reach reach) const noexcept {
     const double deviation = interval.deviation(at);
-    return {bounded(map(at.value - reach.below * deviation)),
-            bounded(map(at.value + reach.above * deviation))};
+    return {end(at.value, deviation, -reach.below), end(at.value, deviation, reach.above)};
   }
 
  private:
