@@ -52,6 +52,14 @@ TEST_CASE("a truth table that is given more than once is learnt", "[long]") {
   CHECK(Outcome(fit(x, values_of(odd, x)), x, odd).rmse() < 0.01);
 }
 
+TEST_CASE("intervals cover where kriging knows more than a network can learn", "[long]") {
+  Random random(7);
+  const Formula f = [](const Row& x) { return std::cos(12 * x[0] + x[1]) * std::sin(10 * x[1]); };
+  const TableOf<double> x = scattered(280, unit_box(2), random);
+  CHECK(Outcome(fit(x, values_of(f, x)), scattered(2000, unit_box(2), random), f).coverage() >
+        0.85);
+}
+
 TEST_CASE("intervals cover on many rows without noise", "[long]") {
   Random random(4);
   const Formula f = [](const Row& x) { return hill(x) * std::sin(3 * x[3] + x[4]); };

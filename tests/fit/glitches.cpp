@@ -34,6 +34,13 @@ TEST_CASE("a gross glitch among a few replicates cannot hide in the errors it ca
   CHECK(Outcome(model, x, line).rmse() < 0.1);
 }
 
+TEST_CASE("a very long tail that has no logarithm is not cut off", "[long]") {
+  Random random(9);
+  const TableOf<double> x = scattered(300, unit_box(2), random);
+  const Vector y = values_of([&](const Row&) { return std::exp(1.5 * random.normal()) - 1; }, x);
+  CHECK(rows_set_aside(fit(x, y)).size() <= 2);
+}
+
 TEST_CASE("rough rows with small weights are no glitches", "[long]") {
   Random random(8);
   const TableOf<double> x = scattered(120, unit_box(3), random);

@@ -30,8 +30,7 @@ TEST_CASE("a scalar map's slope matches finite differences, and is 0 where it ho
 }
 
 TEST_CASE("a scalar map's inverse undoes it") {
-  const ScalarMap map =
-      with(GENERATE(Curve::identity, Curve::log, Curve::exp, Curve::root, Curve::square));
+  const ScalarMap map = with(GENERATE(from_range(all_curves)).curve);
   for (const double x : {2.0, 9.0, 17.0}) CHECK(map.inverse()(map(x)) == Approx(x).epsilon(1e-13));
 }
 

@@ -10,11 +10,14 @@
 
 namespace accrete::detail {
 
+/// A holder that is `presumed` claims nothing that the rows would have to show, as the mean does,
+/// or an earlier model. It takes strong evidence to unseat.
+enum class Standing { earned, presumed };
+
 struct Choice {
   std::shared_ptr<Candidate> candidate = {};
   Index output = 0;
-  /// It claims nothing that the rows would have to show, so it takes strong evidence to unseat.
-  bool presumed = false;
+  Standing standing = Standing::earned;
 
   const Cases& cases() const { return candidate->held_out().outputs[output]; }
 };
@@ -26,18 +29,20 @@ class Choices {
 
   /// Validates a candidate and lets it challenge for each of its targets. The first to come for a
   /// target holds it. Returns whether it took any.
-  bool offer(const std::shared_ptr<Candidate>& candidate, Burden burden, bool presumed = false) {
+  bool offer(const std::shared_ptr<Candidate>& candidate, Burden burden,
+             Standing standing = Standing::earned) {
     candidate->validate(folds_);
     if (candidate->folds() == 0) return false;
     bool took = false;
     for (Index m = 0; m < candidate->width(); ++m) {
       Choice& holder = by_target_[candidate->target(m)];
-      const Burden needed = holder.presumed ? strong(burden, *candidate) : burden;
+      const Burden needed =
+          holder.standing == Standing::presumed ? strong(burden, *candidate) : burden;
       if (holder.candidate &&
           !prefers(candidate->scores(m), holder.candidate->scores(holder.output), needed,
                    data_->independent_share()))
         continue;
-      holder = {candidate, m, presumed};
+      holder = {candidate, m, standing};
       took = true;
     }
     return took;

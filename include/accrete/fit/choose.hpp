@@ -33,7 +33,11 @@ class Chooser {
     }
     offer_baselines();
     offer_scales();
-    offer_networks_and_kriging();
+    std::vector<Index> open = open_among(data.all_targets(), FitTuning::exact);
+    const std::vector<Index> odd = odd_targets(data, open);
+    std::erase_if(open, [&](Index m) { return std::binary_search(odd.begin(), odd.end(), m); });
+    offer_networks_and_kriging(open);
+    offer_networks_and_kriging(odd);
   }
 
   Choices choices;
@@ -73,10 +77,11 @@ class Chooser {
     const std::vector<Output> outputs = data().outputs(data().all_targets(), Curve::identity);
     const char* mean =
         data().classifies() ? "the classes' shares; no input helps" : "the mean; no input helps";
-    choices.offer(linear({{Feature::nothing()}, outputs}, mean), {}, true);
+    choices.offer(linear({{Feature::nothing()}, outputs}, mean), {}, Standing::presumed);
     plane = linear({data().features(InputScale::whole), outputs}, "linear");
     // Among a handful of rows, something that bends would often do better by chance.
-    choices.offer(plane, {}, data().rows() <= FitTuning::handful);
+    choices.offer(plane, {},
+                  data().rows() <= FitTuning::handful ? Standing::presumed : Standing::earned);
     for (Index m = 0; m < plane->width(); ++m)
       linear_errors.push_back(Choices::error_of(*plane, m));
   }
@@ -112,8 +117,7 @@ class Chooser {
   }
 
   /// The targets whose error is not yet below this share of their deviation.
-  std::vector<Index> open_targets(double error) const {
-    std::vector<Index> targets = data().all_targets();
+  std::vector<Index> open_among(std::vector<Index> targets, double error) const {
     if (data().classifies()) return targets;
     std::erase_if(targets, [&](Index m) {
       const Cases& cases = choices.by_target()[m].cases();
@@ -122,15 +126,14 @@ class Chooser {
     return targets;
   }
 
-  void offer_networks_and_kriging() {
-    std::vector<Index> open = open_targets(FitTuning::exact);
+  void offer_networks_and_kriging(std::vector<Index> open) {
     // Networks seldom do better on a large field that kriging fits nearly exactly, and take longer.
     if (std::ssize(open) >= FitTuning::network_field_targets && suits_kriging()) {
       offer_kriging(field_view(open), {});
-      return offer_networks(open_targets(std::sqrt(FitTuning::nearly_exact)));
+      return offer_networks(open_among(open, std::sqrt(FitTuning::nearly_exact)));
     }
     offer_networks(open);
-    open = open_targets(FitTuning::exact);
+    open = open_among(open, FitTuning::exact);
     if (std::ssize(open) >= FitTuning::field_targets && suits_kriging())
       return offer_kriging(field_view(open), {});
     for (const Index m : open) {
@@ -194,15 +197,15 @@ class Chooser {
       return std::make_shared<Continuation>(data(), start, where, pull, *supervisor_);
     };
     std::shared_ptr<Continuation> best = make(Adjustment::none, 0);
-    choices.offer(best, {}, true);
+    choices.offer(best, {}, Standing::presumed);
     for (Index m = 0; m < best->width(); ++m)
       start_errors[best->target(m)] = Choices::error_of(*best, m);
     const bool curved = std::any_of(start.outputs.begin(), start.outputs.end(),
-                                    [](const Output& o) { return o.map.curve != Curve::identity; });
+                                    [](const Output& o) { return !o.map.is_straight(); });
     for (const Adjustment where : {Adjustment::outer, Adjustment::inner}) {
       if (data().classifies() || (where == Adjustment::inner && !curved)) continue;
       const auto line = make(where, 0);
-      if (choices.offer(line, {}, true)) best = line;
+      if (choices.offer(line, {}, Standing::presumed)) best = line;
     }
     // As for a noise of all the error that is left, and weights that change by about 0.03, 0.3, ...
     const double noise = data().classifies() ? 0.5 : std::max(best->loss(), 1e-12);

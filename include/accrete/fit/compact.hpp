@@ -50,8 +50,7 @@ class Compaction {
       if (best && mean_of(best->added) <= 1.5 * share) break;
     }
     if (fits && (!best || mean_of(best->added) > 2 * share)) {
-      if (parts_->committees[0].members.size() > 1)
-        parts_->summary.choice += "; no single network was nearly as good";
+      parts_->summary.choice += "; no smaller network was nearly as good";
       return;
     }
     Committee& pupil = best->committee;
@@ -114,7 +113,8 @@ class Compaction {
     result.committee.features = features;
     // Under a tight limit every weight goes to the values.
     const Index for_doubt = variance_weights(std::ssize(features), losses_.size());
-    result.has_room_for_doubt = !classifies() && most_weights >= 5 * for_doubt;
+    result.has_room_for_doubt =
+        !classifies() && options().max_weights >= 5 * for_doubt && most_weights >= 2 * for_doubt;
     if (result.has_room_for_doubt) most_weights -= for_doubt;
 
     const Matrix relative =
@@ -159,7 +159,10 @@ class Compaction {
     }
     for (Index m = 0; m < losses_.size(); ++m) {
       IntervalRule& rule = pupil.outputs[m].interval;
-      const double usual = mean_of(teacher_.ignorance.row(m).head(real_rows_)) +
+      // A teacher is surest at the real rows, and least sure at some made-up ones.
+      const Vector some = teacher_.ignorance(m, near_);
+      const double usual = std::max(mean_of(teacher_.ignorance.row(m).head(real_rows_)),
+                                    2 * RobustSpread::of({some.begin(), some.end()}).centre) +
                            gaussian_shortfall(rule) * attempt.added[m] * losses_[m];
       for (double& noise : rule.noise) noise += pupil.log_variance ? 0 : usual;
       rule.spread_weight = 1;
@@ -171,14 +174,14 @@ class Compaction {
     FitSummary& summary = parts_->summary;
     summary.choice = concat(shape.depth() > 0 ? "one network of " + describe(shape) : "linear",
                             ", taught by: ", summary.choice);
-    for (Index m = 0; m < added.size(); ++m) {
-      const Index target = classifies() ? 0 : view_.outputs[m].target;
-      const double factor = classifies() ? 1 + added[m] : std::sqrt(1 + added[m]);
-      const double before = std::exchange(summary.error[target], factor * summary.error[target]);
-      for (std::vector<double>* others :
-           {&summary.error_at_levels, &summary.error_with_set_aside}) {
-        if (!others->empty())
-          (*others)[target] = std::hypot((*others)[target], before * std::sqrt(added[m]));
+    if (classifies()) summary.error[0] *= 1 + added[0];
+    for (Index m = 0; m < std::ssize(view_.outputs); ++m) {
+      const Index target = view_.outputs[m].target;
+      const double least = std::sqrt(least_loss) * parts_->encoding.targets[target].deviation;
+      const double more = std::max(summary.error[target], least) * std::sqrt(added[m]);
+      for (auto* errors :
+           {&summary.error, &summary.error_at_levels, &summary.error_with_set_aside}) {
+        if (!errors->empty()) (*errors)[target] = std::hypot((*errors)[target], more);
       }
     }
   }

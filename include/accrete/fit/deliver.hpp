@@ -46,7 +46,7 @@ inline void calibrate(Output& output, const Choice& choice, const TargetColumn& 
   require(std::any_of(cases.begin(), cases.end(), [](const auto& c) { return c.weight > 0; }),
           "target '", target.name, "' is missing in all the rows that could be held out");
   const FitData& data = choice.candidate->data();
-  if (output.interval.is_calibrated()) {
+  if (choice.candidate->carries_on() && output.interval.is_calibrated()) {
     widen_to_cover(output.interval, cases);
   } else {
     output.smear = choice.candidate->smeared(choice.output).smear;
@@ -126,7 +126,7 @@ inline void record_held_out(FitTrace& trace, const ModelParts& parts, const Choi
     // The interval as it was for the folds' networks, before it was suited to the final ones
     Output then = *output;
     const Choice& choice = choices.by_target()[m];
-    if (choice.candidate->view().members.empty())
+    if (!choice.candidate->carries_on())
       then.interval =
           calibrate_interval(choice.cases(), 1, choice.candidate->data().folds().in_time());
     const Reach reach = then.interval.reach(0.9);

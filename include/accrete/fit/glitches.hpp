@@ -26,13 +26,14 @@ struct ScoreHistogram {
   }
 
   /// The least size from `least` on, beyond which scores stand apart from the tail of the others:
-  /// they outnumber those of half the size. No tail of noise is so heavy, not even Cauchy's.
+  /// they are three times as many as those of half the size, give or take one. In Cauchy's tail
+  /// they would be as many, and in a wide lognormal's twice.
   double threshold(double least) const {
     double found = huge;
     double beyond = 0;
     for (int bin = bins - 1; bin >= 2 && edge(bin) >= least; --bin) {
       beyond += counts[bin];
-      if (beyond > 0 && counts[bin - 1] + counts[bin - 2] <= beyond) found = edge(bin);
+      if (beyond > 0 && 3 * (counts[bin - 1] + counts[bin - 2] - 1) < beyond) found = edge(bin);
     }
     return found;
   }

@@ -217,7 +217,7 @@ inline double gaussian_shortfall(const IntervalRule& rule) {
 /// The smear whose two points have the same mean through the map as all the residuals have, about
 /// a typical prediction (after Duan 1983).
 inline double calibrate_smear(const ScalarMap& map, const Cases& cases) {
-  if (map.curve == Curve::identity) return 0;
+  if (map.is_straight()) return 0;
   const RobustSpread spread =
       RobustSpread::of(collect(cases, [](const auto& c) { return c.residual; }));
   const double limit = CalibrationTuning::smear_limit * spread.deviation;
@@ -227,7 +227,11 @@ inline double calibrate_smear(const ScalarMap& map, const Cases& cases) {
   const double u = weighted_mean(cases, [](const auto& c) { return c.uncertainty.value; });
   const double shift = u - weighted_mean(cases, held);
   const double mean = weighted_mean(cases, [&](const auto& c) { return map(shift + held(c)); });
-  return bisect(0, limit, [&](double s) { return (map(u - s) + map(u + s)) / 2 - mean; });
+  const auto excess = [&](double s) { return (map(u - s) + map(u + s)) / 2 - mean; };
+  // Where the map is not convex, the residuals' own deviation is right to the second order.
+  const double plain = weighted_rms(cases, [&](const auto& c) { return held(c) + shift - u; });
+  return excess(plain / 2) < 0 && excess(2 * plain) > 0 ? bisect(plain / 2, 2 * plain, excess)
+                                                        : plain;
 }
 
 /// The temperature with the least log loss. A prior worth a few rows keeps it near 1 where the

@@ -43,7 +43,7 @@ inline void check(const Encoding& encoding) {
 inline void check(const ScalarMap& map) {
   require(are_finite({map.low, map.high, map.centre, map.gain, map.offset, map.scale}) &&
               map.low <= map.high &&
-              (map.curve == Curve::identity || are_finite({map(map.low), map(map.high)})),
+              (map.is_straight() || are_finite({map(map.low), map(map.high)})),
           "the map of an input or a target is not sound");
 }
 

@@ -44,10 +44,11 @@ class CommitteePass {
         encoding_(&encoding),
         size_(std::ssize(committee.weights)),
         width_(committee.exact->width()),
-        features_(std::ssize(committee.exact->features), capacity),
-        ramps_(std::ssize(committee.exact->gaps.ramps), capacity),
-        gaps_(width_, capacity),
+        features_(std::ssize(committee.exact->features)),
+        ramps_(std::ssize(committee.exact->gaps.ramps)),
+        doubles_(features_ + ramps_ + width_, capacity),
         memory_((size_ + 2) * width_ + 1 + committee.laplace.rows(), capacity) {
+    block_of_.reserve(size_);
     const Architecture* previous = nullptr;
     for (const Network& member : committee.exact->members) {
       if (previous == nullptr || member.architecture != *previous)
@@ -64,7 +65,7 @@ class CommitteePass {
   /// Finds the members' mean.
   void predict(Panel<const double> raw, Visitor visit) noexcept {
     count_ = raw.cols;
-    const Panel<double> features = features_.view().columns(0, count_);
+    const Panel<double> features = doubles_.view().slice(0, features_).columns(0, count_);
     encode(committee().features, *encoding_, raw, features);
     for (Signals<T>& block : blocks_) {
       block.resize(count_);
@@ -97,7 +98,7 @@ class CommitteePass {
     if (encoding_->classifies()) return;
     find_spread();
     if (committee().log_variance) add_taught_variance();
-    if (ramps_.rows() > 0) find_gaps(raw);
+    if (ramps_ > 0) find_gaps(raw);
   }
   void assess(Panel<const double> raw) noexcept {
     assess(raw, [](Index, Signals<T>&, const T*) {});
@@ -105,7 +106,7 @@ class CommitteePass {
 
   Panel<T> mean() { return rows(size_ * width_, width_); }
   Uncertainty uncertainty(Index m, Index p) {
-    return {mean()(m, p), spread()(m, p), leverage()(0, p), gaps_.view()(m, p)};
+    return {mean()(m, p), spread()(m, p), leverage()(0, p), gaps()(m, p)};
   }
 
   /// Writes the low ends of output m's intervals to row 0 of `ends`, and the high ones to row 1.
@@ -121,7 +122,7 @@ class CommitteePass {
     convert(leverage()[0], padded<double>(count_), ends[2]);
     for (Index c = 0; c < count_; c += P::lanes) {
       const Uncertainties at{P::load(ends[0] + c), P::load(ends[1] + c), P::load(ends[2] + c),
-                             P::load(gaps_.view()[m] + c)};
+                             P::load(gaps()[m] + c)};
       const P deviation = output.interval.deviation(at);
       output.end(at.value, deviation, -reach.below).store(ends[0] + c);
       output.end(at.value, deviation, reach.above).store(ends[1] + c);
@@ -132,6 +133,7 @@ class CommitteePass {
   Panel<T> rows(Index first, Index count) {
     return memory_.view().slice(first, count).columns(0, count_);
   }
+  Panel<double> gaps() { return doubles_.view().slice(features_ + ramps_, width_); }
   Panel<T> member_outputs(Index k) { return rows(k * width_, width_); }
   Panel<T> spread() { return rows((size_ + 1) * width_, width_); }
   Panel<T> leverage() { return rows((size_ + 2) * width_, 1); }
@@ -172,24 +174,24 @@ class CommitteePass {
   }
 
   void find_gaps(Panel<const double> raw) {
-    const Panel<double> ramps = ramps_.view().columns(0, count_);
+    const Panel<double> ramps = doubles_.view().slice(features_, ramps_).columns(0, count_);
     encode(committee().gaps.ramps, *encoding_, raw, ramps);
     map(
         ramps, [](Pack<double> r) { return 16 * r * r * (1 - r) * (1 - r); }, ramps);
-    multiply(gaps_.view().columns(0, count_), panel(committee().gaps.variances), ramps);
+    multiply(gaps().columns(0, count_), panel(committee().gaps.variances), ramps);
   }
 
   const RoundedCommittee<T>* rounded_;
   const Encoding* encoding_;
   Index size_;
   Index width_;
+  Index features_;
+  Index ramps_;
   Index count_ = 0;
-  Buffer<double> features_;
-  Buffer<double> ramps_;
-  Buffer<double> gaps_;
+  Buffer<double> doubles_;  ///< the features, the ramps, and what those add to each variance
   Buffer<T> memory_;
-  std::vector<Signals<T>>
-      blocks_;  ///< for each run of members of one architecture, then the variance
+  /// For each run of members of one architecture, then for the variance.
+  std::vector<Signals<T>> blocks_;
   std::vector<Index> block_of_;
 };
 

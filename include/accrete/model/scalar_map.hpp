@@ -13,26 +13,32 @@
 
 namespace accrete {
 
-enum class Curve : std::uint8_t { identity, asinh, log, exp, root, square };
+/// Where an input is seen through several, the last of them is named as its scale.
+enum class Curve : std::uint8_t { identity, asinh, log, exp, root, square, sinh };
 
 namespace detail {
 
 struct CurveFacts {
   Curve curve;
   std::string_view name;
-  /// The curve that undoes it. asinh has none here, so it is for inputs only.
+  /// The curve that undoes it.
   Curve inverse;
   /// A target's noise is even under it if its variance grows with this power of the value.
   int noise_power = 0;
+  /// As a target's scale: the least value that it takes, and the end of the values that it accepts
+  /// from 0 on. Without such an end they are taken over their largest.
+  double floor = -huge;
+  double domain_end = huge;
 };
 
-inline constexpr std::array<CurveFacts, 6> all_curves{
+inline constexpr std::array<CurveFacts, 7> all_curves{
     {{Curve::identity, "identity", Curve::identity},
-     {Curve::asinh, "asinh", Curve::asinh},
+     {Curve::asinh, "asinh", Curve::sinh},
      {Curve::log, "log", Curve::exp, 2},
      {Curve::exp, "exp", Curve::log},
-     {Curve::root, "root", Curve::square, 1},
-     {Curve::square, "square", Curve::root}}};
+     {Curve::root, "root", Curve::square, 1, 0},
+     {Curve::square, "square", Curve::root},
+     {Curve::sinh, "sinh", Curve::asinh}}};
 
 constexpr const CurveFacts& facts_of(Curve curve) { return all_curves[static_cast<int>(curve)]; }
 static_assert(std::all_of(all_curves.begin(), all_curves.end(),
@@ -59,6 +65,8 @@ Number curve_value(Curve curve, const Number& z) {
       return sqrt(z);
     case Curve::square:
       return z * z;
+    case Curve::sinh:
+      return (exp(z) - exp(Number(0) - z)) / Number(2);
     case Curve::identity:
       break;
   }
@@ -80,6 +88,8 @@ Number curve_slope(Curve curve, const Number& z) {
       return one / (sqrt(z) + sqrt(z));
     case Curve::square:
       return z + z;
+    case Curve::sinh:
+      return (exp(z) + exp(Number(0) - z)) / Number(2);
     case Curve::identity:
       break;
   }
@@ -107,6 +117,8 @@ struct ScalarMap {
     const Number z = (clamp(x, Number(low), Number(high)) - centre) * gain;
     return (detail::curve_value(curve, z) - offset) * scale;
   }
+
+  bool is_straight() const noexcept { return curve == Curve::identity; }
 
   /// 0 where x is missing or held.
   double slope(double x) const noexcept {

@@ -31,6 +31,16 @@ TEST_CASE("only correlated targets are a field") {
   CHECK(components(random_table(300, 60, 2)) == 0);
 }
 
+TEST_CASE("a column of noise costs a field nothing", "[long]") {
+  Random random(3);
+  const TableOf<double> x = scattered(60, unit_box(2), random);
+  TableOf<double> y = pulses(x);
+  y.col(59) = random_table(60, 1, 4);
+  const TableOf<double> fresh = scattered(300, unit_box(2), random);
+  const TableOf<double> errors = fit(x, y).predict(fresh) - pulses(fresh);
+  CHECK(std::sqrt(errors.leftCols(59).cwiseAbs2().mean()) < 5e-4);
+}
+
 TEST_CASE("networks learn a noisy field from many rows", "[long]") {
   Random random(2);
   const TableOf<double> x = scattered(700, unit_box(2), random);

@@ -4,6 +4,11 @@
 // fit/choose.hpp. Whatever it is inside, it finishes as a `Committee` of networks. The code that
 // offers it checks that it suits the task, asks the supervisor whether to
 // proceed, and says what it must show, as a `Burden`.
+//
+// It gets its rows as `data().encoded(data().sample(fold), view())`, or from `TrainingSets`. Read,
+// they have a pattern per column: the targets, then the weight, then the features. A missing target
+// is `MaskedSquaredError::absent`. The sample is the same in every process of a team, so use it
+// through `replicate`. A network needs an input: `Feature::nothing()` serves where there is none.
 
 #include <algorithm>
 #include <optional>
@@ -77,10 +82,13 @@ class Candidate {
     return view_.outputs.empty() ? 0 : view_.outputs[output].target;
   }
 
+  /// From an earlier model, whose networks and calibration are in the view.
+  bool carries_on() const { return !view_.members.empty(); }
+
   /// An output whose value estimates the mean. An earlier model's has its smear already.
   Output smeared(Index m) const {
     Output output = view_.outputs[m];
-    if (view_.members.empty()) output.smear = calibrate_smear(output.map, held_out_.outputs[m]);
+    if (!carries_on()) output.smear = calibrate_smear(output.map, held_out_.outputs[m]);
     return output;
   }
 

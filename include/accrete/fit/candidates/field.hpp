@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <utility>
+#include <vector>
 
 #include "accrete/fit/prepare/components.hpp"
 #include "accrete/fit/prepare/fit_data.hpp"
@@ -57,6 +58,27 @@ inline Matrix field_directions(const FitData& data, const Committee& view) {
     left -= energy / static_cast<double>(targets);
   }
   return found.scores.rows() <= most ? found.directions : Matrix();
+}
+
+/// The targets of a field that are no part of it: each makes up most of a component by itself.
+inline std::vector<Index> odd_targets(const FitData& data, const std::vector<Index>& targets) {
+  if (std::ssize(targets) < FitTuning::network_field_targets) return {};
+  const Committee view{{Feature::nothing()}, data.outputs(targets, Curve::identity)};
+  const Buffer<double> fields = read_all<double>(*data.encoded(head(data.sample(), 512), view));
+  const Matrix values =
+      to_matrix(fields.view().slice(0, std::ssize(targets))).unaryExpr([](double t) {
+        return t == MaskedSquaredError::absent ? 0 : t;
+      });
+  // Later components are faint, and may well lie at one end of a curve.
+  const Index most = std::min(std::ssize(targets) / 4, FitTuning::most_components / 2);
+  const double faint = 0.1 / static_cast<double>(targets.size());
+  const Matrix squares = principal_components(values, most, faint).directions.cwiseAbs2();
+  const Vector shares = static_cast<double>(squares.rows()) * means_of_columns(squares);
+  std::vector<Index> odd;
+  for (Index m = 0; m < shares.size(); ++m) {
+    if (shares[m] > 0.7) odd.push_back(targets[m]);
+  }
+  return odd;
 }
 
 }  // namespace accrete::detail

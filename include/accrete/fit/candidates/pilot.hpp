@@ -47,7 +47,7 @@ inline std::vector<std::vector<Feature>> feature_choices(const FitData& data,
 inline bool is_open_to(const FitData& data, const std::vector<Index>& targets, Curve curve) {
   return curve == Curve::identity ||
          (!data.classifies() && std::any_of(targets.begin(), targets.end(), [&](Index m) {
-           return data.targets()[m].output_on(curve).map.curve != Curve::identity;
+           return !data.targets()[m].output_on(curve).map.is_straight();
          }));
 }
 

@@ -46,7 +46,7 @@ inline Scores score_output(const Output& output, const Cases& cases, double devi
   const double nu = FitTuning::freedom(static_cast<double>(cases.size()));
   const double scale = student_scale(cases) + FitTuning::exact * FitTuning::exact;
   const double unit = deviation > 0 ? deviation : 1;
-  const bool straight = output.map.curve == Curve::identity;
+  const bool straight = output.map.is_straight();
   Scores scores;
   scores.reserve(cases.size());
   for (const HeldOutCase& c : cases) {
@@ -150,7 +150,8 @@ struct Burden {
 
 /// The rule. A challenger wins if the held-out rows are likelier under it, by as much as the burden
 /// asks. But predictions are to estimate the mean, so the squared error has a say where it clearly
-/// disagrees: it can veto a challenger, and unseat a holder that is not clearly likelier.
+/// disagrees: it can veto a challenger, and unseat a holder. Each nat of likelihood excuses some
+/// squared error, but never more than `FitTuning::veto` standard errors.
 inline bool prefers(const Scores& challenger, const Scores& holder, Burden burden,
                     double independent_share = 1) {
   const Gain likelihood = Gain::of(challenger, holder, &RowScore::surprise, independent_share);

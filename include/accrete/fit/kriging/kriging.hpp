@@ -34,9 +34,7 @@ class Kriging final : public Candidate {
         partner_(std::move(partner)) {
     if (fit_.components() == 0) return;
     find_cases();
-    // Its lengths have seen the held-out rows, which flatters it by about a nat for each.
-    inflate(std::exp(static_cast<double>(runs_.features.rows() + 1) /
-                     static_cast<double>(runs_.count())));
+    inflate(flattery());
     if (partner_.networks) blend();
   }
 
@@ -52,11 +50,26 @@ class Kriging final : public Candidate {
   /// held-out errors.
   void hand_over() {
     finished();
-    inflate(std::sqrt(1 + ratio(pupil_error_, loss())));
+    inflate(std::sqrt(1 + ratio(pupil_error_ * static_cast<double>(fit_.components()),
+                                loss() * static_cast<double>(width()))));
     forget_folds();
   }
 
+  /// The held-out errors may be mostly those of a few corners. The pupil's are everywhere.
+  void adapt(IntervalRule& rule, Index m) const override {
+    rule.widen(flattery());  // once more, for its scales and its blend, and for having won
+    const Vector loadings = fit_.directions().col(m);
+    const double missed = gaussian_shortfall(rule) * pupil_error_ * dot(loadings, loadings);
+    for (double& noise : rule.noise) noise += missed;
+  }
+
  private:
+  /// Its lengths have seen the held-out rows, which flatters it by about a nat for each.
+  double flattery() const {
+    return std::exp(static_cast<double>(runs_.features.rows() + 1) /
+                    static_cast<double>(runs_.count()));
+  }
+
   static void move(HeldOutCase& c, double step) {
     c.uncertainty.value += step;
     if (c.weight > 0) c.residual -= step;
@@ -142,7 +155,7 @@ class Kriging final : public Candidate {
     syllabus.work *= std::sqrt(components);
     const Pupil pupil = *teach({panel(x), panel(y), weights.data()}, syllabus);
     pupil_ = "one network of " + accrete::describe(pupil.network.architecture);
-    pupil_error_ = pupil.error * components / static_cast<double>(width());
+    pupil_error_ = pupil.error;
 
     Committee committee = view();
     committee.members = {
@@ -165,7 +178,7 @@ class Kriging final : public Candidate {
   double share_ = 0;  ///< the partner's
   std::vector<Cases> cases_;
   std::string pupil_;
-  double pupil_error_ = 0;
+  double pupil_error_ = 0;  ///< the mean square for one component
 };
 
 }  // namespace accrete::detail

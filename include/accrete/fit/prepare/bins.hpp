@@ -38,7 +38,7 @@ inline Committee with_bins(Committee view, const FitData& data, Index bins) {
 /// The features without those ramps. A peak's stay.
 inline std::vector<Feature> without_bins(std::vector<Feature> features) {
   std::erase_if(features, [](const Feature& f) {
-    return f.map.centre == f.map.low && f.map.offset != 0 && f.map.curve == Curve::identity;
+    return f.map.centre == f.map.low && f.map.offset != 0 && f.map.is_straight();
   });
   return features;
 }

@@ -38,7 +38,7 @@ inline void widen(std::vector<Feature>& features, const Encoding& earlier,
 inline void widen(Output& output, const TargetFacts& fresh) {
   if (fresh.least < output.least) output.least = -huge;
   if (fresh.most > output.most) output.most = huge;
-  if (output.map.curve == Curve::identity) return;
+  if (output.map.is_straight()) return;
   ScalarMap unheld = output.map.inverse();
   unheld.low = -huge;
   unheld.high = huge;

@@ -45,24 +45,28 @@ inline std::optional<ScalarMap> target_map(Curve curve, const std::vector<double
     const Spread spread = Spread::of(sorted);
     return ScalarMap{.gain = spread.deviation, .offset = -spread.mean};
   }
-  const double size = sorted.back();
+  const CurveFacts& facts = facts_of(curve);
+  const double least = sorted.front();
+  const double most = sorted.back();
   // Through two values, every curve is a straight line.
-  const bool two_valued =
-      *std::upper_bound(sorted.begin(), sorted.end() - 1, sorted.front()) == size;
-  if (two_valued || sorted.front() < 0 || size <= FitTuning::least_log_ratio * sorted.front())
+  const bool two_valued = *std::upper_bound(sorted.begin(), sorted.end() - 1, least) == most;
+  if (two_valued || least < 0 || most >= facts.domain_end ||
+      most <= FitTuning::least_log_ratio * least)
     return {};
-  const auto bent = [&](double y) { return curve_value(curve, y / size); };
-  if (!is_finite(bent(sorted.front()))) return {};
+  const double unit = facts.domain_end < huge ? facts.domain_end : most;
+  const auto bent = [&](double y) { return curve_value(curve, y / unit); };
+  if (!is_finite(bent(least))) return {};
   const Spread spread = Spread::of(sorted, bent);
-  // It is held one range beyond the values, or at 0. Under a logarithm, six decades are enough.
-  const double room = std::clamp(bent(size) - bent(sorted.front()), 1.0, 14.0);
-  const double bottom = std::max(bent(sorted.front()) - room, curve == Curve::log ? -huge : 0);
-  const ScalarMap map{.low = (bottom - spread.mean) / spread.deviation,
-                      .high = (bent(size) + room - spread.mean) / spread.deviation,
-                      .centre = -spread.mean / spread.deviation,
-                      .gain = spread.deviation,
-                      .curve = facts_of(curve).inverse,
-                      .scale = size};
+  // It is held one range beyond the values, or at its floor. Of a logarithm, six decades are
+  // enough.
+  const double room = std::clamp(bent(most) - bent(least), 1.0, 14.0);
+  const ScalarMap map{
+      .low = (std::max(bent(least) - room, facts.floor) - spread.mean) / spread.deviation,
+      .high = (bent(most) + room - spread.mean) / spread.deviation,
+      .centre = -spread.mean / spread.deviation,
+      .gain = spread.deviation,
+      .curve = facts.inverse,
+      .scale = unit};
   const ScalarMap back = map.inverse();
   return is_finite(back(back.low)) && is_finite(back.high) ? std::optional(map) : std::nullopt;
 }

@@ -83,7 +83,7 @@ struct Syllabus {
   double work = 0;
   /// Whether to look beyond the first minimum, which pays where weights are few.
   bool escapes = false;
-  /// If given, it can end the growth from one size to the next.
+  /// If it stops the fit, only the last size is still tried, with a tenth of the work.
   Supervisor* supervisor = nullptr;
   std::uint64_t seed = 1;
   int threads = 0;
@@ -105,6 +105,8 @@ inline std::optional<Pupil> teach(const Lesson& lesson, const Syllabus& syllabus
   const double entropy = entropy_of(lesson);
   std::optional<Pupil> best;
   for (const Topology& topology : syllabus.topologies) {
+    const bool hurries = syllabus.supervisor != nullptr && !syllabus.supervisor->proceed();
+    if (hurries && &topology != &syllabus.topologies.back()) continue;
     const Architecture architecture(lesson.features.rows, topology, lesson.values.rows,
                                     activation_table<Tanh>);
     // A dozen rows to a weight leave nothing to learn by heart.
@@ -112,7 +114,8 @@ inline std::optional<Pupil> teach(const Lesson& lesson, const Syllabus& syllabus
         0, std::min(lesson.taught(), 400 + 12 * architecture.size() / architecture.outputs()));
     Network network =
         make_network(architecture, rows, NetControl{.seed = syllabus.seed, .threads = 1});
-    const double steps = syllabus.work / work::quasi_newton(architecture, rows->rows());
+    const double steps =
+        (hurries ? 0.1 : 1) * syllabus.work / work::quasi_newton(architecture, rows->rows());
     // So slight a decay costs a tenth of the goal, and keeps weights from growing and cancelling.
     const TrainOptions options{
         .max_iterations = std::clamp<Index>(static_cast<Index>(steps / 10), 5, 2000),
@@ -130,8 +133,7 @@ inline std::optional<Pupil> teach(const Lesson& lesson, const Syllabus& syllabus
                              .cost(network.weights) -
                          entropy;
     if (!best || error < best->error) best = {std::move(network), error};
-    if (best->error <= syllabus.goal || (syllabus.supervisor && !syllabus.supervisor->proceed()))
-      break;
+    if (best->error <= syllabus.goal) break;
   }
   return best;
 }
@@ -170,9 +172,9 @@ inline std::optional<Network> teach_variances(Panel<const double> features,
   const Vector even = Vector::Ones(logs.cols());
   const std::optional<Pupil> pupil = teach({features, panel(logs), even.data()}, syllabus);
   if (!pupil) return {};
-  // What it misses of the logarithm raises the variance that it stands for.
+  // What it misses of the logarithm raises the variance that it stands for, and its tail more.
   return with_mixed_outputs(pupil->network, Matrix::Ones(1, shares.size()),
-                            shares.array().log() + std::min(pupil->error, 1.0) / 2);
+                            shares.array().log() + std::min(pupil->error, 2.0));
 }
 
 }  // namespace accrete::detail

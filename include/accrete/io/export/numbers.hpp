@@ -45,9 +45,11 @@ inline double single_precision_error(const ModelParts& parts, double level = 0.9
   const auto compare = [&](const TableOf<double>& a, const TableOf<float>& b) {
     for (Index m = 0; m < a.cols(); ++m) {
       const double spread = outputs.empty() ? 1 : parts.encoding.targets[m].deviation;
-      const bool curved = !outputs.empty() && outputs[m]->map.curve != Curve::identity;
+      const bool curved = !outputs.empty() && !outputs[m]->map.is_straight();
       for (Index p = 0; p < a.rows(); ++p) {
-        const double size = curved ? std::max(spread, std::abs(a(p, m))) : spread;
+        // Far from the data an interval may be many times as wide as the target's spread.
+        const double reach = outputs.empty() ? 0 : std::abs(a(p, m) - exact.value(p, m));
+        const double size = std::max({spread, reach, curved ? std::abs(a(p, m)) : 0});
         const double error = detail::ratio(std::abs(a(p, m) - b(p, m)), size);
         if (is_finite(a(p, m))) largest = std::max(largest, is_finite(error) ? error : huge);
       }
@@ -108,7 +110,7 @@ struct ExportedMap {
     };
     const double a = z(map.low);
     const double b = z(map.high);
-    require(map.curve == Curve::identity || is_finite(curve_value(map.curve, a)),
+    require(map.is_straight() || is_finite(curve_value(map.curve, a)),
             "the model spans too many decades for single precision");
     return {centre,         map.gain,       (centre - map.centre) * map.gain,
             std::min(a, b), std::max(a, b), map.offset,
