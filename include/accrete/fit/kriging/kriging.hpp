@@ -57,7 +57,8 @@ class Kriging final : public Candidate {
 
   /// The held-out errors may be mostly those of a few corners. The pupil's are everywhere.
   void adapt(IntervalRule& rule, Index m) const override {
-    rule.widen(flattery());  // once more, for its scales and its blend, and for having won
+    rule.widen(std::sqrt(
+        flattery()));  // half as much again, for its scales and its blend, and for having won
     const Vector loadings = fit_.directions().col(m);
     const double missed = gaussian_shortfall(rule) * pupil_error_ * dot(loadings, loadings);
     for (double& noise : rule.noise) noise += missed;
