@@ -26,14 +26,14 @@ struct ScoreHistogram {
   }
 
   /// The least size from `least` on, beyond which scores stand apart from the tail of the others:
-  /// they are three times as many as those of half the size, give or take one. In Cauchy's tail
-  /// they would be as many, and in a wide lognormal's twice.
-  double threshold(double least) const {
+  /// they outnumber those of half the size by these `odds`, give or take one. The odds are 1 in
+  /// Cauchy's tail, and up to 2 in a wide lognormal's.
+  double threshold(double least, double odds = 1) const {
     double found = huge;
     double beyond = 0;
     for (int bin = bins - 1; bin >= 2 && edge(bin) >= least; --bin) {
       beyond += counts[bin];
-      if (beyond > 0 && 3 * (counts[bin - 1] + counts[bin - 2] - 1) < beyond) found = edge(bin);
+      if (beyond > 0 && odds * (counts[bin - 1] + counts[bin - 2] - 1) < beyond) found = edge(bin);
     }
     return found;
   }
@@ -179,10 +179,11 @@ class GlitchSearch {
       const TargetFacts& facts = data_->targets()[m];
       const double least = set_aside_->empty() ? FitTuning::suspicion
                                                : FitTuning::conviction(totals.cells_at_mode[0] + 1);
+      const double odds = set_aside_->empty() ? 1 : FitTuning::conviction_odds;
       // Where most values are alike the others are the signal, however rare. And a handful of rows
       // cannot outvote one.
       const bool can_tell = facts.mode_share < 0.5 && data_->rows() >= FitTuning::blocks;
-      totals.threshold = can_tell ? totals.histogram.threshold(least) : huge;
+      totals.threshold = can_tell ? totals.histogram.threshold(least, odds) : huge;
       totals.stuck = set_aside_->empty() && has_stuck_value(facts, totals);
       totals.frozen =
           frozen_[m].judge(facts, residuals_->noise(m), totals.set_aside_weight > 0, data_->team());

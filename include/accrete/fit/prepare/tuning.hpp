@@ -194,6 +194,8 @@ struct FitTuning {
   static constexpr double suspicion = 4;
   /// The same once the fit is free of the suspects: 5, and more while it rests on few rows.
   static constexpr double conviction(double rows) { return 5 * (1 + 10 / rows); }
+  /// They must then stand further apart from the tail of the noise, which they no longer fill out.
+  static constexpr double conviction_odds = 3;
   /// Suspects with less of the squared error raise the error of the fit by under 20%, and stay.
   static constexpr double bending_share = 1.0 / 3;
   /// A glitch can hide among up to so many rows. One is tried if it has this share of the
