@@ -129,7 +129,7 @@ class Compaction {
     Syllabus syllabus = Syllabus::of(options());
     syllabus.topologies = growing_sizes(x.rows(), y.rows(), most_weights);
     syllabus.goal = share * losses_.minCoeff();
-    syllabus.work = FitTuning::compaction_work * Plan(*data_, x.rows() + y.rows()).work;
+    syllabus.work = FitTuning::compaction_work * Plan(*data_, raw_.rows() + y.rows()).work;
     syllabus.escapes = true;
     syllabus.supervisor = supervisor_;
     const std::optional<Pupil> pupil = teach(lesson, syllabus);

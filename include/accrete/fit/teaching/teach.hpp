@@ -172,9 +172,9 @@ inline std::optional<Network> teach_variances(Panel<const double> features,
   const Vector even = Vector::Ones(logs.cols());
   const std::optional<Pupil> pupil = teach({features, panel(logs), even.data()}, syllabus);
   if (!pupil) return {};
-  // What it misses of the logarithm raises the variance that it stands for, and its tail more.
+  // What it misses of the logarithm raises the variance that it stands for.
   return with_mixed_outputs(pupil->network, Matrix::Ones(1, shares.size()),
-                            shares.array().log() + std::min(pupil->error, 2.0));
+                            shares.array().log() + std::min(pupil->error, 2.0) / 2);
 }
 
 }  // namespace accrete::detail
