@@ -248,9 +248,10 @@ class GlitchSearch {
       ++counts[cell.uncertain];
     }
     data_->team().sum(counts, 2);
-    if (counts[1] < 2 * counts[0]) return;
+    // A slight error of that kind is the model's own even among real glitches.
+    const bool mostly = counts[1] >= 2 * counts[0];
     std::erase_if(suspects, [&](const Residual& cell) {
-      return cell.uncertain &&
+      return cell.uncertain && (mostly || std::abs(cell.residual) < FitTuning::slight_residual) &&
              std::abs(cell.actual - cell.predicted) < FitTuning::slip_ranges * neighbours.range();
     });
   }

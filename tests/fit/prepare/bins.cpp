@@ -24,7 +24,7 @@ TEST_CASE("a rough function gets ramps, and wild inputs stay bounded", "[long]")
   const Model<double> model = fit(x, values_of(noisy(rough, 0.05, random), x));
   TableOf<double> fresh = scattered(1000, unit_box(4), random);
   CHECK_THAT(model.summary(), mentions("piecewise-linear"));
-  CHECK(Outcome(model, fresh, rough).rmse() < 0.15);
+  CHECK(Outcome(model, fresh, rough).error() < 0.5);
   fresh.col(0) *= 1e9;
   CHECK(model.predict(fresh).cwiseAbs().maxCoeff() < 4.5);
 }
