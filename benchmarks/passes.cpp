@@ -113,15 +113,18 @@ void peak(benchmark::State& state) {
   double one = 1;
   benchmark::DoNotOptimize(one);
   for ([[maybe_unused]] auto iteration : state) {
-    Pack<double> sums[chains];
-    for (int c = 0; c < chains; ++c) sums[c] = c * one;
-    for (Index step = 0; step < length; ++step) {
+    dispatch<double>([&]<class P>() ACCRETE_KERNEL {
+      P sums[chains];
+      for (int c = 0; c < chains; ++c) sums[c] = c * one;
+      for (Index step = 0; step < length; ++step) {
+        ACCRETE_UNROLL
+        for (P& sum : sums) sum = mad(sum, 0.5 * one, one);
+      }
       ACCRETE_UNROLL
-      for (Pack<double>& sum : sums) sum = mad(sum, 0.5 * one, one);
-    }
-    for (const Pack<double> sum : sums) benchmark::DoNotOptimize(sum.sum());
+      for (const P& sum : sums) benchmark::DoNotOptimize(sum.sum());
+    });
   }
-  count_operations(state, chains * length * Pack<double>::lanes);
+  count_operations(state, chains * length * lanes<double>());
 }
 
 void shapes(benchmark::internal::Benchmark* b) {

@@ -1,6 +1,6 @@
 # Settings for accrete's own executables. None of them reaches a user's targets.
 
-set(ACCRETE_ARCH "-march=native" CACHE STRING "Architecture flags for accrete's own executables")
+set(ACCRETE_ARCH "" CACHE STRING "Architecture flags for accrete's own executables")
 option(ACCRETE_OPENMP "Use OpenMP in accrete's own executables" ON)
 option(ACCRETE_WERROR "Treat warnings in accrete's own executables as errors" OFF)
 
@@ -22,8 +22,8 @@ function(accrete_own_flags name)
     separate_arguments(arch NATIVE_COMMAND "${ACCRETE_ARCH}")
     target_compile_options(${name} PRIVATE ${arch} -Wall -Wextra -Wpedantic -Wshadow)
   endif()
-  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    # False alarms from GCC 12's own AVX-512 header.
+  if(ACCRETE_ARCH AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # False alarms from GCC 12's own AVX-512 header, where Eigen uses it.
     target_compile_options(${name} PRIVATE -Wno-maybe-uninitialized -Wno-uninitialized)
   endif()
 endfunction()

@@ -19,3 +19,14 @@ TEST_CASE("sums of outer products are right for thin and wide matrices") {
   CHECK(Matrix(error.triangularView<Eigen::Upper>()).isZero(1e-12));
   CHECK(total[layout.offset(2)] == 6);
 }
+
+TEST_CASE("sums ignore the padding, which a caller with narrower packs leaves as it was") {
+  const Index count = GENERATE(1, 3, 21);
+  const Matrix a = random_table(3, 32, 1);
+  const Buffer<double> block = to_buffer(panel(a));
+  Sums<double> sums({{{3, 3}}});
+  sums.add(0, block.view().columns(0, count), block.view().columns(0, count));
+  Matrix total = zeros(3, 3);
+  sums.move_into(total.data());
+  CHECK(largest_difference(total, a.leftCols(count) * a.leftCols(count).transpose()) < 1e-12);
+}

@@ -56,10 +56,10 @@ class AffineRows final : public RowSource {
     for (Index r = 0; r < from.rows; ++r) {
       // The scratch is reused, and padding that was scaled again and again would overflow.
       std::fill(from[r] + from.cols, from[r] + padded<double>(from.cols), 0.0);
-      const Pack<double> centre = centres.size() ? centres[r] : 0;
-      const Pack<double> scale = scales.size() ? scales[r] : 1;
+      const double centre = centres.size() ? centres[r] : 0;
+      const double scale = scales.size() ? scales[r] : 1;
       map(
-          to.row(r), [&](Pack<double> value) { return (value - centre) * scale; }, from.row(r));
+          to.row(r), [=](auto value) { return (value - centre) * scale; }, from.row(r));
     }
   }
 

@@ -18,7 +18,7 @@ template <Real T>
 void find_non_finite(Operand<T> block, FunctionRef<void(Index, Index)> found) {
   for (Index f = 0; f < block.rows; ++f) {
     // Any such value makes the sum non-finite, so ordinary data take the quick way out.
-    const Index whole = block.cols - block.cols % Pack<T>::lanes;
+    const Index whole = whole_packs<T>(block.cols);
     const Panel<const T> head = block.row(f).columns(0, whole);
     for (Index p = is_finite(sum_of_products(head, head)) ? whole : 0; p < block.cols; ++p) {
       if (!is_finite(block(f, p))) found(f, p);

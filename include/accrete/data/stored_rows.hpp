@@ -83,7 +83,7 @@ class StoredRows final : public RowSource {
       const Index width = adjacent_fields(f);
       Index done = 0;
       if constexpr (std::same_as<T, To>) {
-        if (width > 2 && selection.count >= Pack<T>::lanes && selection.list == nullptr)
+        if (width > 2 && selection.count >= detail::lanes<T>() && selection.list == nullptr)
           done = gather_squares(f, selection, block.slice(f, width));
       }
       for (const Index end = f + width; f < end; ++f)
@@ -103,7 +103,7 @@ class StoredRows final : public RowSource {
   /// Transposes adjacent fields in whole packs, which read nothing but those fields' own numbers.
   /// Returns how many patterns it could take that way.
   Index gather_squares(Index first, Selection selection, Panel<T> to) const {
-    constexpr Index lanes = Pack<T>::lanes;
+    const Index lanes = detail::lanes<T>();
     const auto [data, stride] = fields_[first];
     Panel<const T> from{data + selection.first * stride, selection.count, to.rows, stride};
     if (from.cols < lanes) {
@@ -124,7 +124,7 @@ class StoredRows final : public RowSource {
   static void gather_field(Strided<T> field, Selection selection, Index done, To* to) {
     const auto [from, stride] = field;
     if (from == nullptr) {
-      detail::map(Panel<To>{to, 1, selection.count}, [] { return 1; });
+      detail::fill_packs(Panel<To>{to, 1, selection.count}, 1);
     } else if (stride == 1 && selection.list == nullptr) {
       detail::convert(from + selection.first, selection.count, to);
     } else if (selection.list == nullptr) {

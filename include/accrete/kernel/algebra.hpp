@@ -12,17 +12,18 @@
 namespace accrete::detail {
 
 inline double dot(const double* a, const double* b, Index size) {
-  using P = Pack<double>;
-  P even = 0;
-  P odd = 0;
-  Index i = 0;
-  for (; i + 2 * P::lanes <= size; i += 2 * P::lanes) {
-    even = mad(P::load(a + i), P::load(b + i), even);
-    odd = mad(P::load(a + i + P::lanes), P::load(b + i + P::lanes), odd);
-  }
-  double sum = (even + odd).sum();
-  for (; i < size; ++i) sum += a[i] * b[i];
-  return sum;
+  return dispatch<double>([=]<class P>() ACCRETE_KERNEL {
+    P even = 0;
+    P odd = 0;
+    Index i = 0;
+    for (; i + 2 * P::lanes <= size; i += 2 * P::lanes) {
+      even = mad(P::load(a + i), P::load(b + i), even);
+      odd = mad(P::load(a + i + P::lanes), P::load(b + i + P::lanes), odd);
+    }
+    double sum = (even + odd).sum();
+    for (; i < size; ++i) sum += a[i] * b[i];
+    return sum;
+  });
 }
 
 inline double dot(const Vector& a, const Vector& b) { return dot(a.data(), b.data(), a.size()); }
@@ -34,20 +35,22 @@ inline double mean_of(const Vector& values) {
 
 /// y += factor·x
 inline void add_scaled(double* y, double factor, const double* x, Index size) {
-  using P = Pack<double>;
-  Index i = 0;
-  for (; i + P::lanes <= size; i += P::lanes)
-    mad(factor, P::load(x + i), P::load(y + i)).store(y + i);
-  for (; i < size; ++i) y[i] += factor * x[i];
+  dispatch<double>([=]<class P>() ACCRETE_KERNEL {
+    Index i = 0;
+    for (; i + P::lanes <= size; i += P::lanes)
+      mad(factor, P::load(x + i), P::load(y + i)).store(y + i);
+    for (; i < size; ++i) y[i] += factor * x[i];
+  });
 }
 
 inline void add_scaled(Vector& y, double factor, const Vector& x) {
   add_scaled(y.data(), factor, x.data(), y.size());
 }
 
-/// f(to[i], from[i]) for each i, in runs of a fixed length, which compilers vectorise even at -O2.
+/// Compilers vectorise runs of a fixed length even at -O2.
 template <class To, class From, class Function>
-ACCRETE_INLINE void zip(To* __restrict to, const From* __restrict from, Index size, Function f) {
+ACCRETE_INLINE void zip_runs(To* __restrict to, const From* __restrict from, Index size,
+                             Function f) {
   constexpr Index run = 16;
   Index i = 0;
   for (; i + run <= size; i += run) {
@@ -56,18 +59,23 @@ ACCRETE_INLINE void zip(To* __restrict to, const From* __restrict from, Index si
   for (; i < size; ++i) f(to[i], from[i]);
 }
 
+/// f(to[i], from[i]) for each i. The two must not overlap.
+template <class To, class From, class Function>
+void zip(To* to, const From* from, Index size, Function f) {
+  dispatch<To>([=]<class>() ACCRETE_KERNEL { zip_runs(to, from, size, f); });
+}
+
 template <Real From, Real To>
-void convert(const From* __restrict from, Index size, To* __restrict to) {
-  Index i = 0;
+void convert(const From* from, Index size, To* to) {
   if constexpr (std::is_same_v<From, To>) {
-    for (; i + Pack<To>::lanes <= size; i += Pack<To>::lanes)
-      Pack<To>::load(from + i).store(to + i);
+    std::copy_n(from, size, to);
+  } else {
+    zip(to, from, size, [](To& out, From in) { out = static_cast<To>(in); });
   }
-  detail::zip(to + i, from + i, size - i, [](To& out, From in) { out = static_cast<To>(in); });
 }
 
 template <Real From>
-void add_to(double* __restrict total, const From* __restrict from, Index size) {
+void add_to(double* total, const From* from, Index size) {
   detail::zip(total, from, size, [](double& out, From in) { out += in; });
 }
 

@@ -124,9 +124,7 @@ class Cholesky {
           subtract(i, 1, tile);
           pivot(i);
           const Panel<double> row = part(b.row(i), i);
-          const Pack<double> reciprocal = reciprocals_[i];
-          map(
-              row, [&](Pack<double> x) { return x * reciprocal; }, row);
+          scale(row, reciprocals_[i]);
         }
       }
     }

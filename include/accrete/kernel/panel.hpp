@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <type_traits>
+#include <vector>
 
-#include "accrete/kernel/pack.hpp"
+#include "accrete/kernel/dispatch.hpp"
 
 namespace accrete {
 
@@ -62,7 +63,7 @@ auto as_matrix(Panel<T> m) {
 /// The columns of `m` from the start of the pack that holds column `first`.
 template <Real T>
 Panel<T> from_column(Panel<T> m, Index first) {
-  first -= first % Pack<T>::lanes;
+  first = whole_packs<T>(first);
   return m.columns(first, m.cols - first);
 }
 
@@ -73,32 +74,48 @@ class Buffer {
   Buffer() = default;
   Buffer(Index rows, Index cols) : rows_(rows), cols_(cols), stride_(detail::padded<T>(cols)) {
     // Rows a power of two apart would compete for the same cache sets.
-    if (stride_ * sizeof(T) % 512 == 0) stride_ += 64 / sizeof(T);
-    memory_.resize(rows * stride_);
-    clear();
+    if (stride_ * sizeof(T) % 512 == 0) stride_ += sizeof(Line) / sizeof(T);
+    memory_.resize(ceil_div(rows * stride_, std::ssize(Line{}.numbers)));
   }
 
-  void clear() { std::fill_n(memory_.data(), memory_.size(), T{0}); }
+  void clear() { std::fill_n(view().data, rows_ * stride_, T{0}); }
   Index rows() const { return rows_; }
   Index cols() const { return cols_; }
-  Panel<T> view() { return {memory_.data(), rows_, cols_, stride_}; }
-  Panel<const T> view() const { return {memory_.data(), rows_, cols_, stride_}; }
+  Panel<T> view() { return {reinterpret_cast<T*>(memory_.data()), rows_, cols_, stride_}; }
+  Panel<const T> view() const {
+    return {reinterpret_cast<const T*>(memory_.data()), rows_, cols_, stride_};
+  }
 
  private:
+  /// A cache line, which the widest pack fills. Eigen aligns only for the build's own packs.
+  struct alignas(64) Line {
+    T numbers[64 / sizeof(T)];
+  };
+
   Index rows_ = 0;
   Index cols_ = 0;
   Index stride_ = 0;
-  VectorOf<T> memory_;
+  std::vector<Line> memory_;
 };
 
-/// out = f(inputs...), a pack at a time.
-template <Real T, class Function, class... Inputs>
-ACCRETE_INLINE void map(Panel<T> out, Function f, Inputs... inputs) {
+/// out = f(inputs...), for packs P and all the padding.
+template <class P, class T, class Function, class... Inputs>
+ACCRETE_INLINE void map_packs(Panel<T> out, Index cols, Function f, Inputs... inputs) {
   for (Index r = 0; r < out.rows; ++r) {
-    for (Index c = 0; c < out.cols; c += Pack<T>::lanes) {
-      Pack<T>(f(Pack<T>::load(inputs[r] + c)...)).store(out[r] + c);
-    }
+    for (Index c = 0; c < cols; c += P::lanes) P(f(P::load(inputs[r] + c)...)).store(out[r] + c);
   }
+}
+
+/// out = f(inputs...), where f takes the packs of any instruction set.
+template <Real T, class Function, class... Inputs>
+void map(const Panel<T>& out, const Function& f, const Inputs&... inputs) {
+  dispatch<T>([&]<class P>() ACCRETE_KERNEL { map_packs<P>(out, out.cols, f, inputs...); });
+}
+
+/// Sets a panel's numbers and its padding.
+template <Real T>
+void fill_packs(const Panel<T>& out, std::type_identity_t<T> value) {
+  map(out, [=] { return value; });
 }
 
 /// Element by element, for any strides and without touching the padding.
@@ -118,30 +135,40 @@ void fill(Panel<T> out, std::type_identity_t<T> value) {
 template <Real T>
 void multiply_elements(const Panel<T>& out, const Operand<T>& a, const Operand<T>& b) {
   map(
-      out, [](Pack<T> x, Pack<T> y) { return x * y; }, a, b.rows == 1 ? b.repeated(a.rows) : b);
+      out, [](auto x, auto y) { return x * y; }, a, b.rows == 1 ? b.repeated(a.rows) : b);
+}
+
+/// values ← factor·values
+template <Real T>
+void scale(const Panel<T>& values, std::type_identity_t<T> factor) {
+  map(
+      values, [=](auto x) { return x * factor; }, values);
 }
 
 /// energies = Σ values², down each column.
 template <Real T>
 void column_energies(Operand<T> values, Panel<T> energies) {
-  for (Index c = 0; c < energies.cols; c += Pack<T>::lanes) {
-    Pack<T> sum = 0;
-    for (Index r = 0; r < values.rows; ++r)
-      sum = mad(Pack<T>::load(values[r] + c), Pack<T>::load(values[r] + c), sum);
-    sum.store(energies.data + c);
-  }
+  dispatch<T>([&]<class P>() ACCRETE_KERNEL {
+    for (Index c = 0; c < energies.cols; c += P::lanes) {
+      P sum = 0;
+      for (Index r = 0; r < values.rows; ++r)
+        sum = mad(P::load(values[r] + c), P::load(values[r] + c), sum);
+      sum.store(energies.data + c);
+    }
+  });
 }
 
 /// Σ a∘b over all elements, padding included.
 template <Real T>
 double sum_of_products(const Panel<const T>& a, const Operand<T>& b) {
-  Pack<T> sum = 0;
-  for (Index r = 0; r < a.rows; ++r) {
-    for (Index c = 0; c < a.cols; c += Pack<T>::lanes) {
-      sum = mad(Pack<T>::load(a[r] + c), Pack<T>::load(b[r] + c), sum);
+  return dispatch<T>([&]<class P>() ACCRETE_KERNEL {
+    P sum = 0;
+    for (Index r = 0; r < a.rows; ++r) {
+      for (Index c = 0; c < a.cols; c += P::lanes)
+        sum = mad(P::load(a[r] + c), P::load(b[r] + c), sum);
     }
-  }
-  return sum.sum();
+    return sum.sum();
+  });
 }
 
 }  // namespace detail

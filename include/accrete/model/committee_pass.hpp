@@ -71,17 +71,16 @@ class CommitteePass {
       block.resize(count_);
       for (Index f = 0; f < features.rows; ++f) convert(features[f], count_, block.inputs()[f]);
     }
-    map(mean(), [] { return 0; });
-    const Pack<T> share = 1 / static_cast<double>(size_);
+    fill_packs(mean(), 0);
+    const T share = 1 / static_cast<T>(size_);
     for (Index k = 0; k < size_; ++k) {
       Signals<T>& block = blocks_[block_of_[k]];
       const T* weights = rounded_->weights[k].data();
       block.forward(weights);
       map(
-          member_outputs(k), [](Pack<T> y) { return y; }, block.outputs());
+          member_outputs(k), [](auto y) { return y; }, block.outputs());
       map(
-          mean(), [&](Pack<T> y, Pack<T> sum) { return mad(y, share, sum); }, block.outputs(),
-          mean());
+          mean(), [=](auto y, auto sum) { return mad(y, share, sum); }, block.outputs(), mean());
       visit(k, block, weights);
     }
   }
@@ -112,21 +111,22 @@ class CommitteePass {
   /// Writes the low ends of output m's intervals to row 0 of `ends`, and the high ones to row 1.
   /// It needs a third row for scratch.
   void find_ends(Index m, Reach reach, Panel<double> ends) noexcept {
-    using P = Pack<double>;
-    struct Uncertainties {
-      P value, spread, leverage, gap;
-    };
     const Output& output = committee().outputs[m];
     convert(mean()[m], padded<double>(count_), ends[0]);
     convert(spread()[m], padded<double>(count_), ends[1]);
     convert(leverage()[0], padded<double>(count_), ends[2]);
-    for (Index c = 0; c < count_; c += P::lanes) {
-      const Uncertainties at{P::load(ends[0] + c), P::load(ends[1] + c), P::load(ends[2] + c),
-                             P::load(gaps()[m] + c)};
-      const P deviation = output.interval.deviation(at);
-      output.end(at.value, deviation, -reach.below).store(ends[0] + c);
-      output.end(at.value, deviation, reach.above).store(ends[1] + c);
-    }
+    dispatch<double>([&]<class P>() ACCRETE_KERNEL {
+      struct Uncertainties {
+        P value, spread, leverage, gap;
+      };
+      for (Index c = 0; c < count_; c += P::lanes) {
+        const Uncertainties at{P::load(ends[0] + c), P::load(ends[1] + c), P::load(ends[2] + c),
+                               P::load(gaps()[m] + c)};
+        const P deviation = output.interval.deviation(at);
+        output.end(at.value, deviation, -reach.below).store(ends[0] + c);
+        output.end(at.value, deviation, reach.above).store(ends[1] + c);
+      }
+    });
   }
 
  private:
@@ -152,14 +152,12 @@ class CommitteePass {
 
   /// The members' variance, with divisor size − 1.
   void find_spread() {
-    const Pack<T> share = ratio(1, static_cast<double>(size_ - 1));
-    map(spread(), [] { return 0; });
+    const auto share = static_cast<T>(ratio(1, static_cast<double>(size_ - 1)));
+    fill_packs(spread(), 0);
     for (Index k = 0; k < size_; ++k) {
       map(
           spread(),
-          [&](Pack<T> y, Pack<T> centre, Pack<T> sum) {
-            return mad((y - centre) * share, y - centre, sum);
-          },
+          [=](auto y, auto centre, auto sum) { return mad((y - centre) * share, y - centre, sum); },
           member_outputs(k), mean(), spread());
     }
   }
@@ -169,15 +167,15 @@ class CommitteePass {
     block.forward(rounded_->variance_weights.data());
     constexpr double limit = Committee::log_variance_limit;
     map(
-        spread(), [](Pack<T> sum, Pack<T> y) { return sum + exp(clamp(y, -limit, limit)); },
-        spread(), block.outputs());
+        spread(), [](auto sum, auto y) { return sum + exp(clamp(y, -limit, limit)); }, spread(),
+        block.outputs());
   }
 
   void find_gaps(Panel<const double> raw) {
     const Panel<double> ramps = doubles_.view().slice(features_, ramps_).columns(0, count_);
     encode(committee().gaps.ramps, *encoding_, raw, ramps);
     map(
-        ramps, [](Pack<double> r) { return 16 * r * r * (1 - r) * (1 - r); }, ramps);
+        ramps, [](auto r) { return 16 * r * r * (1 - r) * (1 - r); }, ramps);
     multiply(gaps().columns(0, count_), panel(committee().gaps.variances), ramps);
   }
 

@@ -41,24 +41,25 @@ class DomainMeter {
         width_(std::max<Index>(shapes.cols - 1, 0)),
         ellipsoids_(width_ > 0 ? shapes.rows / width_ : 0),
         memory_(2 * width_ + 2 + ellipsoids_, capacity) {
-    map(memory_.view().row(width_), [] { return 1; });
+    fill_packs(memory_.view().row(width_), 1);
   }
 
   void measure(Panel<const double> features) noexcept {
-    using P = Pack<T>;
     count_ = features.cols;
     if (width_ == 0) return;
     for (Index i = 0; i < width_; ++i) convert(features[i], count_, point()[i]);
     const Panel<T> d = energies();
     for (Index k = 0; k < d.rows; ++k) column_energies(offsets(k), d.row(k));
-    for (Index c = 0; c < count_; c += P::lanes) {
-      P least = P::load(d[0] + c);
-      for (Index k = 1; k < d.rows; ++k) least = lesser(least, P::load(d[k] + c));
-      P sum = 0;
-      for (Index k = 0; k < d.rows; ++k)
-        sum = sum + exp(greater(0.5 * (least - P::load(d[k] + c)), -40));
-      sqrt((least - 2 * log(sum / d.rows)) / threshold_).store(distances().data + c);
-    }
+    dispatch<T>([&]<class P>() ACCRETE_KERNEL {
+      for (Index c = 0; c < count_; c += P::lanes) {
+        P least = P::load(d[0] + c);
+        for (Index k = 1; k < d.rows; ++k) least = lesser(least, P::load(d[k] + c));
+        P sum = 0;
+        for (Index k = 0; k < d.rows; ++k)
+          sum = sum + exp(greater(0.5 * (least - P::load(d[k] + c)), -40));
+        sqrt((least - 2 * log(sum / d.rows)) / threshold_).store(distances().data + c);
+      }
+    });
   }
 
   Panel<T> distances() { return rows(2 * width_ + 1, 1); }

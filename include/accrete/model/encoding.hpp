@@ -82,17 +82,18 @@ inline Trust trust_in(const InputColumn& column, double x) noexcept {
 
 /// How many of a row's numbers, from the first on, are seen at a glance to be in range.
 inline Index plainly_in_range(const InputColumn& column, Panel<const double> values) noexcept {
-  using P = Pack<double>;
-  if (column.is_category()) return 0;
-  const Index whole = values.cols - values.cols % P::lanes;
-  P excess = 0;
-  P sum = 0;  // a maximum may drop a NaN, and a sum never does
-  for (Index p = 0; p < whole; p += P::lanes) {
-    const P x = P::load(values.data + p);
-    excess = greater(excess, greater(x - column.high, column.low - x));
-    sum = sum + x;
-  }
-  return is_finite(sum.sum()) && excess.sum() == 0 ? whole : 0;
+  const Index whole = whole_packs<double>(values.cols);
+  if (column.is_category() || whole == 0) return 0;
+  return dispatch<double>([&]<class P>() ACCRETE_KERNEL {
+    P excess = 0;
+    P sum = 0;  // a maximum may drop a NaN, and a sum never does
+    for (Index p = 0; p < whole; p += P::lanes) {
+      const P x = P::load(values.data + p);
+      excess = greater(excess, greater(x - column.high, column.low - x));
+      sum = sum + x;
+    }
+    return is_finite(sum.sum()) && excess.sum() == 0 ? whole : 0;
+  });
 }
 
 /// For each pattern, a column of `raw`: the worst of its inputs, and the first that is so bad.

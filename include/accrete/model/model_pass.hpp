@@ -145,7 +145,6 @@ class ModelPass {
   bool has_input(Index p) const { return statuses_[p].trust != Trust::no_input; }
 
   void find_values() {
-    using P = Pack<double>;
     const Panel<double> values = values_.view().slice(0, encoding().outputs()).columns(0, count_);
     for (CommitteePass<T>& pass : committees_) {
       for (Index m = 0; m < pass.mean().rows; ++m) {
@@ -154,7 +153,10 @@ class ModelPass {
         // Whole packs, so that the padding is not mapped again and again
         convert(pass.mean()[m], padded<double>(count_), row.data);
         map(
-            row, [&](P u) { return output ? output->value(u) : u / parts_->temperature; }, row);
+            row,
+            [&](auto u)
+                ACCRETE_KERNEL { return output ? output->value(u) : u / parts_->temperature; },
+            row);
       }
     }
     if (encoding().classifies()) softmax(values);

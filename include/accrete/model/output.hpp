@@ -25,7 +25,7 @@ struct Output {
   double most = huge;
   IntervalRule interval = {};
 
-  /// For a double or a `Pack<double>`.
+  /// For a double or a pack of them.
   template <class Number>
   ACCRETE_INLINE Number value(const Number& u) const noexcept {
     return bounded<Number>(smear == 0 ? map(u) : 0.5 * (map(u - smear) + map(u + smear)));

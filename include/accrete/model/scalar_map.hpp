@@ -45,14 +45,15 @@ static_assert(std::all_of(all_curves.begin(), all_curves.end(),
                           [](const CurveFacts& facts) { return &facts_of(facts.curve) == &facts; }),
               "all_curves must follow the order of Curve");
 
-inline Pack<double> asinh(Pack<double> z) {
-  const Pack<double> size = greater(z, 0 - z);
+template <class Set>
+ACCRETE_INLINE Pack<double, Set> asinh(const Pack<double, Set>& z) {
+  const auto size = abs(z);
   return log(size + sqrt(mad(z, z, 1))) * z / greater(size, 1e-300);
 }
 
 /// The curve at z. Every kind of number has + − * /, these functions, and whole constants.
 template <class Number>
-Number curve_value(Curve curve, const Number& z) {
+ACCRETE_INLINE Number curve_value(Curve curve, const Number& z) {
   using detail::asinh, std::asinh, std::exp, std::log, std::sqrt;
   switch (curve) {
     case Curve::asinh:
@@ -110,7 +111,7 @@ struct ScalarMap {
   double offset = 0;
   double scale = 1;
 
-  /// For a double or a `Pack<double>`.
+  /// For a double or a pack of them.
   template <class Number>
   ACCRETE_INLINE Number operator()(const Number& x) const noexcept {
     using std::clamp;

@@ -40,22 +40,44 @@ struct ActivationTable {
 
 namespace detail {
 
+template <class A, class P>
+concept ActivationOn = requires(P pack, Pack<double, typename P::Set> full) {
+  A::value(pack) + A::slope(pack);
+  A::inverse(full);
+};
+
+/// `dispatch`, but with the build's own packs if the activation takes no others.
+template <Activation A, Real T, class Kernel>
+ACCRETE_INLINE void dispatch_for(const Kernel& kernel) {
+  dispatch<T>([&]<class P>() ACCRETE_KERNEL {
+    kernel.template operator()<std::conditional_t<ActivationOn<A, P>, P, Pack<T>>>();
+  });
+}
+
+/// `map` for a function of an activation. Narrower packs too must cover all the padding.
+template <Activation A, Real T, class Function, class... Inputs>
+void map_for(const Panel<T>& out, const Function& f, const Inputs&... inputs) {
+  const Index cols = padded<T>(out.cols);
+  dispatch_for<A, T>([&]<class P>() ACCRETE_KERNEL { map_packs<P>(out, cols, f, inputs...); });
+}
+
 template <Activation A, Real T>
 void activate(Panel<T> values) {
-  map(
-      values, [](Pack<T> n) { return A::value(n); }, values);
+  map_for<A>(
+      values, [](auto n) ACCRETE_KERNEL { return A::value(n); }, values);
 }
 
 template <Activation A, Real T>
 void apply_slope(Panel<T> deltas, Panel<const T> values) {
-  map(
-      deltas, [](Pack<T> delta, Pack<T> h) { return delta * A::slope(h); }, deltas, values);
+  map_for<A>(
+      deltas, [](auto delta, auto h) ACCRETE_KERNEL { return delta * A::slope(h); }, deltas,
+      values);
 }
 
 template <Activation A>
 void invert(Panel<double> values) {
-  map(
-      values, [](Pack<double> h) { return A::inverse(h); }, values);
+  map_for<A>(
+      values, [](auto h) ACCRETE_KERNEL { return A::inverse(h); }, values);
 }
 
 }  // namespace detail

@@ -10,7 +10,8 @@
 namespace accrete {
 
 /// An activation f maps packs: `value(n)` is h = f(n), `slope(h)` is f′(n) from h alone, and
-/// `inverse(h)` is n. Its values lie between `low` and `high`.
+/// `inverse(h)` is n. Its values lie between `low` and `high`. It runs with the processor's
+/// widest instructions if these take a `Pack<T, Set>` of any set.
 template <class A>
 concept Activation = requires(Pack<float> single, Pack<double> pack) {
   { A::name } -> std::convertible_to<std::string_view>;
@@ -24,9 +25,9 @@ namespace detail {
 /// tanh to within a few roundings, in under twenty operations and with no exponential: Lambert's
 /// continued fraction gives tanh(n/2^k) = p/q, and each of k doublings takes that to
 /// 2pq/(p² + q²). The doublings also damp the fraction's error where the argument is large.
-template <Real T>
+template <class P>
 struct TanhFraction {
-  static constexpr bool single = std::same_as<T, float>;
+  static constexpr bool single = std::same_as<typename P::Scalar, float>;
   static constexpr int doublings = single ? 1 : 2;
   static constexpr int order = single ? 6 : 9;
   /// Beyond this tanh rounds to ±1.
@@ -42,14 +43,14 @@ struct TanhFraction {
     return c;
   }();
 
-  ACCRETE_INLINE static Pack<T> value(Pack<T> n) {
+  ACCRETE_INLINE static P value(P n) {
     n = clamp(n, -limit, limit);
-    const Pack<T> square = n * n;
-    Pack<T> p = horner<1>(square) * n;
-    Pack<T> q = horner<0>(square);
+    const P square = n * n;
+    P p = horner<1>(square) * n;
+    P q = horner<0>(square);
     ACCRETE_UNROLL
     for (int k = 0; k < doublings; ++k) {
-      const Pack<T> twice = (p + p) * q;
+      const P twice = (p + p) * q;
       q = mad(p, p, q * q);
       p = twice;
     }
@@ -58,7 +59,7 @@ struct TanhFraction {
 
  private:
   template <int First>
-  ACCRETE_INLINE static Pack<T> horner(Pack<T> square) {
+  ACCRETE_INLINE static P horner(P square) {
     constexpr double coefficient = coefficients[First];
     if constexpr (First + 2 > order) {
       return coefficient;
@@ -75,15 +76,18 @@ struct Tanh {
   static constexpr double low = -1;
   static constexpr double high = 1;
 
-  template <Real T>
-  ACCRETE_INLINE static Pack<T> value(Pack<T> n) {
-    return detail::TanhFraction<T>::value(n);
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> value(Pack<T, Set> n) {
+    return detail::TanhFraction<Pack<T, Set>>::value(n);
   }
-  template <Real T>
-  static Pack<T> slope(Pack<T> h) {
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> slope(Pack<T, Set> h) {
     return 1 - h * h;
   }
-  static Pack<double> inverse(Pack<double> h) { return 0.5 * log((1 + h) / (1 - h)); }
+  template <class Set>
+  ACCRETE_INLINE static Pack<double, Set> inverse(Pack<double, Set> h) {
+    return 0.5 * log((1 + h) / (1 - h));
+  }
 };
 
 /// tanh(n/2)
@@ -92,15 +96,18 @@ struct Bipolar {
   static constexpr double low = -1;
   static constexpr double high = 1;
 
-  template <Real T>
-  ACCRETE_INLINE static Pack<T> value(Pack<T> n) {
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> value(Pack<T, Set> n) {
     return Tanh::value(0.5 * n);
   }
-  template <Real T>
-  static Pack<T> slope(Pack<T> h) {
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> slope(Pack<T, Set> h) {
     return 0.5 * Tanh::slope(h);
   }
-  static Pack<double> inverse(Pack<double> h) { return 2 * Tanh::inverse(h); }
+  template <class Set>
+  ACCRETE_INLINE static Pack<double, Set> inverse(Pack<double, Set> h) {
+    return 2 * Tanh::inverse(h);
+  }
 };
 
 /// 1/(1 + exp(−n))
@@ -109,15 +116,18 @@ struct Logistic {
   static constexpr double low = 0;
   static constexpr double high = 1;
 
-  template <Real T>
-  ACCRETE_INLINE static Pack<T> value(Pack<T> n) {
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> value(Pack<T, Set> n) {
     return mad(Bipolar::value(n), 0.5, 0.5);
   }
-  template <Real T>
-  static Pack<T> slope(Pack<T> h) {
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> slope(Pack<T, Set> h) {
     return h * (1 - h);
   }
-  static Pack<double> inverse(Pack<double> h) { return log(h / (1 - h)); }
+  template <class Set>
+  ACCRETE_INLINE static Pack<double, Set> inverse(Pack<double, Set> h) {
+    return log(h / (1 - h));
+  }
 };
 
 /// (n + √(n² + 4))/2, a smooth rectifier.
@@ -127,18 +137,21 @@ struct Squareplus {
   static constexpr double high = huge;
 
   /// Far below zero the two terms cancel, so the error there is a rounding of n, not of the value.
-  template <Real T>
-  ACCRETE_INLINE static Pack<T> value(Pack<T> n) {
-    const Pack<T> size = abs(n);
-    const Pack<T> held = lesser(size, limit);
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> value(Pack<T, Set> n) {
+    const Pack<T, Set> size = abs(n);
+    const Pack<T, Set> held = lesser(size, limit);
     return mad(n, 0.5, 0.5 * greater(size, sqrt(mad(held, held, 4))));
   }
-  template <Real T>
-  static Pack<T> slope(Pack<T> h) {
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> slope(Pack<T, Set> h) {
     h = lesser(h, limit);
     return h * h / mad(h, h, 1);
   }
-  static Pack<double> inverse(Pack<double> h) { return h - 1 / h; }
+  template <class Set>
+  ACCRETE_INLINE static Pack<double, Set> inverse(Pack<double, Set> h) {
+    return h - 1 / h;
+  }
 
   /// Its square is still a float, and beyond it f is within 10⁻¹⁸ of max(n, 0).
   static constexpr double limit = 1e18;

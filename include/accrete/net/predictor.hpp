@@ -35,45 +35,52 @@ class Predictor {
 
   /// Reads `inputs()` numbers from x and writes `outputs()` numbers to y.
   void operator()(const Scalar* x, Scalar* y) noexcept {
-    const Scalar* below = x;
-    Index side = 0;
-    for (const detail::Buffer<Scalar>& layer : hidden_) {
-      side = 1 - side;
-      Scalar* values = values_.view()[side];
-      detail::cover<4>(0, detail::ceil_div(layer.cols(), lanes), [&](auto packs, Index first) {
-        units<packs()>(layer.view().columns(first * lanes, 0), below, values + first * lanes);
-      });
-      below = values;
-    }
-    for (Index m = 0; m < output_.units; ++m) {
-      const Scalar* direct = from_inputs_.view()[m];
-      Scalar sum = direct[output_.from_inputs];
-      for (Index i = 0; i < output_.from_inputs; ++i) sum += direct[i] * x[i];
-      y[m] = sum + static_cast<Scalar>(
-                       detail::sum_of_products<Scalar>(from_units_.view().row(m), {below}));
-    }
+    detail::dispatch_for<Unit, Scalar>([&]<class P>() ACCRETE_KERNEL { run<P>(x, y); });
   }
 
   Index inputs() const { return inputs_; }
   Index outputs() const { return output_.units; }
 
  private:
-  static constexpr Index lanes = Pack<Scalar>::lanes;
+  template <class P>
+  ACCRETE_INLINE void run(const Scalar* x, Scalar* y) {
+    constexpr Index lanes = P::lanes;
+    const Scalar* below = x;
+    Index side = 0;
+    for (const detail::Buffer<Scalar>& layer : hidden_) {
+      side = 1 - side;
+      Scalar* values = values_.view()[side];
+      detail::cover<4>(0, detail::ceil_div(layer.cols(), lanes),
+                       [&](auto packs, Index first) ACCRETE_KERNEL {
+                         units<P, packs()>(layer.view().columns(first * lanes, 0), below,
+                                           values + first * lanes);
+                       });
+      below = values;
+    }
+    for (Index m = 0; m < output_.units; ++m) {
+      const Scalar* direct = from_inputs_.view()[m];
+      Scalar sum = direct[output_.from_inputs];
+      for (Index i = 0; i < output_.from_inputs; ++i) sum += direct[i] * x[i];
+      P packs = 0;
+      for (Index j = 0; j < output_.from_units; j += lanes)
+        packs = mad(P::load(from_units_.view()[m] + j), P::load(below + j), packs);
+      y[m] = sum + packs.sum();
+    }
+  }
 
   /// h = f(threshold + Σ_i w_i·x_i) for `Packs` packs of units. The thresholds are the last row.
-  template <int Packs>
+  template <class P, int Packs>
   ACCRETE_INLINE static void units(Panel<const Scalar> weights, const Scalar* x, Scalar* h) {
-    Pack<Scalar> net[Packs];
+    P net[Packs];
     ACCRETE_UNROLL
-    for (int j = 0; j < Packs; ++j)
-      net[j] = Pack<Scalar>::load(weights[weights.rows - 1] + j * lanes);
+    for (int j = 0; j < Packs; ++j) net[j] = P::load(weights[weights.rows - 1] + j * P::lanes);
     for (Index i = 0; i + 1 < weights.rows; ++i) {
       ACCRETE_UNROLL
       for (int j = 0; j < Packs; ++j)
-        net[j] = mad(x[i], Pack<Scalar>::load(weights[i] + j * lanes), net[j]);
+        net[j] = mad(x[i], P::load(weights[i] + j * P::lanes), net[j]);
     }
     ACCRETE_UNROLL
-    for (int j = 0; j < Packs; ++j) Unit::value(net[j]).store(h + j * lanes);
+    for (int j = 0; j < Packs; ++j) Unit::value(net[j]).store(h + j * P::lanes);
   }
 
   Index inputs_;

@@ -39,7 +39,7 @@ class Signals {
     for (Index l = 0; l <= depth(); ++l) {
       const Index constant = l == 0 ? first_input() + architecture.inputs()
                                     : stages_[l - 1].values + layer(l - 1).units;
-      detail::map(memory_.view().row(constant), [] { return 1; });
+      detail::fill_packs(memory_.view().row(constant), 1);
     }
   }
 
@@ -55,8 +55,15 @@ class Signals {
     count_ = selection.count;
     const Panel<T> block = rows(output_count() - source.outputs(), source.fields());
     source.read(selection, block, scratch_.view());
-    detail::fill(block.columns(count_, detail::padded<T>(count_) - count_), 0);
+    const Index padding = detail::padded<T>(count_) - count_;
+    if (padding == 0) return;
+    detail::fill(block.columns(count_, padding), 0);
+    // A loss that works on narrower packs writes only some of these.
+    detail::fill(deltas(depth()).columns(count_, padding), 0);
   }
+
+  /// Counts the padding as patterns, which have weight 0, so that kernels meet only whole packs.
+  void include_padding() { count_ = detail::padded<T>(count_); }
 
   /// For callers that write `inputs()` themselves.
   void resize(Index count) { count_ = count; }
@@ -121,13 +128,13 @@ class Signals {
   /// Sets the output layer's deltas to pick out one output.
   void seed_output(Index output) {
     for (Index m = 0; m < output_count(); ++m) {
-      detail::map(deltas(depth()).row(m), [&] { return m == output ? 1 : 0; });
+      detail::fill_packs(deltas(depth()).row(m), m == output ? 1 : 0);
     }
   }
 
   /// Sets the output layer's deltas so that pattern m picks out output m.
   void seed_diagonal() {
-    detail::map(deltas(depth()), [] { return 0; });
+    detail::fill_packs(deltas(depth()), 0);
     for (Index m = 0; m < output_count(); ++m) deltas(depth())(m, m) = 1;
   }
 

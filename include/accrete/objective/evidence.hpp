@@ -127,9 +127,7 @@ class Evidence {
                  model_.cross().slice(seed * output.fan_in(), output.fan_in()).transposed(),
                  lower.view());
       for (Index k = 0; k < n && net.depth() == 1; ++k) {
-        const Pack<double> v = output.unit_part(weights.data())(m, k / net.layer(0).fan_in());
-        map(
-            z.view().row(k), [&](Pack<double> x) { return x * v; }, z.view().row(k));
+        scale(z.view().row(k), output.unit_part(weights.data())(m, k / net.layer(0).fan_in()));
       }
       reduced.forward(z.view());
       column_energies(z.view(), energies.view());

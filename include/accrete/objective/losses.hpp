@@ -37,7 +37,7 @@ struct SquaredError {
     const Panel<T> residuals = block.outputs();
     const Panel<T> deltas = block.deltas(block.depth());
     detail::map(
-        residuals, [](Pack<T> y, Pack<T> t) { return y - t; }, residuals, block.targets());
+        residuals, [](auto y, auto t) { return y - t; }, residuals, block.targets());
     detail::multiply_elements(deltas, residuals, block.weight());
     return detail::sum_of_products<T>(deltas, residuals);
   }
@@ -51,29 +51,33 @@ struct SquaredError {
 
 namespace detail {
 
-/// Replaces each column of scores by exp(y)/Σexp(y). Calls `visit(column, log Σexp(y))` for each
-/// pack of columns while they still hold the scores.
+/// Replaces each column of scores y by exp(y)/Σexp(y). Given targets t, it returns
+/// Σ w·t·(log Σexp(y) − y), which needs the scores.
 template <Real T>
-void softmax(Panel<T> y, std::type_identity_t<FunctionRef<void(Index, const Pack<T>&)>> visit) {
-  using P = Pack<T>;
-  for (Index c = 0; c < y.cols; c += P::lanes) {
-    P top = P::load(y[0] + c);
-    for (Index m = 1; m < y.rows; ++m) top = greater(top, P::load(y[m] + c));
-    // Smaller terms are lost in the sum, and would slow the passes down as denormal numbers.
-    const auto term = [&](Index m, P shift) {
-      return exp(greater(P::load(y[m] + c) - shift, -40));
-    };
-    P sum = 0;
-    for (Index m = 0; m < y.rows; ++m) sum = sum + term(m, top);
-    const P normaliser = top + log(sum);
-    visit(c, normaliser);
-    for (Index m = 0; m < y.rows; ++m) term(m, normaliser).store(y[m] + c);
-  }
-}
-
-template <Real T>
-void softmax(Panel<T> y) {
-  softmax(y, [](Index, const Pack<T>&) {});
+double softmax(Panel<T> y, Operand<T> t = {}, const T* w = nullptr) {
+  return dispatch<T>([&]<class P>() ACCRETE_KERNEL {
+    P total = 0;
+    for (Index c = 0; c < y.cols; c += P::lanes) {
+      P top = P::load(y[0] + c);
+      for (Index m = 1; m < y.rows; ++m) top = greater(top, P::load(y[m] + c));
+      P sum = 0;
+      P share = 0;
+      P loss = 0;
+      for (Index m = 0; m < y.rows; ++m) {
+        const P lag = top - P::load(y[m] + c);
+        // Smaller terms are lost in the sum, and would slow the passes down as denormal numbers.
+        const P term = exp(greater(0 - lag, -40));
+        term.store(y[m] + c);
+        sum = sum + term;
+        if (t.rows == 0) continue;
+        share = share + P::load(t[m] + c);
+        loss = mad(P::load(t[m] + c), lag, loss);
+      }
+      for (Index m = 0; m < y.rows; ++m) (P::load(y[m] + c) / sum).store(y[m] + c);
+      if (t.rows > 0) total = mad(mad(share, log(sum), loss), P::load(w + c), total);
+    }
+    return total.sum();
+  });
 }
 
 }  // namespace detail
@@ -85,42 +89,36 @@ struct CrossEntropy {
 
   template <Real T>
   static double evaluate(Signals<T>& block) {
-    using P = Pack<T>;
     const Panel<T> y = block.outputs();
     const Panel<T> t = block.targets();
     const Panel<T> w = block.weight();
-    P sum = 0;
-    detail::softmax(y, [&](Index c, const P& normaliser) {
-      P loss = 0;
-      for (Index m = 0; m < y.rows; ++m)
-        loss = mad(P::load(t[m] + c), normaliser - P::load(y[m] + c), loss);
-      sum = mad(loss, P::load(w[0] + c), sum);
-    });
+    const double loss = detail::softmax(y, t, w.data);
     detail::map(
         block.deltas(block.depth()),
-        [](P p, P target, P weight) { return 0.5 * weight * (p - target); }, y, t,
+        [](auto p, auto target, auto weight) { return 0.5 * weight * (p - target); }, y, t,
         w.repeated(y.rows));
-    return sum.sum();
+    return loss;
   }
 
   /// ẏᵀ(∂²ℓ/∂y²)ẏ is the variance of ẏ under the probabilities.
   static double curvature(Signals<double>& block) {
-    using P = Pack<double>;
     const Panel<double> p = block.outputs();
     const Panel<double> rates = block.deltas(block.depth());
     detail::softmax(p);
-    P sum = 0;
-    for (Index c = 0; c < p.cols; c += P::lanes) {
-      P mean = 0;
-      P square = 0;
-      for (Index m = 0; m < p.rows; ++m) {
-        const P rate = P::load(rates[m] + c);
-        mean = mad(P::load(p[m] + c), rate, mean);
-        square = mad(P::load(p[m] + c), rate * rate, square);
+    return detail::dispatch<double>([&]<class P>() ACCRETE_KERNEL {
+      P sum = 0;
+      for (Index c = 0; c < p.cols; c += P::lanes) {
+        P mean = 0;
+        P square = 0;
+        for (Index m = 0; m < p.rows; ++m) {
+          const P rate = P::load(rates[m] + c);
+          mean = mad(P::load(p[m] + c), rate, mean);
+          square = mad(P::load(p[m] + c), rate * rate, square);
+        }
+        sum = mad(square - mean * mean, P::load(block.weight()[0] + c), sum);
       }
-      sum = mad(square - mean * mean, P::load(block.weight()[0] + c), sum);
-    }
-    return sum.sum() / 2;
+      return sum.sum() / 2;
+    });
   }
 };
 

@@ -13,10 +13,9 @@ struct MaskedSquaredError : SquaredError {
 
   template <Real T>
   static double evaluate(Signals<T>& block) {
-    using P = Pack<T>;
-    const auto residual = [](P y, P t) { return (y - t) * lesser(absent - t, 1); };
+    const auto residual = [](auto y, auto t) { return (y - t) * lesser(absent - t, 1); };
     map(block.outputs(), residual, block.outputs(), block.targets());
-    map(block.targets(), [] { return 0; });
+    fill_packs(block.targets(), 0);
     return SquaredError::evaluate(block);
   }
 };

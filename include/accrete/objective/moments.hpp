@@ -24,9 +24,9 @@ struct Moments {
 /// Subtracts a number from each row.
 inline void subtract_means(Panel<double> values, const double* means) {
   for (Index r = 0; r < values.rows; ++r) {
-    const Pack<double> mean = means[r];
+    const double mean = means[r];
     map(
-        values.row(r), [&](Pack<double> x) { return x - mean; }, values.row(r));
+        values.row(r), [=](auto x) { return x - mean; }, values.row(r));
   }
 }
 

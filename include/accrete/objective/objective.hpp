@@ -35,6 +35,7 @@ class GradientPassIn final : public GradientPass {
       sums.scalar(0) += problem.loss->evaluate(block);
       sums.scalar(1) += block.total_weight();
       if (gradient == nullptr) return;
+      block.include_padding();
       block.backward(weights_.data());
       for (Index l = 0; l <= block.depth(); ++l) {
         sums.add(l, block.deltas(l), block.basis(l));

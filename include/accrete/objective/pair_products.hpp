@@ -32,7 +32,7 @@ class PairProducts {
   static constexpr Index row_strip = 24;
 
   struct Scratch {
-    Buffer<double> pairs{std::max(row_strip, Pack<double>::lanes), block_rows};
+    Buffer<double> pairs{row_strip, block_rows};
     Buffer<double> transposed{block_rows, lane_strip};
   };
 
@@ -61,10 +61,11 @@ class PairProducts {
     const Index end = std::min(sums_.rows(), strips * (part + 1) / parts * tile_rows);
     if (begin >= end) return;
     const Panel<double> pairs = scratch.pairs.view().columns(0, left.a.cols);
+    const Index square_rows = detail::lanes<double>();
     for (Index col = 0; col < sums_.cols(); col += lane_strip) {
       const Index width = std::min(lane_strip, sums_.cols() - col);
-      for (Index c = 0; c < width; c += Pack<double>::lanes) {
-        const Panel<double> square = pairs.slice(0, std::min(Pack<double>::lanes, width - c));
+      for (Index c = 0; c < width; c += square_rows) {
+        const Panel<double> square = pairs.slice(0, std::min(square_rows, width - c));
         lanes.make(left_on_lanes_ ? left : right, col + c, square);
         transpose(square, scratch.transposed.view().columns(c, square.rows));
       }
@@ -117,17 +118,18 @@ class PairProducts {
 
     /// Computes the pairs from number `first` on, one to a row of `out`.
     void make(PairOperands from, Index first, Panel<double> out) const {
-      using P = Pack<double>;
-      for (Index r = 0; r < out.rows; ++r) {
-        const auto [j, k] = members[first + r];
-        map(
-            out.row(r), [](P a, P b) { return a * b; }, from.a.row(j), from.b.row(k));
-        for (Index m = 1; m < pairs.terms; ++m) {
-          map(
-              out.row(r), [](P a, P b, P sum) { return mad(a, b, sum); },
-              from.a.row(m * pairs.firsts + j), from.b.row(m * pairs.seconds + k), out.row(r));
+      dispatch<double>([&]<class P>() ACCRETE_KERNEL {
+        for (Index r = 0; r < out.rows; ++r) {
+          const auto [j, k] = members[first + r];
+          map_packs<P>(
+              out.row(r), out.cols, [](P a, P b) { return a * b; }, from.a.row(j), from.b.row(k));
+          for (Index m = 1; m < pairs.terms; ++m) {
+            map_packs<P>(
+                out.row(r), out.cols, [](P a, P b, P sum) { return mad(a, b, sum); },
+                from.a.row(m * pairs.firsts + j), from.b.row(m * pairs.seconds + k), out.row(r));
+          }
         }
-      }
+      });
     }
   };
 

@@ -73,28 +73,8 @@ class Penalty {
       sum = pull_ * dot(change, change);
       if (gradient != nullptr) *gradient += 2 * pull_ * change;
     }
-    for (const Term& term : terms_) {
-      const Index n = term.layer.fan_in();
-      for (Index j = 0; j < term.layer.units; ++j) {
-        const double* w = term.layer.of(weights.data())[j];
-        double* g = gradient != nullptr ? term.layer.of(gradient->data())[j] : nullptr;
-        const auto add = [&](Index i, double pull) {
-          sum += pull * w[i];
-          if (g != nullptr) g[i] += 2 * pull;
-        };
-        Index i = 0;
-        for (; i < term.dense.rows(); ++i) add(i, dot(panel(term.dense)[i], w, term.dense.cols()));
-        Pack<double> part = 0;
-        for (; i + Pack<double>::lanes <= n; i += Pack<double>::lanes) {
-          const auto pull =
-              Pack<double>::load(term.diagonal.data() + i) * Pack<double>::load(w + i);
-          part = mad(pull, Pack<double>::load(w + i), part);
-          if (g != nullptr) mad(2, pull, Pack<double>::load(g + i)).store(g + i);
-        }
-        sum += part.sum();
-        for (; i < n; ++i) add(i, term.diagonal[i] * w[i]);
-      }
-    }
+    for (const Term& term : terms_)
+      sum += term.evaluate(weights.data(), gradient != nullptr ? gradient->data() : nullptr);
     return sum;
   }
 
@@ -136,6 +116,31 @@ class Penalty {
  private:
   struct Term {
     explicit Term(const Layer& place) : layer(place), diagonal(zeros(place.fan_in())) {}
+
+    double evaluate(const double* weights, double* gradient) const {
+      return dispatch<double>([&]<class P>() ACCRETE_KERNEL {
+        const Index n = layer.fan_in();
+        P packs = 0;
+        double sum = 0;
+        for (Index j = 0; j < layer.units; ++j) {
+          const double* w = layer.of(weights)[j];
+          double* g = gradient != nullptr ? layer.of(gradient)[j] : nullptr;
+          const auto add = [&](Index i, double pull) {
+            sum += pull * w[i];
+            if (g != nullptr) g[i] += 2 * pull;
+          };
+          Index i = 0;
+          for (; i < dense.rows(); ++i) add(i, dot(panel(dense)[i], w, dense.cols()));
+          for (; i + P::lanes <= n; i += P::lanes) {
+            const P pull = P::load(diagonal.data() + i) * P::load(w + i);
+            packs = mad(pull, P::load(w + i), packs);
+            if (g != nullptr) mad(2, pull, P::load(g + i)).store(g + i);
+          }
+          for (; i < n; ++i) add(i, diagonal[i] * w[i]);
+        }
+        return sum + packs.sum();
+      });
+    }
 
     Layer layer;
     Vector diagonal;

@@ -66,9 +66,9 @@ class TangentKernel {
       const Panel<double> strip = from_column(kernel_.view().slice(first, count), first);
       fill(strip, 0);
       for (Index l = 0; l <= net_.depth(); ++l) {
-        const Pack<double> scale = scale_of(l);
+        const double scale = scale_of(l);
         map(
-            strip, [&](auto sum, auto a, auto delta) { return mad(scale * a, delta, sum); }, strip,
+            strip, [=](auto sum, auto a, auto delta) { return mad(scale * a, delta, sum); }, strip,
             products(0, base_.basis(l)), products(strip_rows, base_.deltas(l)));
       }
     }

@@ -65,7 +65,6 @@ class Adam::State {
   }
 
  private:
-  using P = Pack<double>;
   /// The share of the schedule over which the rate rises, while the means are still unreliable.
   static constexpr double warm_up = 0.03;
 
@@ -80,12 +79,12 @@ class Adam::State {
     const Panel<double> g = change_.view();
     detail::convert(gradient_.data(), g.cols, g.data);
     detail::map(
-        mean_.view(), [=](P mean, P x) { return mad(mean - x, first, x); }, mean_.view(), g);
+        mean_.view(), [=](auto mean, auto x) { return mad(mean - x, first, x); }, mean_.view(), g);
     detail::map(
-        square_.view(), [=](P square, P x) { return mad(square - x * x, second, x * x); },
+        square_.view(), [=](auto square, auto x) { return mad(square - x * x, second, x * x); },
         square_.view(), g);
     detail::map(
-        g, [](P mean, P square) { return mean / sqrt(square + 1e-20); }, mean_.view(),
+        g, [](auto mean, auto square) { return mean / sqrt(square + 1e-20); }, mean_.view(),
         square_.view());
     detail::add_scaled(weights.data(), -length, g.data, g.cols);
   }

@@ -49,7 +49,7 @@ class LayerByLayer::State {
     const double* weights = point.weights.data();
     output_.step(point.weights, [&](Signals<double>& block, Panel<double> q) {
       find_errors(block, weights);
-      detail::map(q, [] { return 1; });
+      detail::fill_packs(q, 1);
     });
     if (net().depth() == 1) {
       hidden_.step(point.weights, [&](Signals<double>& block, Panel<double> q) {
@@ -63,21 +63,19 @@ class LayerByLayer::State {
   }
 
  private:
-  using P = Pack<double>;
-
   const Architecture& net() const { return objective_->architecture(); }
 
   /// e = t − y, in the output deltas.
   static void find_errors(Signals<double>& block, const double* weights) {
     block.forward(weights);
     detail::map(
-        block.deltas(block.depth()), [](P t, P y) { return t - y; }, block.targets(),
+        block.deltas(block.depth()), [](auto t, auto y) { return t - y; }, block.targets(),
         block.outputs());
   }
 
   /// q = f′², where the unit has the given values.
   void square_slopes(Panel<double> values, Panel<double> q) const {
-    detail::map(q, [] { return 1; });
+    detail::fill_packs(q, 1);
     net().activation().full.apply_slope(q, values);
     detail::multiply_elements(q, q, q);
   }
@@ -90,8 +88,7 @@ class LayerByLayer::State {
     for (Index j = 0; j < q.rows; ++j) {
       double energy = 0;
       for (Index m = 0; m < v.rows; ++m) energy += v(m, j) * v(m, j);
-      detail::map(
-          q.row(j), [&](P slope) { return slope * energy; }, q.row(j));
+      detail::scale(q.row(j), energy);
     }
   }
 
@@ -105,11 +102,11 @@ class LayerByLayer::State {
     detail::column_energies(z, zeta);
     detail::column_energies(block.outputs(), block.spare(1, 1));
     detail::map(
-        zeta, [](P above, P below) { return above / greater(below, 1e-300); }, zeta,
+        zeta, [](auto above, auto below) { return above / greater(below, 1e-300); }, zeta,
         block.spare(1, 1));
     detail::map(
         z,
-        [&](P beta, P factor, P h) {
+        [&](auto beta, auto factor, auto h) {
           return lesser(greater(mad(factor, beta, h), lowest_), highest_);
         },
         z, zeta.repeated(z.rows), block.values(0));

@@ -3,6 +3,7 @@
 // A Gaussian process on a few hundred points, with a length for each feature and a nugget.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 #include <vector>
@@ -16,8 +17,8 @@ enum class Kernel { squared_exponential, matern };
 
 /// The correlation k of two points whose squared distance is r², and its derivative by r².
 /// Matérn's is that of order 5/2, for functions with two derivatives.
-inline std::pair<Pack<double>, Pack<double>> correlation(Kernel kernel, Pack<double> r2) {
-  using P = Pack<double>;
+template <class P>
+ACCRETE_INLINE std::array<P, 2> correlation(Kernel kernel, const P& r2) {
   constexpr double least_exponent = -80;  // products of smaller numbers would be denormal, and slow
   if (kernel == Kernel::squared_exponential) {
     const P k = exp(greater(-0.5 * r2, least_exponent));
@@ -164,19 +165,20 @@ class GaussianProcess {
 
   /// Of the process's own points, a row each, with the scaled points z; and k′ if there is a place.
   void correlate(Panel<const double> z, Panel<double> k, Panel<double> slopes) const {
-    using P = Pack<double>;
-    for (Index p = 0; p < size(); ++p) {
-      for (Index c = 0; c < z.cols; c += P::lanes) {
-        P r2 = 0;
-        for (Index f = 0; f < features(); ++f) {
-          const P step = P::load(z[f] + c) - scaled_.view()(f, p);
-          r2 = mad(step, step, r2);
+    dispatch<double>([&]<class P>() ACCRETE_KERNEL {
+      for (Index p = 0; p < size(); ++p) {
+        for (Index c = 0; c < z.cols; c += P::lanes) {
+          P r2 = 0;
+          for (Index f = 0; f < features(); ++f) {
+            const P step = P::load(z[f] + c) - scaled_.view()(f, p);
+            r2 = mad(step, step, r2);
+          }
+          const auto [value, slope] = correlation(hyper_.kernel, r2);
+          value.store(k[p] + c);
+          if (slopes.rows > 0) slope.store(slopes[p] + c);
         }
-        const auto [value, slope] = correlation(hyper_.kernel, r2);
-        value.store(k[p] + c);
-        if (slopes.rows > 0) slope.store(slopes[p] + c);
       }
-    }
+    });
   }
 
   /// K⁻¹ = LᵀL, skipping the zeros of the triangle L.

@@ -42,7 +42,7 @@ class EncodedRows final : public RowSource {
            block.slice(outputs() + 1, inputs()));
     convert(raw[raw_->outputs()], raw.cols, block[outputs()]);
     if (encoding_->classifies()) {
-      map(block.slice(0, outputs()), [] { return 0; });
+      fill_packs(block.slice(0, outputs()), 0);
       for (Index p = 0; p < block.cols; ++p) block(encoding_->class_of(raw(0, p)), p) = 1;
     } else {
       encode_targets(raw, block);

@@ -74,7 +74,10 @@ class DenseInverse final : public BroydenInverse {
   Vector downhill(const Vector& gradient) override {
     const Panel<T> v = vectors_.view();
     convert(gradient.data(), size_, v[operand]);
-    for (Index i = 0; i < size_; i += group) sweep(i);
+    dispatch<T>([&]<class P>() ACCRETE_KERNEL {
+      constexpr Index group = std::min<Index>(P::Set::registers / 8, P::lanes);
+      for (Index i = 0; i < size_; i += group) sweep<P, group>(i);
+    });
     Vector result = -VectorOf<T>::Map(v[result_sum], size_).template cast<double>();
     vectors_.clear();
     pending_scale_ = 1;
@@ -82,9 +85,7 @@ class DenseInverse final : public BroydenInverse {
   }
 
  private:
-  using P = Pack<T>;
   enum Row : Index { left_s, left_t, right_u, right_w, operand, result_sum, vector_count };
-  static constexpr Index group = std::min<Index>(vector_registers / 8, P::lanes);
 
   void defer(double scale, std::initializer_list<const Vector*> factors) override {
     pending_scale_ = scale;
@@ -94,13 +95,14 @@ class DenseInverse final : public BroydenInverse {
 
   /// Updates a group of rows from their diagonal square on, and adds their part of H·g. Beyond
   /// that square each entry also stands for its mirror image.
-  void sweep(Index first) {
-    const Panel<T> h = matrix_.view().slice(first, group);
+  template <class P, Index Group>
+  ACCRETE_INLINE void sweep(Index first) {
+    const Panel<T> h = matrix_.view().slice(first, Group);
     const Panel<T> v = vectors_.view();
     const P scale = pending_scale_;
-    P s[group], t[group], own_g[group], sums[group];
+    P s[Group], t[Group], own_g[Group], sums[Group];
     ACCRETE_UNROLL
-    for (Index r = 0; r < group; ++r) {
+    for (Index r = 0; r < Group; ++r) {
       s[r] = v(left_s, first + r);
       t[r] = v(left_t, first + r);
       own_g[r] = v(operand, first + r);
@@ -113,7 +115,7 @@ class DenseInverse final : public BroydenInverse {
       const P g = P::load(v[operand] + c);
       P mirrored = P::load(v[result_sum] + c);
       ACCRETE_UNROLL
-      for (Index r = 0; r < group; ++r) {
+      for (Index r = 0; r < Group; ++r) {
         const P entry = mad(s[r], u, mad(t[r], w, scale * P::load(h[r] + c)));
         entry.store(h[r] + c);
         sums[r] = mad(entry, g, sums[r]);
@@ -122,7 +124,7 @@ class DenseInverse final : public BroydenInverse {
       if (c != diagonal) mirrored.store(v[result_sum] + c);
     }
     ACCRETE_UNROLL
-    for (Index r = 0; r < group; ++r) v(result_sum, first + r) += sums[r].sum();
+    for (Index r = 0; r < Group; ++r) v(result_sum, first + r) += sums[r].sum();
   }
 
   Index size_;
