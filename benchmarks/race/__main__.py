@@ -21,15 +21,15 @@ def parse_options() -> Namespace:
         "--suite",
         choices=SUITES,
         default="main",
-        help="main: eight sets, one width each (default); other: seven more, at three widths",
+        help="main: eleven sets, one width each (default); other: seven more, at three widths",
     )
     ours = parser.add_mutually_exclusive_group()
     ours.add_argument(
         "--builds",
         type=some_of(ARCHITECTURE_FLAGS),
-        default="native",
+        default="plain",
         metavar="A,B",
-        help="accrete's builds: native (default), avx2, plain (no architecture flag)",
+        help="accrete's builds: plain (no architecture flag; the default), native",
     )
     ours.add_argument("--ours-binary", type=Path, metavar="PATH", help="a race_ours, ready built")
     parser.add_argument(

@@ -28,6 +28,9 @@ SUITES = {
         Case("sarcos", 30),
         Case("oh7", 20),
         Case("protein", 50),
+        Case("power12", 7),
+        Case("bike", 16),
+        Case("pol", 40),
     ],
     "other": [
         Case(name, hidden)

@@ -14,7 +14,7 @@ from race.curves import Curve, Stopwatch, TimeIsUp, improvements
 type Contestant = Callable[[Problem, float, int], Curve]  # problem, seconds, seed
 
 PEERS_BUILD = ROOT / "build" / "race-peers"
-ARCHITECTURE_FLAGS = {"native": "-march=native", "avx2": "-mavx2 -mfma", "plain": ""}
+ARCHITECTURE_FLAGS = {"plain": "", "native": "-march=native"}
 
 
 def compiled(*command: object, keep: tuple[str, ...] = ()) -> Contestant:
@@ -50,12 +50,14 @@ PEERS = {
     "sklearn_lbfgs": python_peer("sklearn_lbfgs"),
     "torch_lbfgs": python_peer("pytorch", "train_lbfgs"),
     "torch_adam": python_peer("pytorch", "train_adam"),
+    "jax_lbfgs": python_peer("jax_optax", "train_lbfgs"),
+    "jax_adam": python_peer("jax_optax", "train_adam"),
     # Float iterates twice as fast but stalls on ill-conditioned sets, so both precisions race.
     "blas_lm": python_peer("blas_lm", precision="float64"),
     "blas_lm_float": python_peer("blas_lm", precision="float32"),
 }
 # These plan for their time limit, so a shorter limit needs a run of its own.
-SCHEDULED_PEERS = ("torch_adam",)
+SCHEDULED_PEERS = ("torch_adam", "jax_adam")
 
 
 def build(source: Path, folder: Path, target: str, *definitions: str) -> None:
@@ -85,6 +87,7 @@ def describe_peers() -> str:
         f"The code that calls them is built with `-O3 -DNDEBUG`.\n"
         f"- From conda-forge, with kernels picked at run time: "
         f"scikit-learn {version('scikit-learn')}, PyTorch {version('torch')}, "
+        f"JAX {version('jax')}, optax {version('optax')}, "
         f"NumPy {version('numpy')}, SciPy {version('scipy')}. "
         f"BLAS: {blas_in_use()}, the faster of OpenBLAS and MKL on this processor.\n"
     )
