@@ -1,4 +1,5 @@
 /* The exported headers, compiled as C99. */
+#include "committee.h"
 #include "fitted.h"
 #include "network.h"
 
@@ -16,6 +17,12 @@ float c_fitted_predict(const float* x) {
 
 /* Visible to other units, so that none of it can be optimised away. */
 fitted_result c_fitted_result;
+committee_result c_committee_result;
+
+float c_committee_evaluate(const float* x) {
+  committee_evaluate(x, &c_committee_result);
+  return c_committee_result.value[0];
+}
 
 float c_fitted_evaluate(const float* x) {
   fitted_evaluate(x, &c_fitted_result);

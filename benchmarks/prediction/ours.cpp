@@ -11,6 +11,7 @@ using namespace accrete;
 
 extern "C" {
 float c_network_predict(const float* x);
+float c_committee_evaluate(const float* x);
 float c_fitted_predict(const float* x);
 float c_fitted_evaluate(const float* x);
 }
@@ -34,6 +35,11 @@ void batch_sizes(benchmark::internal::Benchmark* batch) {
 
 namespace {
 
+const Model<float>& committee() {
+  static const auto model = load_model<float>(MODELS "/committee.json");
+  return model;
+}
+
 void predictor(benchmark::State& state) {
   Predictor<float> predict(network());
   time_rows(state, network(), [&](const float* x) {
@@ -43,10 +49,10 @@ void predictor(benchmark::State& state) {
   });
 }
 
-template <Derivatives Choice>
+template <auto Subject, Derivatives Choice>
 void evaluator(benchmark::State& state) {
-  Evaluator<float> evaluate = fitted().evaluator();
-  time_rows(state, fitted(), [&](const float* x) { return evaluate(x, Choice).value[0]; });
+  Evaluator<float> evaluate = Subject().evaluator();
+  time_rows(state, Subject(), [&](const float* x) { return evaluate(x, Choice).value[0]; });
 }
 
 template <auto Subject, auto Function>
@@ -69,8 +75,10 @@ void assess(benchmark::State& state) {
 
 BENCHMARK(predictor)->Name("one/network/Predictor");
 BENCHMARK(exported<network, c_network_predict>)->Name("one/network/C");
-BENCHMARK(evaluator<Derivatives::skip>)->Name("one/fitted/Evaluator_without_derivatives");
-BENCHMARK(evaluator<Derivatives::compute>)->Name("one/fitted/Evaluator");
+BENCHMARK(evaluator<committee, Derivatives::compute>)->Name("one/committee/Evaluator");
+BENCHMARK(exported<committee, c_committee_evaluate>)->Name("one/committee/C_evaluate");
+BENCHMARK(evaluator<fitted, Derivatives::skip>)->Name("one/fitted/Evaluator_without_derivatives");
+BENCHMARK(evaluator<fitted, Derivatives::compute>)->Name("one/fitted/Evaluator");
 BENCHMARK(exported<fitted, c_fitted_predict>)->Name("one/fitted/C_predict");
 BENCHMARK(exported<fitted, c_fitted_evaluate>)->Name("one/fitted/C_evaluate");
 BENCHMARK(predict<network>)->Name("batch/network/accrete")->Apply(batch_sizes);

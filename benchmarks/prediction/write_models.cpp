@@ -20,6 +20,20 @@ std::string bare_onnx(const Network& network) {
   return graph.finish(describe(network.architecture), {});
 }
 
+/// A model of a fixed size, with all of its stages. Only the first network is trained.
+Model<float> ten_networks(const MatrixOf<float>& x, const VectorOf<float>& y) {
+  const Dataset<float> data{x, y};
+  auto net = make_mlp<Tanh>(data, {.hidden = {14, 10}});
+  train(net, data, {.max_iterations = 20});
+  ModelParts parts = to_model(net, data).parts();
+  std::vector<Network>& members = parts.committees[0].members;
+  for (Network member = members[0]; members.size() < 10; members.push_back(member))
+    member.weights *= 1.001;
+  Model<float> model(std::move(parts));
+  model.recalibrate(x, y);
+  return model;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -40,11 +54,16 @@ int main(int argc, char** argv) try {
   write_file(folder / "network.h",
              export_c(to_model(net, data).parts(), {.name = "network", .single_precision = true}));
 
+  const auto write_both = [&](const Model<float>& model, const std::string& name) {
+    save_model(model, folder / (name + ".json"));
+    write_file(
+        folder / (name + ".h"),
+        export_c(model.parts(), {.name = name, .single_precision = true, .tolerance = huge}));
+  };
+  write_both(ten_networks(x, y), "committee");
+
   const Model<float> model = fit(x, y);
-  save_model(model, folder / "fitted.json");
-  write_file(
-      folder / "fitted.h",
-      export_c(model.parts(), {.name = "fitted", .single_precision = true, .tolerance = huge}));
+  write_both(model, "fitted");
   OnnxExportOptions onnx{.single_precision = true, .tolerance = huge};
   write_file(folder / "fitted.onnx", export_onnx(model.parts(), onnx));
   onnx.values_only = true;

@@ -59,7 +59,8 @@ class AffineRows final : public RowSource {
       const double centre = centres.size() ? centres[r] : 0;
       const double scale = scales.size() ? scales[r] : 1;
       map(
-          to.row(r), [=](auto value) { return (value - centre) * scale; }, from.row(r));
+          to.row(r), [=](auto value) ACCRETE_KERNEL { return (value - centre) * scale; },
+          from.row(r));
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <vector>
 
 #include "accrete/core/finite.hpp"
 #include "accrete/kernel/tile.hpp"

@@ -44,8 +44,8 @@ struct Baseline : BaselineRegisters {
 
 #ifdef ACCRETE_X86_KERNELS
 
-// Whether a·b + c is fused would otherwise be up to the compiler, loop by loop. Its minima are
-// slow, and vector types have no root.
+// Left to the vector types, a·b + c would be fused in some loops and not in others, and GCC would
+// fill a wide register lane by lane.
 
 #define ACCRETE_AVX2 __attribute__((target("avx2,fma")))
 
@@ -62,6 +62,8 @@ struct Avx2 : VectorRegisters<32> {
     return kernel.template operator()<P>();
   }
 
+  ACCRETE_AVX2 static void fill(__m256& to, float value) { to = _mm256_set1_ps(value); }
+  ACCRETE_AVX2 static void fill(__m256d& to, double value) { to = _mm256_set1_pd(value); }
   ACCRETE_AVX2 static void add_product(__m256& sum, const __m256& a, const __m256& b) {
     sum = _mm256_fmadd_ps(a, b, sum);
   }
@@ -92,6 +94,8 @@ struct Avx512 : VectorRegisters<64> {
     return kernel.template operator()<P>();
   }
 
+  ACCRETE_AVX512 static void fill(__m512& to, float value) { to = _mm512_set1_ps(value); }
+  ACCRETE_AVX512 static void fill(__m512d& to, double value) { to = _mm512_set1_pd(value); }
   ACCRETE_AVX512 static void add_product(__m512& sum, const __m512& a, const __m512& b) {
     sum = _mm512_fmadd_ps(a, b, sum);
   }

@@ -115,7 +115,7 @@ void map(const Panel<T>& out, const Function& f, const Inputs&... inputs) {
 /// Sets a panel's numbers and its padding.
 template <Real T>
 void fill_packs(const Panel<T>& out, std::type_identity_t<T> value) {
-  map(out, [=] { return value; });
+  map(out, [=] ACCRETE_KERNEL { return value; });
 }
 
 /// Element by element, for any strides and without touching the padding.
@@ -135,14 +135,15 @@ void fill(Panel<T> out, std::type_identity_t<T> value) {
 template <Real T>
 void multiply_elements(const Panel<T>& out, const Operand<T>& a, const Operand<T>& b) {
   map(
-      out, [](auto x, auto y) { return x * y; }, a, b.rows == 1 ? b.repeated(a.rows) : b);
+      out, [](auto x, auto y) ACCRETE_KERNEL { return x * y; }, a,
+      b.rows == 1 ? b.repeated(a.rows) : b);
 }
 
 /// values ← factor·values
 template <Real T>
 void scale(const Panel<T>& values, std::type_identity_t<T> factor) {
   map(
-      values, [=](auto x) { return x * factor; }, values);
+      values, [=](auto x) ACCRETE_KERNEL { return x * factor; }, values);
 }
 
 /// energies = Σ values², down each column.
@@ -154,6 +155,40 @@ void column_energies(Operand<T> values, Panel<T> energies) {
       for (Index r = 0; r < values.rows; ++r)
         sum = mad(P::load(values[r] + c), P::load(values[r] + c), sum);
       sum.store(energies.data + c);
+    }
+  });
+}
+
+/// The mean down each column and, if there is a place for it, the variance with divisor rows − 1.
+template <Real T>
+void column_moments(const Operand<T>& values, T* means, std::type_identity_t<T>* variances) {
+  dispatch<T>([&]<class P>() ACCRETE_KERNEL {
+    const P share = 1 / static_cast<T>(values.rows);
+    const P degrees = std::max<Index>(values.rows - 1, 1);
+    for (Index c = 0; c < values.cols; c += P::lanes) {
+      P mean = 0;
+      for (Index r = 0; r < values.rows; ++r) mean = mad(P::load(values[r] + c), share, mean);
+      mean.store(means + c);
+      if (variances == nullptr) continue;
+      P squares = 0;
+      for (Index r = 0; r < values.rows; ++r) {
+        const P offset = P::load(values[r] + c) - mean;
+        squares = mad(offset, offset, squares);
+      }
+      (squares / degrees).store(variances + c);
+    }
+  });
+}
+
+/// energies = Σ values², along each row and its padding.
+template <Real T>
+void row_energies(const Operand<T>& values, T* energies) {
+  dispatch<T>([&]<class P>() ACCRETE_KERNEL {
+    for (Index r = 0; r < values.rows; ++r) {
+      P sum = 0;
+      for (Index c = 0; c < values.cols; c += P::lanes)
+        sum = mad(P::load(values[r] + c), P::load(values[r] + c), sum);
+      energies[r] = sum.sum();
     }
   });
 }

@@ -18,6 +18,11 @@ struct Gaps {
   std::vector<Feature> ramps = {};
   /// A row for each output and a column for each ramp.
   Matrix variances = {};
+
+  template <class Number>
+  ACCRETE_INLINE static Number share(const Number& r) {
+    return 16 * r * r * (1 - r) * (1 - r);
+  }
 };
 
 /// features → the mean of the members → outputs. A classifier's networks give a score for each
@@ -34,6 +39,12 @@ struct Committee {
   std::optional<Network> log_variance = {};
   /// Its outputs are held within this, so that float can hold the variance.
   static constexpr double log_variance_limit = 70;
+
+  template <class Number>
+  ACCRETE_INLINE static Number taught_variance(const Number& output) {
+    using std::clamp, std::exp;
+    return exp(clamp(output, Number(-log_variance_limit), Number(log_variance_limit)));
+  }
 
   Index width() const { return members.front().architecture.outputs(); }
   Index weights() const {

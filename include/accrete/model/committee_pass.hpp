@@ -4,7 +4,6 @@
 
 #include <vector>
 
-#include "accrete/core/function_ref.hpp"
 #include "accrete/model/committee.hpp"
 #include "accrete/net/signals.hpp"
 
@@ -36,9 +35,6 @@ struct RoundedCommittee {
 template <Real T>
 class CommitteePass {
  public:
-  /// Sees a member that has just gone forward.
-  using Visitor = FunctionRef<void(Index member, Signals<T>& block, const T* weights)>;
-
   CommitteePass(const RoundedCommittee<T>& committee, const Encoding& encoding, Index capacity)
       : rounded_(&committee),
         encoding_(&encoding),
@@ -62,45 +58,14 @@ class CommitteePass {
 
   const Committee& committee() const { return *rounded_->exact; }
 
-  /// Finds the members' mean.
-  void predict(Panel<const double> raw, Visitor visit) noexcept {
-    count_ = raw.cols;
-    const Panel<double> features = doubles_.view().slice(0, features_).columns(0, count_);
-    encode(committee().features, *encoding_, raw, features);
-    for (Signals<T>& block : blocks_) {
-      block.resize(count_);
-      for (Index f = 0; f < features.rows; ++f) convert(features[f], count_, block.inputs()[f]);
-    }
-    fill_packs(mean(), 0);
-    const T share = 1 / static_cast<T>(size_);
-    for (Index k = 0; k < size_; ++k) {
-      Signals<T>& block = blocks_[block_of_[k]];
-      const T* weights = rounded_->weights[k].data();
-      block.forward(weights);
-      map(
-          member_outputs(k), [](auto y) { return y; }, block.outputs());
-      map(
-          mean(), [=](auto y, auto sum) { return mad(y, share, sum); }, block.outputs(), mean());
-      visit(k, block, weights);
-    }
-  }
-  void predict(Panel<const double> raw) noexcept {
-    predict(raw, [](Index, Signals<T>&, const T*) {});
-  }
+  void predict(Panel<const double> raw) noexcept { run_members(raw, false); }
 
   /// `predict`, and all that intervals need.
-  void assess(Panel<const double> raw, Visitor visit) noexcept {
-    predict(raw, [&](Index k, Signals<T>& block, const T* weights) {
-      if (k == 0 && rounded_->laplace.rows() > 0) find_leverage(block.basis(block.depth()));
-      visit(k, block, weights);
-    });
+  void assess(Panel<const double> raw) noexcept {
+    run_members(raw, true);
     if (encoding_->classifies()) return;
-    find_spread();
     if (committee().log_variance) add_taught_variance();
     if (ramps_ > 0) find_gaps(raw);
-  }
-  void assess(Panel<const double> raw) noexcept {
-    assess(raw, [](Index, Signals<T>&, const T*) {});
   }
 
   Panel<T> mean() { return rows(size_ * width_, width_); }
@@ -134,9 +99,29 @@ class CommitteePass {
     return memory_.view().slice(first, count).columns(0, count_);
   }
   Panel<double> gaps() { return doubles_.view().slice(features_ + ramps_, width_); }
-  Panel<T> member_outputs(Index k) { return rows(k * width_, width_); }
+  Panel<T> each_member(Index m) { return rows(m * size_, size_); }
   Panel<T> spread() { return rows((size_ + 1) * width_, width_); }
   Panel<T> leverage() { return rows((size_ + 2) * width_, 1); }
+
+  void run_members(Panel<const double> raw, bool with_doubts) {
+    count_ = raw.cols;
+    const Panel<double> features = doubles_.view().slice(0, features_).columns(0, count_);
+    encode(committee().features, *encoding_, raw, features);
+    for (Signals<T>& block : blocks_) {
+      block.resize(count_);
+      for (Index f = 0; f < features.rows; ++f) convert(features[f], count_, block.inputs()[f]);
+    }
+    for (Index k = 0; k < size_; ++k) {
+      Signals<T>& block = blocks_[block_of_[k]];
+      block.forward(rounded_->weights[k].data());
+      for (Index m = 0; m < width_; ++m)
+        convert(block.outputs()[m], padded<T>(count_), each_member(m)[k]);
+      if (k == 0 && with_doubts && rounded_->laplace.rows() > 0)
+        find_leverage(block.basis(block.depth()));
+    }
+    for (Index m = 0; m < width_; ++m)
+      column_moments(each_member(m), mean()[m], with_doubts ? spread()[m] : nullptr);
+  }
 
   /// A strip of rows at a time, which spares the zeros above the diagonal.
   void find_leverage(Panel<T> basis) {
@@ -150,32 +135,20 @@ class CommitteePass {
     column_energies(whitened, leverage());
   }
 
-  /// The members' variance, with divisor size − 1.
-  void find_spread() {
-    const auto share = static_cast<T>(ratio(1, static_cast<double>(size_ - 1)));
-    fill_packs(spread(), 0);
-    for (Index k = 0; k < size_; ++k) {
-      map(
-          spread(),
-          [=](auto y, auto centre, auto sum) { return mad((y - centre) * share, y - centre, sum); },
-          member_outputs(k), mean(), spread());
-    }
-  }
-
   void add_taught_variance() {
     Signals<T>& block = blocks_.back();
     block.forward(rounded_->variance_weights.data());
-    constexpr double limit = Committee::log_variance_limit;
     map(
-        spread(), [](auto sum, auto y) { return sum + exp(clamp(y, -limit, limit)); }, spread(),
-        block.outputs());
+        spread(),
+        [](auto sum, auto y) ACCRETE_KERNEL { return sum + Committee::taught_variance(y); },
+        spread(), block.outputs());
   }
 
   void find_gaps(Panel<const double> raw) {
     const Panel<double> ramps = doubles_.view().slice(features_, ramps_).columns(0, count_);
     encode(committee().gaps.ramps, *encoding_, raw, ramps);
     map(
-        ramps, [](auto r) { return 16 * r * r * (1 - r) * (1 - r); }, ramps);
+        ramps, [](auto r) ACCRETE_KERNEL { return Gaps::share(r); }, ramps);
     multiply(gaps().columns(0, count_), panel(committee().gaps.variances), ramps);
   }
 

@@ -23,12 +23,31 @@ struct Domain {
 
   Index width() const { return std::ssize(features); }
   Index ellipsoids() const { return features.empty() ? 0 : shapes.rows() / width(); }
+
+  /// exp(−d/2) over its largest value, that for the `least` d. Smaller shares are lost in the sum.
+  template <class P>
+  ACCRETE_INLINE static P closeness(const P& d, const P& least) {
+    return exp(greater(0.5 * (least - d), -40));
+  }
+
+  /// For a number or a pack.
+  template <class Number>
+  ACCRETE_INLINE static Number distance(const Number& least, const Number& mean_closeness,
+                                        double threshold) {
+    using std::log, std::sqrt;
+    return sqrt((least - 2 * log(mean_closeness)) / Number(threshold));
+  }
 };
 
 namespace detail {
 
 /// A distance that has overflowed to NaN is far too.
 inline bool is_near(double distance) noexcept { return is_finite(distance) && distance <= 1; }
+
+/// The status of a pattern whose inputs, one by one, have the given one.
+inline Status at_distance(Status of_inputs, double distance) noexcept {
+  return of_inputs.ok() && !is_near(distance) ? Status{Trust::far_from_data} : of_inputs;
+}
 
 /// Measures a `Domain`'s distance for blocks of its features, a pattern per column.
 template <Real T>
@@ -55,9 +74,8 @@ class DomainMeter {
         P least = P::load(d[0] + c);
         for (Index k = 1; k < d.rows; ++k) least = lesser(least, P::load(d[k] + c));
         P sum = 0;
-        for (Index k = 0; k < d.rows; ++k)
-          sum = sum + exp(greater(0.5 * (least - P::load(d[k] + c)), -40));
-        sqrt((least - 2 * log(sum / d.rows)) / threshold_).store(distances().data + c);
+        for (Index k = 0; k < d.rows; ++k) sum = sum + Domain::closeness(P::load(d[k] + c), least);
+        Domain::distance(least, sum / d.rows, threshold_).store(distances().data + c);
       }
     });
   }
@@ -65,24 +83,6 @@ class DomainMeter {
   Panel<T> distances() { return rows(2 * width_ + 1, 1); }
   /// d_k, a row for each ellipsoid.
   Panel<T> energies() { return rows(2 * width_ + 2, ellipsoids_); }
-
-  /// Writes the derivatives of the first pattern's distance by the features.
-  void find_gradient(double* gradient) noexcept {
-    std::fill_n(gradient, width_, 0.0);
-    double least = huge;
-    for (Index k = 0; k < ellipsoids_; ++k) least = std::min<double>(least, energies()(k, 0));
-    double total = 0;
-    const auto closeness = [&](Index k) { return std::exp((least - energies()(k, 0)) / 2); };
-    for (Index k = 0; k < ellipsoids_; ++k) total += closeness(k);
-    for (Index k = 0; k < ellipsoids_; ++k) {
-      const double factor = ratio(closeness(k), total * distances()(0, 0) * threshold_);
-      const Panel<T> z = offsets(k);
-      for (Index r = 0; r < width_; ++r) {
-        for (Index i = 0; i < width_; ++i)
-          gradient[i] += factor * z(r, 0) * shapes_(k * width_ + r, i);
-      }
-    }
-  }
 
  private:
   Panel<T> rows(Index first, Index count) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "accrete/model/model_pass.hpp"
+#include "accrete/model/pattern_pass.hpp"
 
 namespace accrete {
 
@@ -39,9 +40,16 @@ class Evaluator {
         inputs_(std::ssize(parts().encoding.inputs)),
         outputs_(parts().encoding.outputs()),
         reaches_(detail::reaches_at(parts(), level)),
-        pass_(*model_, widest()),
-        domain_gradient_(parts().domain.width()) {
-    for (const Committee& committee : parts().committees) slopes_.emplace_back(committee, inputs_);
+        x_(inputs_),
+        domain_(parts().domain, parts().encoding),
+        probabilities_(outputs_, 1),
+        moments_(2, inputs_) {
+    Index most_slopes = 0;
+    for (const Committee& committee : parts().committees) {
+      committees_.emplace_back(committee, parts().encoding);
+      most_slopes = std::max(most_slopes, committee.width() * std::ssize(committee.members));
+    }
+    by_input_ = {most_slopes, inputs_};
     result_.value = result_.low = result_.high = VectorOf<Scalar>::Zero(outputs_);
     result_.distance_gradient = VectorOf<Scalar>::Zero(inputs_);
     result_.jacobian = result_.jacobian_spread = TableOf<Scalar>::Zero(outputs_, inputs_);
@@ -50,110 +58,85 @@ class Evaluator {
   /// Reads one number for each input. The result lasts until the next call.
   const Prediction<Scalar>& operator()(const Scalar* x,
                                        Derivatives derivatives = Derivatives::compute) noexcept {
-    // For derivatives the pattern is repeated once for each output, to carry that output's delta.
-    const bool differentiate = derivatives == Derivatives::compute;
-    pass_.load(Panel<const Scalar>{x, inputs_, differentiate ? widest() : 1, 1, 0});
-    pass_.assess([&](Index committee, Index member, Signals<Scalar>& block, const Scalar* weights) {
-      if (!differentiate) return;
-      block.seed_diagonal();
-      block.backward(weights);
-      block.input_deltas(weights, slopes_[committee].by_feature(member));
-    });
-    result_.status = pass_.status(0);
-    result_.distance = pass_.distance(0);
-    for (Index m = 0; m < outputs_; ++m) {
-      const double value = pass_.value(m, 0);
-      const double otherwise = parts().encoding.classifies() ? value : missing;
-      if (!reaches_.empty()) pass_.find_ends(m, reaches_[m]);
-      const Interval ends = reaches_.empty() ? Interval{otherwise, otherwise} : pass_.ends(0);
-      result_.value[m] = static_cast<Scalar>(value);
-      result_.low[m] = static_cast<Scalar>(ends.low);
-      result_.high[m] = static_cast<Scalar>(ends.high);
+    std::copy_n(x, inputs_, x_.data());
+    detail::check_inputs(parts().encoding, detail::panel(x_.data(), inputs_, 1), &result_.status);
+    result_.distance = domain_.measure(x_.data());
+    result_.status = detail::at_distance(result_.status, result_.distance);
+    for (Members& members : committees_) {
+      members.assess(x_.data());
+      if (parts().encoding.classifies()) {
+        find_probabilities(members);
+      } else {
+        find_values(members);
+      }
     }
-    if (!differentiate) return result_;
-    for (Slopes& slopes : slopes_) find_jacobian(slopes, x);
-    find_distance_gradient(x);
+    if (derivatives == Derivatives::compute) {
+      for (Members& members : committees_) find_jacobian(members);
+      domain_.differentiate(x_.data(), by_input_.view().row(0));
+      std::copy_n(by_input_.view().data, inputs_, result_.distance_gradient.data());
+    }
+    if (result_.status.trust == Trust::no_input) {
+      for (Index m = 0; m < outputs_; ++m) set(m, missing, {missing, missing});
+    }
     return result_;
   }
 
  private:
-  /// One committee's derivatives, with a column for each of its outputs.
-  struct Slopes {
-    Slopes(const Committee& of, Index inputs)
-        : committee(&of),
-          members(std::ssize(of.members)),
-          features(std::ssize(of.features)),
-          memory(members * features, of.width()),
-          by_input(inputs * of.width(), members) {}
-
-    Panel<Scalar> by_feature(Index member) {
-      return memory.view().slice(member * features, features);
-    }
-
-    const Committee* committee;
-    Index members;
-    Index features;
-    detail::Buffer<Scalar> memory;
-    /// A row for each pair of an input and an output, and a column for each member.
-    Matrix by_input;
-  };
+  using Members = detail::CommitteeAtPattern<Scalar>;
 
   const ModelParts& parts() const { return model_->parts; }
 
-  Index widest() const {
-    Index most = 0;
-    for (const Committee& committee : parts().committees) most = std::max(most, committee.width());
-    return most;
+  void set(Index m, double value, Interval ends) {
+    result_.value[m] = static_cast<Scalar>(value);
+    result_.low[m] = static_cast<Scalar>(ends.low);
+    result_.high[m] = static_cast<Scalar>(ends.high);
   }
 
-  void find_jacobian(Slopes& slopes, const Scalar* x) {
-    const Committee& committee = *slopes.committee;
-    const Index width = committee.width();
-    slopes.by_input.setZero();
-    for (Index f = 0; f < slopes.features; ++f) {
-      const Index i = committee.features[f].input;
-      const double slope = committee.features[f].slope(x[i]);
-      if (slope == 0) continue;
-      for (Index m = 0; m < width; ++m) {
-        for (Index k = 0; k < slopes.members; ++k)
-          slopes.by_input(i * width + m, k) += slope * slopes.by_feature(k)(f, m);
-      }
+  void find_values(const Members& members) {
+    Index m = 0;
+    for (const Output& output : members.committee().outputs) {
+      const Uncertainty& at = members.uncertainty(m++);
+      set(output.target, output.value(at.value),
+          reaches_.empty() ? Interval{missing, missing} : output.ends(at, reaches_[output.target]));
     }
+  }
+
+  void find_probabilities(const Members& members) {
+    const Panel<double> p = probabilities_.view();
+    for (Index m = 0; m < outputs_; ++m)
+      p(m, 0) = members.uncertainty(m).value / parts().temperature;
+    detail::softmax(p);
+    for (Index m = 0; m < outputs_; ++m) set(m, p(m, 0), {p(m, 0), p(m, 0)});
+  }
+
+  void find_jacobian(Members& members) {
+    const Committee& committee = members.committee();
     const bool classifies = parts().encoding.classifies();
-    if (classifies && result_.status.trust != Trust::no_input) through_softmax(slopes.by_input);
-    for (Index m = 0; m < width; ++m) {
+    members.differentiate(x_.data(), by_input_.view());
+    if (classifies) through_softmax(members.size());
+    for (Index m = 0; m < committee.width(); ++m) {
       const Index row = classifies ? m : committee.outputs[m].target;
       const double scale =
-          classifies ? 1 : committee.outputs[m].slope(pass_.uncertainty(row, 0).value);
+          classifies ? 1 : committee.outputs[m].slope(members.uncertainty(m).value);
+      const Panel<double> moments = moments_.view();
+      detail::column_moments(by_input_.view().slice(m * members.size(), members.size()), moments[0],
+                             moments[1]);
       for (Index i = 0; i < inputs_; ++i) {
-        const auto each = slopes.by_input.row(i * width + m).array();
-        const double mean = each.mean();
-        const double variance =
-            detail::ratio((each - mean).square().sum(), static_cast<double>(slopes.members - 1));
-        result_.jacobian(row, i) = static_cast<Scalar>(scale * mean);
-        result_.jacobian_spread(row, i) = static_cast<Scalar>(scale * std::sqrt(variance));
+        result_.jacobian(row, i) = static_cast<Scalar>(scale * moments[0][i]);
+        result_.jacobian_spread(row, i) = static_cast<Scalar>(scale * std::sqrt(moments[1][i]));
       }
     }
   }
 
   /// Turns the slopes s of the scores into those of the probabilities: p_m·(s_m − Σ p·s).
-  void through_softmax(Matrix& by_input) const {
-    const auto p = result_.value.template cast<double>().array();
-    for (Index i = 0; i < inputs_; ++i) {
-      for (Index k = 0; k < by_input.cols(); ++k) {
-        auto s = by_input.col(k).segment(i * outputs_, outputs_).array();
+  void through_softmax(Index members) {
+    const auto p = detail::as_matrix(probabilities_.view()).col(0).array();
+    auto by_input = detail::as_matrix(by_input_.view());
+    for (Index k = 0; k < members; ++k) {
+      for (Index i = 0; i < inputs_; ++i) {
+        auto s = by_input(Eigen::seqN(k, outputs_, members), i).array();
         s = p * (s - (p * s).sum()) / parts().temperature;
       }
-    }
-  }
-
-  void find_distance_gradient(const Scalar* x) {
-    pass_.meter().find_gradient(domain_gradient_.data());
-    result_.distance_gradient.setZero();
-    Index f = 0;
-    for (const Feature& feature : parts().domain.features) {
-      result_.distance_gradient[feature.input] +=
-          static_cast<Scalar>(feature.slope(x[feature.input]) * domain_gradient_[f++]);
     }
   }
 
@@ -161,9 +144,13 @@ class Evaluator {
   Index inputs_;
   Index outputs_;
   std::vector<Reach> reaches_;
-  detail::ModelPass<Scalar> pass_;
-  std::vector<Slopes> slopes_;
-  Vector domain_gradient_;
+  Vector x_;
+  std::vector<Members> committees_;
+  detail::DomainAtPattern<Scalar> domain_;
+  detail::Buffer<double> probabilities_;
+  /// A committee's derivatives: a column for each input, and for each output a row for each member.
+  detail::Buffer<double> by_input_;
+  detail::Buffer<double> moments_;  ///< their mean and variance over the members
   Prediction<Scalar> result_;
 };
 

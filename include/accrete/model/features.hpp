@@ -30,6 +30,11 @@ struct Feature {
     return {.input = input, .map = {from, to, from, 1 / (to - from)}};
   }
 
+  double value(const InputColumn& column, double x) const noexcept {
+    if (kind == Kind::number) return is_nan(x) ? 0 : map(x);
+    if (kind == Kind::absence) return is_nan(x);
+    return column.knows(x) ? static_cast<Index>(x) == level : column.shares[level];
+  }
   double slope(double x) const noexcept { return kind == Kind::number ? map.slope(x) : 0; }
   bool operator==(const Feature&) const = default;
 };
@@ -42,20 +47,16 @@ inline void encode(const std::vector<Feature>& features, const Encoding& encodin
   for (Index f = 0; f < out.rows; ++f) {
     const Feature& feature = features[f];
     const Panel<const double> x = raw.row(feature.input);
+    const auto one_by_one = [&](Index, Index p) {
+      out(f, p) = feature.value(encoding.inputs[feature.input], x(0, p));
+    };
     if (feature.kind == Feature::Kind::level) {
-      const InputColumn& column = encoding.inputs[feature.input];
-      for (Index p = 0; p < x.cols; ++p) {
-        out(f, p) = column.knows(x(0, p)) ? static_cast<Index>(x(0, p)) == feature.level
-                                          : column.shares[feature.level];
-      }
-      continue;
+      for (Index p = 0; p < x.cols; ++p) one_by_one(0, p);
+    } else {
+      const bool is_number = feature.kind == Feature::Kind::number;
+      map(out.row(f), is_number ? feature.map : Feature::nothing().map, x);
+      find_non_finite<double>(x, one_by_one);
     }
-    const bool is_number = feature.kind == Feature::Kind::number;
-    const ScalarMap rule = is_number ? feature.map : Feature::nothing().map;
-    map(out.row(f), rule, x);
-    find_non_finite<double>(x, [&](Index, Index p) {
-      if (is_nan(x(0, p))) out(f, p) = is_number ? 0 : 1;
-    });
   }
 }
 

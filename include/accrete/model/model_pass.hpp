@@ -42,10 +42,6 @@ inline std::vector<Reach> reaches_at(const ModelParts& parts, double level) {
 template <Real T>
 class ModelPass {
  public:
-  /// Sees a member that has just gone forward.
-  using Visitor =
-      FunctionRef<void(Index committee, Index member, Signals<T>& block, const T* weights)>;
-
   ModelPass(const RoundedParts<T>& model, Index capacity)
       : parts_(&model.parts),
         raw_(std::ssize(encoding().inputs), capacity),
@@ -81,25 +77,15 @@ class ModelPass {
   }
 
   /// `predict`, and all that intervals and the domain check need.
-  void assess(Visitor visit) noexcept {
-    for (Index c = 0; c < std::ssize(committees_); ++c) {
-      committees_[c].assess(raw(), [&](Index k, Signals<T>& block, const T* weights) {
-        visit(c, k, block, weights);
-      });
-    }
+  void assess() noexcept {
+    for (CommitteePass<T>& pass : committees_) pass.assess(raw());
     find_values();
     const Panel<double> features = domain_features_.view().columns(0, count_);
     encode(parts_->domain.features, encoding(), raw(), features);
     meter_.measure(features);
-    for (Index p = 0; p < count_; ++p) {
-      if (statuses_[p].ok() && !is_near(distance(p))) statuses_[p] = {Trust::far_from_data};
-    }
-  }
-  void assess() noexcept {
-    assess([](Index, Index, Signals<T>&, const T*) {});
+    for (Index p = 0; p < count_; ++p) statuses_[p] = at_distance(statuses_[p], distance(p));
   }
 
-  DomainMeter<T>& meter() { return meter_; }
   Status status(Index p) const { return statuses_[p]; }
   T distance(Index p) { return meter_.distances()(0, p); }
 

@@ -25,9 +25,9 @@ namespace detail {
 /// tanh to within a few roundings, in under twenty operations and with no exponential: Lambert's
 /// continued fraction gives tanh(n/2^k) = p/q, and each of k doublings takes that to
 /// 2pq/(p² + q²). The doublings also damp the fraction's error where the argument is large.
-template <class P>
+template <Real T>
 struct TanhFraction {
-  static constexpr bool single = std::same_as<typename P::Scalar, float>;
+  static constexpr bool single = std::same_as<T, float>;
   static constexpr int doublings = single ? 1 : 2;
   static constexpr int order = single ? 6 : 9;
   /// Beyond this tanh rounds to ±1.
@@ -43,6 +43,7 @@ struct TanhFraction {
     return c;
   }();
 
+  template <class P>
   ACCRETE_INLINE static P value(P n) {
     n = clamp(n, -limit, limit);
     const P square = n * n;
@@ -58,7 +59,7 @@ struct TanhFraction {
   }
 
  private:
-  template <int First>
+  template <int First, class P>
   ACCRETE_INLINE static P horner(P square) {
     constexpr double coefficient = coefficients[First];
     if constexpr (First + 2 > order) {
@@ -78,7 +79,7 @@ struct Tanh {
 
   template <Real T, class Set>
   ACCRETE_INLINE static Pack<T, Set> value(Pack<T, Set> n) {
-    return detail::TanhFraction<Pack<T, Set>>::value(n);
+    return detail::TanhFraction<T>::value(n);
   }
   template <Real T, class Set>
   ACCRETE_INLINE static Pack<T, Set> slope(Pack<T, Set> h) {

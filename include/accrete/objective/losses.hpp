@@ -37,7 +37,7 @@ struct SquaredError {
     const Panel<T> residuals = block.outputs();
     const Panel<T> deltas = block.deltas(block.depth());
     detail::map(
-        residuals, [](auto y, auto t) { return y - t; }, residuals, block.targets());
+        residuals, [](auto y, auto t) ACCRETE_KERNEL { return y - t; }, residuals, block.targets());
     detail::multiply_elements(deltas, residuals, block.weight());
     return detail::sum_of_products<T>(deltas, residuals);
   }
@@ -95,8 +95,8 @@ struct CrossEntropy {
     const double loss = detail::softmax(y, t, w.data);
     detail::map(
         block.deltas(block.depth()),
-        [](auto p, auto target, auto weight) { return 0.5 * weight * (p - target); }, y, t,
-        w.repeated(y.rows));
+        [](auto p, auto target, auto weight) ACCRETE_KERNEL { return 0.5 * weight * (p - target); },
+        y, t, w.repeated(y.rows));
     return loss;
   }
 

@@ -13,7 +13,8 @@ struct MaskedSquaredError : SquaredError {
 
   template <Real T>
   static double evaluate(Signals<T>& block) {
-    const auto residual = [](auto y, auto t) { return (y - t) * lesser(absent - t, 1); };
+    const auto residual = [](auto y, auto t)
+                              ACCRETE_KERNEL { return (y - t) * lesser(absent - t, 1); };
     map(block.outputs(), residual, block.outputs(), block.targets());
     fill_packs(block.targets(), 0);
     return SquaredError::evaluate(block);

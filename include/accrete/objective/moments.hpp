@@ -26,7 +26,7 @@ inline void subtract_means(Panel<double> values, const double* means) {
   for (Index r = 0; r < values.rows; ++r) {
     const double mean = means[r];
     map(
-        values.row(r), [=](auto x) { return x - mean; }, values.row(r));
+        values.row(r), [=](auto x) ACCRETE_KERNEL { return x - mean; }, values.row(r));
   }
 }
 

@@ -122,10 +122,11 @@ class PairProducts {
         for (Index r = 0; r < out.rows; ++r) {
           const auto [j, k] = members[first + r];
           map_packs<P>(
-              out.row(r), out.cols, [](P a, P b) { return a * b; }, from.a.row(j), from.b.row(k));
+              out.row(r), out.cols, [](P a, P b) ACCRETE_KERNEL { return a * b; }, from.a.row(j),
+              from.b.row(k));
           for (Index m = 1; m < pairs.terms; ++m) {
             map_packs<P>(
-                out.row(r), out.cols, [](P a, P b, P sum) { return mad(a, b, sum); },
+                out.row(r), out.cols, [](P a, P b, P sum) ACCRETE_KERNEL { return mad(a, b, sum); },
                 from.a.row(m * pairs.firsts + j), from.b.row(m * pairs.seconds + k), out.row(r));
           }
         }

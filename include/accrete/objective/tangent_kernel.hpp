@@ -68,8 +68,9 @@ class TangentKernel {
       for (Index l = 0; l <= net_.depth(); ++l) {
         const double scale = scale_of(l);
         map(
-            strip, [=](auto sum, auto a, auto delta) { return mad(scale * a, delta, sum); }, strip,
-            products(0, base_.basis(l)), products(strip_rows, base_.deltas(l)));
+            strip,
+            [=](auto sum, auto a, auto delta) ACCRETE_KERNEL { return mad(scale * a, delta, sum); },
+            strip, products(0, base_.basis(l)), products(strip_rows, base_.deltas(l)));
       }
     }
   }

@@ -79,13 +79,15 @@ class Adam::State {
     const Panel<double> g = change_.view();
     detail::convert(gradient_.data(), g.cols, g.data);
     detail::map(
-        mean_.view(), [=](auto mean, auto x) { return mad(mean - x, first, x); }, mean_.view(), g);
+        mean_.view(), [=](auto mean, auto x) ACCRETE_KERNEL { return mad(mean - x, first, x); },
+        mean_.view(), g);
     detail::map(
-        square_.view(), [=](auto square, auto x) { return mad(square - x * x, second, x * x); },
+        square_.view(),
+        [=](auto square, auto x) ACCRETE_KERNEL { return mad(square - x * x, second, x * x); },
         square_.view(), g);
     detail::map(
-        g, [](auto mean, auto square) { return mean / sqrt(square + 1e-20); }, mean_.view(),
-        square_.view());
+        g, [](auto mean, auto square) ACCRETE_KERNEL { return mean / sqrt(square + 1e-20); },
+        mean_.view(), square_.view());
     detail::add_scaled(weights.data(), -length, g.data, g.cols);
   }
 

@@ -69,8 +69,8 @@ class LayerByLayer::State {
   static void find_errors(Signals<double>& block, const double* weights) {
     block.forward(weights);
     detail::map(
-        block.deltas(block.depth()), [](auto t, auto y) { return t - y; }, block.targets(),
-        block.outputs());
+        block.deltas(block.depth()), [](auto t, auto y) ACCRETE_KERNEL { return t - y; },
+        block.targets(), block.outputs());
   }
 
   /// q = f′², where the unit has the given values.
@@ -102,13 +102,12 @@ class LayerByLayer::State {
     detail::column_energies(z, zeta);
     detail::column_energies(block.outputs(), block.spare(1, 1));
     detail::map(
-        zeta, [](auto above, auto below) { return above / greater(below, 1e-300); }, zeta,
-        block.spare(1, 1));
+        zeta, [](auto above, auto below) ACCRETE_KERNEL { return above / greater(below, 1e-300); },
+        zeta, block.spare(1, 1));
     detail::map(
         z,
-        [&](auto beta, auto factor, auto h) {
-          return lesser(greater(mad(factor, beta, h), lowest_), highest_);
-        },
+        [&](auto beta, auto factor, auto h)
+            ACCRETE_KERNEL { return lesser(greater(mad(factor, beta, h), lowest_), highest_); },
         z, zeta.repeated(z.rows), block.values(0));
 
     square_slopes(variant_ == Variant::published ? z : block.values(0), q);
