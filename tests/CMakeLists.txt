@@ -46,6 +46,14 @@ accrete_suite(model FOLDERS model fit LINK accrete_fit)
 accrete_suite(io FOLDERS io
               LINK accrete_fit FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero)
 add_subdirectory(structure)
+
+# The suites run with the widest instructions; tests/portability pins each set for all of them.
+if(NOT ACCRETE_ARCH)
+  add_test(NAME passes_baseline COMMAND test_passes "~[may_skip]${ACCRETE_TEST_FILTER}")
+  set_tests_properties(passes_baseline PROPERTIES LABELS library
+                       ENVIRONMENT "ACCRETE_INSTRUCTIONS=baseline;OMP_WAIT_POLICY=passive")
+endif()
+
 add_subdirectory(fuzz)
 
 find_package(Python3 3.10 COMPONENTS Interpreter)

@@ -8,6 +8,7 @@
 #include "io/folder.hpp"
 #include "support/catch.hpp"
 #include "support/models.hpp"
+#include "support/own_activation.hpp"
 
 namespace model_files {
 
@@ -37,21 +38,6 @@ std::string replaced(std::string text, const std::string& from, const std::strin
     text.replace(at, from.size(), to);
   return text;
 }
-
-struct Softsign {
-  static constexpr std::string_view name = "softsign";
-  static constexpr double low = -1;
-  static constexpr double high = 1;
-  template <Real T>
-  static Pack<T> value(Pack<T> n) {
-    return n / sqrt(mad(n, n, 1));
-  }
-  template <Real T>
-  static Pack<T> slope(Pack<T> h) {
-    return (1 - h * h) * sqrt(1 - h * h);
-  }
-  static Pack<double> inverse(Pack<double> h) { return h / sqrt(1 - h * h); }
-};
 
 TEST_CASE("a saved model reads back to the bit") {
   ModelParts parts = GENERATE(samples::regression(), samples::classifier(), samples::staged());

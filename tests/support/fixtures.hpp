@@ -111,6 +111,7 @@ inline Vector reference_outputs(const Network& network, const Vector& x) {
   const std::string_view name = network.architecture.activation().name;
   const auto activation = [&](double n) {
     if (name == "squareplus") return (n + std::sqrt(n * n + 4)) / 2;
+    if (name == "softsign") return n / std::sqrt(n * n + 1);
     if (name == "logistic") return 1 / (1 + std::exp(-n));
     return std::tanh(name == "bipolar" ? n / 2 : n);
   };

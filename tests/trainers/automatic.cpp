@@ -22,6 +22,22 @@ TEST_CASE("Automatic learns quickly from many sorted rows, in any units", "[long
   CHECK(report.mse < 1e-4 * report.initial_mse);
 }
 
+TEST_CASE("on rules over sparse inputs Automatic gets below a long run of Adam", "[long]") {
+  // Counts that are mostly 0, and a target that is all or nothing: units saturate early on these.
+  TableOf<double> x = (random_table(6000, 12, 1).array() - 0.5).max(0).square();
+  for (Index i = 1; i < x.cols(); ++i) x.col(i) += 0.5 * x.col(i - 1);
+  const auto above = [&](Index i, double limit) {
+    return (x.col(i).array() > limit).cast<double>();
+  };
+  const TableOf<double> y = above(0, 0.1) * (1 - above(3, 0.4)) +
+                            (1 - above(0, 0.1)) * above(5, 0.2) * (1 - above(8, 0.3));
+  const Dataset data{x, y};
+  auto net = make_mlp(data, {.hidden = {16}});
+  auto rival = net;
+  const double adam = train(rival, data, Adam{.rate = 0.03, .epochs = 400}).mse;
+  CHECK(train(net, data, Automatic{.escapes = 0}, {.max_iterations = 100}).mse < adam);
+}
+
 TEST_CASE("a user's robust loss is minimised in the user's units", "[long]") {
   const TableOf<double> x = random_table(2500, 2, 1);
   const TableOf<double> truth = 20 * smooth_targets(x, 1).array() + 300;
@@ -33,8 +49,8 @@ TEST_CASE("a user's robust loss is minimised in the user's units", "[long]") {
   CHECK((net.predict(x) - truth).cwiseAbs().mean() < 1);  // least squares is off by 25
 }
 
-TEST_CASE("Automatic opens with Adam, unless rows are few or the network has learnt") {
-  // Whether its first iteration gives the very weights of a run of Adam.
+TEST_CASE("Automatic opens with minibatches, unless rows are few or the network has learnt") {
+  // Whether its first iteration gives the very weights of an opening.
   const auto opens = [](const Mlp<double>& net, const Dataset<double>& data,
                         const LossTable& loss) {
     Problem problem = problem_of(net, data);
@@ -44,21 +60,18 @@ TEST_CASE("Automatic opens with Adam, unless rows are few or the network has lea
     Point point{whitening.whiten(net.weights())};
     point.cost = objectives.all(Precision::full).cost(point.weights);
 
-    Vector by_adam = point.weights;
-    const Adam adam{.rate = detail::opening_rate(net.architecture(), 256),
-                    .seed = derive_seed(1, 256)};
-    const Index steps = detail::ceil_div(35 * data.rows(), 256);
-    Adam::State(adam, objectives.sample(Precision::single)).run(by_adam, steps, steps);
+    Vector opened = point.weights;
+    Opening(objectives.sample(Precision::single), data.rows(), point.weights, 1).advance(opened);
     Automatic::State({}, whitening.problem()).step(point);
-    return same_bits(point.weights, by_adam);
+    return same_bits(point.weights, opened);
   };
-  const auto data = smooth_data(2048, 2, 1);
+  const auto data = smooth_data(1536, 2, 1);
   const auto fresh = make_mlp(data, {.hidden = {6}});
   auto taught = fresh;
   train(taught, data, Owo{});
   for (const LossTable* loss : {&loss_table<SquaredError>, &loss_table<Huber>}) {
     CHECK(opens(fresh, data, *loss));
-    CHECK_FALSE(opens(fresh, smooth_data(2047, 2, 1), *loss));
+    CHECK_FALSE(opens(fresh, smooth_data(1535, 2, 1), *loss));
     CHECK_FALSE(opens(taught, data, *loss));
   }
 }

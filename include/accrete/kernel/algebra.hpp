@@ -66,6 +66,14 @@ void zip(To* to, const From* from, Index size, Function f) {
   dispatch<To>([=]<class>() ACCRETE_KERNEL { zip_runs(to, from, size, f); });
 }
 
+/// The same for panels with step 1.
+template <class To, class From, class Function>
+void zip_rows(const Panel<To>& to, const Panel<From>& from, Function f) {
+  dispatch<To>([=]<class>() ACCRETE_KERNEL {
+    for (Index r = 0; r < to.rows; ++r) zip_runs(to[r], from[r], to.cols, f);
+  });
+}
+
 template <Real From, Real To>
 void convert(const From* from, Index size, To* to) {
   if constexpr (std::is_same_v<From, To>) {

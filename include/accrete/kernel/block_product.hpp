@@ -34,10 +34,9 @@ class BlockProduct {
   Panel<T> all_results() { return results_.view(); }
 
   void multiply(const T* x) noexcept {
-    constexpr int chains = 8;  // two multiply-adds start in a cycle, and each takes four
     dispatch<T>([&]<class P>() ACCRETE_KERNEL {
-      cover<chains>(0, std::ssize(starts_),
-                    [&](auto packs, Index first) ACCRETE_KERNEL { find<P, packs()>(x, first); });
+      cover<busy_sums>(0, std::ssize(starts_),
+                       [&](auto packs, Index first) ACCRETE_KERNEL { find<P, packs()>(x, first); });
     });
   }
 

@@ -3,6 +3,7 @@
 // Matrix products on a tile of accumulators that fills the register file.
 
 #include <algorithm>
+#include <bit>
 
 #include "accrete/kernel/panel.hpp"
 
@@ -11,14 +12,36 @@ namespace accrete::detail {
 enum class Update { assign, add, subtract };
 
 inline constexpr int tile_rows = 6;
+
+/// Two multiply-adds start in a cycle and each takes four, so this many sums keep the core busy.
+inline constexpr int busy_sums = 8;
+
+/// Packs across a tile. One of few rows is wider, to have enough sums under way.
 template <class P>
-inline constexpr int tile_cols = P::Set::registers >= 32 ? 4 : 2;
+constexpr int tile_cols(int rows) {
+  return std::max(P::Set::registers / 8,
+                  static_cast<int>(std::bit_ceil(unsigned(ceil_div(busy_sums, rows)))));
+}
 
 /// Covers [first, end) with pieces of Size, then of about half that, and so on down to 1.
 template <int Size, class Piece>
 ACCRETE_INLINE void cover(Index first, Index end, const Piece& piece) {
   for (; first + Size <= end; first += Size) piece(std::integral_constant<int, Size>{}, first);
   if constexpr (Size > 1) cover<(Size + 1) / 2>(first, end, piece);
+}
+
+/// Covers a matrix of packs with tiles: whole ones column by column, then the rows that are left.
+template <class P, class Tile>
+ACCRETE_INLINE void cover_with_tiles(Index rows, Index cols, const Tile& tile) {
+  const Index whole = rows - rows % tile_rows;
+  cover<tile_cols<P>(tile_rows)>(0, whole > 0 ? cols : 0, [&](auto width, Index j) ACCRETE_KERNEL {
+    for (Index i = 0; i < whole; i += tile_rows)
+      tile(std::integral_constant<int, tile_rows>{}, width, i, j);
+  });
+  cover<tile_rows / 2>(whole, rows, [&]<class Height>(Height height, Index i) ACCRETE_KERNEL {
+    cover<tile_cols<P>(Height::value)>(
+        0, cols, [&](auto width, Index j) ACCRETE_KERNEL { tile(height, width, i, j); });
+  });
 }
 
 /// Rows × Cols packs of C = A·B: elements of A are broadcast against packs of B.
@@ -101,11 +124,11 @@ void multiply(const Panel<T>& c, const Operand<T>& a, const Operand<T>& b,
     const Panel<const T> left = a.columns(k, std::min(depth, a.cols - k));
     const Panel<const T> right = b.slice(k, left.cols);
     dispatch<T>([&]<class P>() ACCRETE_KERNEL {
-      cover<tile_cols<P>>(0, ceil_div(c.cols, P::lanes), [&](auto cols, Index j) ACCRETE_KERNEL {
-        cover<tile_rows>(0, c.rows, [&](auto rows, Index i) ACCRETE_KERNEL {
-          product_tile<P, rows(), cols()>(c, left, right, i, j * P::lanes, update);
-        });
-      });
+      cover_with_tiles<P>(c.rows, ceil_div(c.cols, P::lanes),
+                          [&](auto rows, auto cols, Index i, Index j) ACCRETE_KERNEL {
+                            product_tile<P, rows(), cols()>(c, left, right, i, j * P::lanes,
+                                                            update);
+                          });
     });
     if (update == Update::assign) update = Update::add;
     k += depth;
@@ -117,12 +140,10 @@ void multiply(const Panel<T>& c, const Operand<T>& a, const Operand<T>& b,
 template <Real T>
 void add_lane_products(const Panel<T>& c, const Operand<T>& a, const Operand<T>& b) {
   dispatch<T>([&]<class P>() ACCRETE_KERNEL {
-    cover<tile_rows>(0, a.rows, [&](auto rows, Index i) ACCRETE_KERNEL {
-      cover<tile_cols<P>>(0, b.rows, [&](auto cols, Index j) ACCRETE_KERNEL {
-        // A kernel of its own, as it needs all the registers and would lose some to these loops.
-        P::Set::template run<P>([&]<class>()
-                                    ACCRETE_KERNEL { dot_tile<P, rows(), cols()>(c, a, b, i, j); });
-      });
+    cover_with_tiles<P>(a.rows, b.rows, [&](auto rows, auto cols, Index i, Index j) ACCRETE_KERNEL {
+      // A kernel of its own, as it needs all the registers and would lose some to these loops.
+      P::Set::template run<P>([&]<class>()
+                                  ACCRETE_KERNEL { dot_tile<P, rows(), cols()>(c, a, b, i, j); });
     });
   });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-// The default trainer: an opening by Adam, a staged descent, then basin hopping.
+// The default trainer: an opening on minibatches, a staged descent, then basin hopping.
 
 #include <algorithm>
 #include <cstdint>
@@ -8,65 +8,16 @@
 #include <utility>
 
 #include "accrete/train/train.hpp"
-#include "accrete/trainers/adam.hpp"
 #include "accrete/trainers/detail/basin_hopping.hpp"
-#include "accrete/trainers/detail/opening_rules.hpp"
+#include "accrete/trainers/detail/opening.hpp"
 #include "accrete/trainers/detail/staged_descent.hpp"
 
 namespace accrete {
-namespace detail {
 
-/// Complete runs of Adam, each with twice the batch, so that a good point is at hand early.
-class AdamOpening {
- public:
-  AdamOpening(Objectives& objectives, std::uint64_t seed)
-      : objectives_(&objectives),
-        seed_(seed),
-        visits_left_(opening_visits(net(), objectives.rows())) {}
-
-  /// Takes a run, or a part of a long one. Returns whether more is to come.
-  bool advance(Vector& weights) {
-    if (steps_left_ == 0) start_run();
-    // The caller's pass over all rows should be short beside a part, so that has two epochs or
-    // more.
-    const Index part = std::max(tuning.run_steps, 2 * objectives_->rows() / batch_);
-    const Index steps = std::min(steps_left_, part);
-    adam_->run(weights, steps, run_steps_);
-    visits_left_ -= steps * batch_;
-    steps_left_ -= steps;
-    if (steps_left_ > 0) return true;
-    batch_ *= 2;
-    return visits_left_ >= tuning.least_run_steps * batch_;
-  }
-
- private:
-  static constexpr const auto& tuning = automatic_tuning.opening;
-
-  const Architecture& net() const { return objectives_->problem().architecture; }
-
-  void start_run() {
-    const Adam settings{
-        .rate = opening_rate(net(), batch_), .batch = batch_, .seed = derive_seed(seed_, batch_)};
-    adam_ = std::make_unique<Adam::State>(settings, objectives_->sample(Precision::single));
-    run_steps_ = opening_steps(net(), batch_, visits_left_);
-    steps_left_ = run_steps_;
-  }
-
-  Objectives* objectives_;
-  std::uint64_t seed_;
-  Index visits_left_;
-  Index batch_ = tuning.first_batch;
-  std::unique_ptr<Adam::State> adam_;
-  Index run_steps_ = 0;
-  Index steps_left_ = 0;
-};
-
-}  // namespace detail
-
-/// The default trainer. On whitened inputs it opens with Adam where there are many rows, runs down
-/// to a minimum with the cheapest steps that still help, and then looks for better minima by
-/// replacing or softening units. It reports the best point so far, so the cost never rises.
-/// An iteration is a few steps of the method in use.
+/// The default trainer. On whitened inputs it opens with minibatches where there are many rows,
+/// runs down to a minimum with the cheapest steps that still help, and then looks for better minima
+/// by replacing or softening units. It reports the best point so far, so the cost never rises. An
+/// iteration is a few steps of the method in use.
 struct Automatic {
   /// It ends after this many tries in a row to find a better minimum have failed.
   Index escapes = 500;
@@ -105,8 +56,10 @@ class Automatic::State {
   void begin(const Point& start) {
     current_ = start;
     const double untrained = detail::untrained_cost(*objectives_, start.weights);
-    if (detail::opens_with_adam(objectives_->rows(), start.cost, untrained)) {
-      opening_ = std::make_unique<detail::AdamOpening>(*objectives_, settings_.seed);
+    if (detail::opens_with_batches(objectives_->rows(), start.cost, untrained)) {
+      opening_ =
+          std::make_unique<detail::Opening>(objectives_->sample(Precision::single),
+                                            objectives_->rows(), start.weights, settings_.seed);
     } else {
       descent_.restart(current_);
     }
@@ -116,8 +69,8 @@ class Automatic::State {
     if (opening_->advance(current_.weights)) {
       current_.cost = objectives_->all(Precision::single).cost(current_.weights);
     } else {
+      descent_.take_over(current_, *opening_);
       opening_.reset();
-      descent_.restart(current_);
     }
   }
 
@@ -145,7 +98,7 @@ class Automatic::State {
   Automatic settings_;
   /// At a fixed address: the opening and the descent point to it.
   std::unique_ptr<detail::Objectives> objectives_;
-  std::unique_ptr<detail::AdamOpening> opening_;
+  std::unique_ptr<detail::Opening> opening_;
   detail::StagedDescent descent_;
   detail::BasinHopping hopping_;
   Point current_;

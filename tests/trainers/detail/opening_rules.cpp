@@ -15,9 +15,10 @@ TEST_CASE("the opening is bounded, longer for large networks and gentler for wid
   const Architecture wide(399, {.hidden = {2}, .bypass = false}, 1, activation_table<Tanh>);
   const Architecture large = small.with({.hidden = {60, 60}});
   CHECK(detail::opening_visits(large, 5000) > detail::opening_visits(small, 5000));
-  CHECK(detail::opening_visits(small, 1'000'000) == detail::opening_visits(small, 100'000'000));
-  CHECK(detail::opening_steps(small, 256, 1000) == 4);
-  CHECK(detail::opening_rate(wide, 256) == Approx(detail::opening_rate(small, 256) / 2));
-  CHECK(detail::opening_rate(small, 512) > detail::opening_rate(small, 256));
-  CHECK(detail::opening_rate(small, 1024) == detail::opening_rate(small, 8192));
+  CHECK(detail::opening_visits(small, 10'000'000) == detail::opening_visits(small, 100'000'000));
+  CHECK(detail::opening_rate(wide, 50, 1) == Approx(detail::opening_rate(small, 50, 1) / 2));
+  CHECK(detail::opening_rate(small, 1, 1) < detail::opening_rate(small, 50, 1));
+  CHECK(detail::opening_rate(small, 50, 0) == 0);
+  CHECK(detail::steps_between_axes(small.with({.hidden = {200}}), 256) >
+        detail::steps_between_axes(small, 256));
 }

@@ -22,34 +22,62 @@ struct AutomaticTuning {
   /// in the cache. In float this many take 25 MB, of which half is read.
   Index most_dense_weights = 2500;
 
-  /// Adam's runs. A network is "large" above `most_dense_weights`. The steps that follow then have
-  /// less to offer, so its opening is longer.
+  /// Steps on minibatches. A fourth more or less of any of these changes little.
   struct Opening {
-    /// Rows. With fewer than eight batches, a step on all rows costs little more than one of Adam.
-    Index least_rows = 2048;
+    /// Rows. With fewer than eight batches, steps on all rows gain as much in the same time.
+    Index least_rows = 1536;
     /// A network with this share of the untrained cost left has learnt nothing worth keeping.
     double untrained_share = 0.9;
-    /// Passes over the rows, in all runs together. Tuned.
-    Index epochs = 35;
-    Index large_epochs = 500;
+    /// Passes over the rows for each weight, and at most. Tuned.
+    double epochs_per_weight = 0.17;
+    double most_epochs = 500;
     /// Rows visited in all, so that the opening does not grow with very long data. Tuned.
-    Index most_visits = 15'000'000;
-    /// Rows in a batch of the first run: one block of the kernels. Each run doubles it.
-    Index first_batch = 256;
-    /// Steps in a run. Short runs put a good point at hand early. Tuned.
-    Index run_steps = 700;
-    Index large_run_steps = 4000;
-    /// Steps. A shorter run would not win back what its first, large steps lose. Tuned.
-    Index least_run_steps = 250;
-    /// Adam's rate before `opening_rate` scales it, in weights per step. Tuned.
-    double rate = 0.0175;
-    double large_rate = 0.0125;
-    /// The rate grows as the root of the batch, as the noise falls, but at most by this. Tuned.
-    double most_rate_gain = 2;
+    double most_visits = 15e6;
+    /// Rows in the first batch, and the steps in which a batch grows by as many again. Tuned.
+    Index first_batch = 192;
+    Index batch_growth_steps = 700;
+    /// The rate before `opening_rate` scales it, in weights per step. Tuned.
+    double rate = 0.05;
+    /// The output weights start at 0 and have far to go, so their rate is this much higher. Tuned.
+    double output_rate_gain = 3;
     /// Weights of one unit. Each moves by about the rate, so beyond this the rate falls as the root
     /// of their number, to keep the net function's change in bounds. Tuned.
     double wide_fan_in = 100;
+    /// Steps over which the rate rises, while the axes and the means are still unreliable.
+    double warm_up_steps = 20;
+    /// Steps after which the rate has fallen by √2. Tuned.
+    double slowing_steps = 800;
+    /// The share of the opening over which the rate goes to 0. Tuned.
+    double cooling_share = 0.4;
+    /// The share by which hidden weights shrink in the first steps, over the rate. Tuned.
+    double decay = 0.035;
+    /// The weights' mean covers about this fraction of the steps so far. Tuned.
+    double averaged_share = 0.06;
+    /// After e epochs the next pause comes in √(this·e) more, which balances the passes that pauses
+    /// cost against the delay with which a good point is seen.
+    double pause_epochs = 1.3;
   } opening;
+
+  struct Soap {
+    /// The memories of the gradient's mean and of its square, for each step. Tuned.
+    double mean_memory = 0.96;
+    double square_memory = 0.96;
+    /// The axes learn from every so many gradients, and have this memory for each of those. Tuned.
+    Index steps_between_looks = 3;
+    double axes_memory = 0.9;
+    /// The axes are updated after so many steps, and after this many times the cube of their number
+    /// in the steps' own operations, so that updates take a small share of the time. Tuned.
+    Index least_steps_between_updates = 25;
+    double work_between_updates = 100;
+    /// To turn more would cost more than the gradient of a batch.
+    Index most_axes = 257;
+    /// The curvature along an axis is taken as this power of the gradient's mean square. It is 1
+    /// for pure noise, and ½ where the distance to the minimum dominates.
+    double curvature_power = 0.75;
+    /// Of the layer's mean square. Less than this along an axis is too uncertain to scale by.
+    /// Tuned.
+    double least_square_share = 1e-4;
+  } soap;
 
   /// Quasi-Newton steps in float.
   struct Descent {
@@ -59,6 +87,8 @@ struct AutomaticTuning {
     /// cannot be learnt by heart at once. Tuned.
     Index sample_rows_per_weight = 4;
     Index spare_sample_rows = 128;
+    /// After an opening, it has at least one row for so many that the opening visited. Tuned.
+    Index visits_per_sample_row = 20;
     /// Steps on the sample are checked on all rows after the work of this many passes over them,
     /// so the check adds little, and after this range of steps. Tuned.
     Index passes_between_checks = 4;

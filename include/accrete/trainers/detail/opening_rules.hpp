@@ -1,6 +1,6 @@
 #pragma once
 
-// Whether `Automatic` opens with Adam, for how long and at what rate.
+// Whether `Automatic` opens with minibatches, and the schedule of their steps.
 
 #include <algorithm>
 #include <cmath>
@@ -21,35 +21,57 @@ inline double untrained_cost(Objectives& objectives, Vector weights) {
   return objectives.all(Precision::single).cost(weights);
 }
 
-/// Adam's large steps suit a network that has learnt nothing yet, and would wreck any other.
-inline bool opens_with_adam(Index rows, double cost, double untrained) {
+/// The opening's large steps suit a network that has learnt nothing yet, and would wreck any other.
+inline bool opens_with_batches(Index rows, double cost, double untrained) {
   const auto& tuning = automatic_tuning.opening;
   return rows >= tuning.least_rows && cost >= tuning.untrained_share * untrained;
 }
 
-/// The rows that all of Adam's runs visit, counted with repeats.
+/// The rows that the opening visits, counted with repeats. Quasi-Newton steps need passes in
+/// proportion to the weights before they are the better buy.
 inline Index opening_visits(const Architecture& net, Index rows) {
   const auto& tuning = automatic_tuning.opening;
-  const Index epochs = is_large(net.size()) ? tuning.large_epochs : tuning.epochs;
-  return std::min(epochs * rows, tuning.most_visits);
+  const double epochs =
+      std::min(tuning.epochs_per_weight * static_cast<double>(net.size()), tuning.most_epochs);
+  return static_cast<Index>(std::min(epochs * static_cast<double>(rows), tuning.most_visits));
 }
 
-/// The steps of the next run.
-inline Index opening_steps(const Architecture& net, Index batch, Index visits_left) {
+/// Small batches gain most at first. Later their noise holds the cost up.
+inline Index opening_batch(Index step) {
   const auto& tuning = automatic_tuning.opening;
-  const Index whole_run = is_large(net.size()) ? tuning.large_run_steps : tuning.run_steps;
-  return std::min(whole_run, ceil_div(visits_left, batch));
+  return tuning.first_batch + step * tuning.first_batch / tuning.batch_growth_steps;
 }
 
-/// rate·√(batch/first batch + ½), up to a limit, and less for wide units.
-inline double opening_rate(const Architecture& net, Index batch) {
+/// It warms up, falls as the root of the steps, and goes to 0 with the share that is `left`. It is
+/// less for wide units.
+inline double opening_rate(const Architecture& net, Index step, double left) {
   const auto& tuning = automatic_tuning.opening;
   Index fan_in = 0;
   for (const Layer& layer : net.layers()) fan_in = std::max(fan_in, layer.fan_in());
-  const double batches = static_cast<double>(batch) / static_cast<double>(tuning.first_batch);
-  const double batch_gain = std::min(tuning.most_rate_gain, std::sqrt(batches + 0.5));
-  const double width_share = std::min(1.0, std::sqrt(tuning.wide_fan_in) / std::sqrt(fan_in));
-  return batch_gain * (is_large(net.size()) ? tuning.large_rate : tuning.rate) * width_share;
+  const double width_share =
+      std::min(1.0, std::sqrt(tuning.wide_fan_in / static_cast<double>(fan_in)));
+  const auto steps = static_cast<double>(step);
+  return tuning.rate * width_share * std::min(1.0, steps / tuning.warm_up_steps) *
+         std::min(1.0, left / tuning.cooling_share) / std::sqrt(1 + steps / tuning.slowing_steps);
+}
+
+/// The visits after which the opening next shows its weights, which costs a pass over all rows.
+inline Index next_pause(Index visits, Index rows) {
+  const auto& tuning = automatic_tuning.opening;
+  return visits + std::max(rows, static_cast<Index>(
+                                     std::sqrt(tuning.pause_epochs * static_cast<double>(rows) *
+                                               static_cast<double>(visits))));
+}
+
+/// To update n axes takes about n³ operations, and a step three for each weight and row.
+inline Index steps_between_axes(const Architecture& net, Index batch) {
+  const auto& tuning = automatic_tuning.soap;
+  double cubes = 0;
+  for (const Index units : net.topology().hidden)
+    cubes += units <= tuning.most_axes ? std::pow(units, 3) : 0;
+  const double steps =
+      tuning.work_between_updates * cubes / static_cast<double>(3 * net.size() * batch);
+  return std::max(tuning.least_steps_between_updates, static_cast<Index>(steps));
 }
 
 }  // namespace accrete::detail

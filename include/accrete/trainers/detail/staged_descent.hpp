@@ -11,6 +11,7 @@
 #include "accrete/train/objectives.hpp"
 #include "accrete/trainers/detail/dense_inverse.hpp"
 #include "accrete/trainers/detail/descent_rules.hpp"
+#include "accrete/trainers/detail/opening.hpp"
 #include "accrete/trainers/detail/recent_steps.hpp"
 #include "accrete/trainers/detail/variable_projection.hpp"
 
@@ -42,13 +43,14 @@ class StagedDescent {
       point.cost = objectives_->all(Precision::full).cost(point.weights);
       return start_polish(point.cost);
     }
-    point.cost = objectives_->all(Precision::single).cost(point.weights);
-    stage_.polishing = false;
-    polish_ = {};
-    costs_.clear();
-    in_float_ = std::make_unique<QuasiNewton>(objectives_->sample(Precision::single),
-                                              inverse_hessian_for(size_, Precision::single));
-    on_all_rows_ = false;
+    start_in_float(point, inverse_hessian_for(size_, Precision::single));
+  }
+
+  /// Starts from the end of an opening. A sample much smaller than what that has seen could only
+  /// do harm.
+  void take_over(Point& point, Opening& opening) {
+    sample_rows_ = std::max(sample_rows_, opening.visits() / tuning.visits_per_sample_row);
+    start_in_float(point, opening.hand_over(inverse_hessian_for(size_, Precision::single)));
   }
 
   /// Takes a few steps, and leaves in `point` the cost over all rows. It also counts as stalled
@@ -77,6 +79,16 @@ class StagedDescent {
 
   const Problem& problem() const { return objectives_->problem(); }
   Index rows() const { return objectives_->rows(); }
+
+  void start_in_float(Point& point, std::unique_ptr<InverseHessian> inverse) {
+    point.cost = objectives_->all(Precision::single).cost(point.weights);
+    stage_.polishing = false;
+    polish_ = {};
+    costs_.clear();
+    in_float_ =
+        std::make_unique<QuasiNewton>(objectives_->sample(Precision::single), std::move(inverse));
+    on_all_rows_ = false;
+  }
 
   /// The number of costs by which progress is judged: the two ends, and those between.
   Index window() const {
