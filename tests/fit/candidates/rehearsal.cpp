@@ -3,7 +3,7 @@
 namespace problems_to_fit {
 
 TEST_CASE("carrying on into a new range keeps the old one", "[long]") {
-  Random random(1);
+  Random random(GENERATE(1, 5, 11));
   const Formula f = [](const Row& x) { return std::cos(2 * x[0]) + x[0] * x[1]; };
   const Formula measured = noisy(f, 0.02, random);
   const Box old_range{{0, 3}, {0, 1}};

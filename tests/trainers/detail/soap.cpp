@@ -1,27 +1,25 @@
 #include "support/fixtures.hpp"
 
-TEST_CASE("SOAP gets down a valley that lies across the weights' own axes") {
-  // Σ (w − best)ᵀ·H·(w − best)/2 over the columns of six units, with curvatures from 1 to 0.01.
-  const Layer layer{.units = 6, .from_inputs = 9};
-  const Vector mirror = random_vector(6, 1).normalized();
-  const Matrix turn = Matrix::Identity(6, 6) - 2 * mirror * mirror.transpose();
-  const Vector curvatures = Eigen::pow(10, Vector::LinSpaced(6, -2, 0).array());
-  const Matrix hessian = turn * curvatures.asDiagonal() * turn;
-  const Vector best = random_vector(layer.size(), 2);
-  const auto distance_left = [&](bool turns) {
-    constexpr int steps = 200;
-    SoapLayer soap(layer, true);
-    Vector weights = zeros(layer.size());
-    Vector gradient = weights;
+TEST_CASE("steps along the gradient's axes get further than along the weights' own") {
+  const auto data = smooth_data(500, 4, 3);
+  const auto net = make_mlp(data, {.hidden = {20}});
+  Objective objective(problem_of(net, data));
+  const auto cost_left = [&](bool turns) {
+    constexpr int steps = 400;
+    std::array layers{SoapLayer(net.architecture().layer(0), true),
+                      SoapLayer(net.architecture().output(), false)};
+    Vector weights = net.weights();
+    Vector gradient;
     for (int step = 1; step <= steps; ++step) {
-      const Vector offset = weights - best;
-      as_matrix(layer.of(gradient.data())) = hessian * as_matrix(layer.of(offset.data()));
-      soap.step(weights, gradient, 1, 0.1 * (1 - static_cast<double>(step) / steps));
-      if (turns && step % 5 == 0) soap.update_axes();
+      objective.gradient(weights, gradient);
+      for (SoapLayer& layer : layers) {
+        layer.step(weights, gradient, 1, 0.05 * (1 - static_cast<double>(step) / steps));
+        if (turns && step % 10 == 0) layer.update_axes();
+      }
     }
-    return (weights - best).norm();
+    return objective.cost(weights);
   };
-  CHECK(distance_left(true) < 0.2 * distance_left(false));
+  CHECK(cost_left(true) < 0.5 * cost_left(false));
 }
 
 TEST_CASE("the way from a layer's even coordinates is the transpose of the way there") {

@@ -79,14 +79,21 @@ inline Rows with_rehearsal(const RowSource& sample, const Committee& committee,
 }
 
 /// Those of the raw rows that lie in the earlier model's ranges. Its errors elsewhere say nothing
-/// of a change in gain.
-inline Rows rows_in_earlier_ranges(const Rows& sample, const Encoding& earlier) {
+/// of a change in gain. Nor do those at an edge that the new rows reach only from beyond, so an end
+/// moves in by as much as they pass it, up to a tenth of the range.
+inline Rows rows_in_earlier_ranges(const Rows& sample, const FitData& data) {
   const Buffer<double> fields = read_all<double>(*sample);
   return rows_where(sample, [&](Index p) {
     for (Index i = 0; i < sample->inputs(); ++i) {
-      const InputColumn& column = earlier.inputs[i];
+      const InputColumn& old = data.options().start->encoding.inputs[i];
+      const InputColumn& now = data.inputs()[i].column;
       const double x = fields.view()(sample->outputs() + 1 + i, p);
-      if (!column.is_category() && !is_nan(x) && (x < column.low || x > column.high)) return false;
+      if (old.is_category() || is_nan(x)) continue;
+      const auto edge = [&](double passed) {
+        return std::clamp(passed, 0.0, 0.1 * (old.high - old.low));
+      };
+      if (x < old.low + edge(old.low - now.low) || x > old.high - edge(now.high - old.high))
+        return false;
     }
     return true;
   });

@@ -31,16 +31,15 @@ inline std::vector<double> weights_by_class(const std::string& text, const Vecto
   std::istringstream items(text == "balanced" ? "" : text);
   for (std::string item; std::getline(items, item, ',');) {
     const std::size_t sign = item.rfind('=');
-    const auto weight =
-        sign == npos ? std::nullopt : parse_number(trim(item.substr(sign + 1)), '.');
-    require(weight && is_finite(*weight) && *weight > 0,
-            "class weights are 'balanced', or labels with ",
+    const double weight =
+        sign == npos ? 0 : parse_number(trim(item.substr(sign + 1)), '.').value_or(0);
+    require(is_finite(weight) && weight > 0, "class weights are 'balanced', or labels with ",
             "numbers above 0 as in fault=10,worn=3; not ", excerpt(item));
     const std::string label(trim(item.substr(0, sign)));
     const auto place = find_level(names, label);
     require(place.has_value(), "no row has the class ", excerpt(label), ". The classes are ",
             listed(names));
-    *weights[*place] = *weight;
+    *weights[*place] = weight;
   }
   std::vector<double> by_row;
   for (const double label : labels) by_row.push_back(is_nan(label) ? 0 : by_label[label]);
