@@ -12,13 +12,13 @@ TEST_CASE("the untrained cost is that of a network that ignores its inputs") {
 
 TEST_CASE("the opening is bounded, longer for large networks and gentler for wide units") {
   const Architecture small(9, {.hidden = {9}}, 1, activation_table<Tanh>);
-  const Architecture wide(399, {.hidden = {2}, .bypass = false}, 1, activation_table<Tanh>);
   const Architecture large = small.with({.hidden = {60, 60}});
   CHECK(detail::opening_visits(large, 5000) > detail::opening_visits(small, 5000));
   CHECK(detail::opening_visits(small, 10'000'000) == detail::opening_visits(small, 100'000'000));
-  CHECK(detail::opening_rate(wide, 50, 1) == Approx(detail::opening_rate(small, 50, 1) / 2));
-  CHECK(detail::opening_rate(small, 1, 1) < detail::opening_rate(small, 50, 1));
-  CHECK(detail::opening_rate(small, 50, 0) == 0);
+  CHECK(detail::opening_rate(400, true) ==
+        Approx(detail::opening_rate(200, true) / 2).epsilon(0.02));
+  CHECK(detail::opening_pace(1, 1) < detail::opening_pace(50, 1));
+  CHECK(detail::opening_pace(50, 0) == 0);
   CHECK(detail::steps_between_axes(small.with({.hidden = {200}}), 256) >
         detail::steps_between_axes(small, 256));
 }

@@ -29,7 +29,7 @@ TEST_CASE("the way from a layer's even coordinates is the transpose of the way t
   for (int step = 0; step < 12; ++step)
     soap.step(weights, random_vector(layer.size(), step), 1, 0.1);
   soap.update_axes();
-  soap.find_scales(1);
+  soap.find_scales();
   const Vector a = random_vector(layer.size(), 20);
   const Vector b = random_vector(layer.size(), 21);
   Vector even_a = a;

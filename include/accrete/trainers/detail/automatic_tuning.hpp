@@ -29,28 +29,25 @@ struct AutomaticTuning {
     /// A network with this share of the untrained cost left has learnt nothing worth keeping.
     double untrained_share = 0.9;
     /// Passes over the rows for each weight, and at most. Tuned.
-    double epochs_per_weight = 0.17;
+    double epochs_per_weight = 0.22;
     double most_epochs = 500;
     /// Rows visited in all, so that the opening does not grow with very long data. Tuned.
     double most_visits = 15e6;
     /// Rows in the first batch, and the steps in which a batch grows by as many again. Tuned.
     Index first_batch = 192;
-    Index batch_growth_steps = 700;
-    /// The rate before `opening_rate` scales it, in weights per step. Tuned.
-    double rate = 0.05;
-    /// The output weights start at 0 and have far to go, so their rate is this much higher. Tuned.
-    double output_rate_gain = 3;
-    /// Weights of one unit. Each moves by about the rate, so beyond this the rate falls as the root
-    /// of their number, to keep the net function's change in bounds. Tuned.
-    double wide_fan_in = 100;
+    Index batch_growth_steps = 600;
+    /// How far a step moves a unit's weights, all added up. The output weights start at 0 and have
+    /// further to go. Tuned.
+    double hidden_reach = 1.1;
+    double output_reach = 5;
+    /// Added to the weights of a unit, so that those of a very narrow one do not leap. Tuned.
+    double spare_fan_in = 2;
     /// Steps over which the rate rises, while the axes and the means are still unreliable.
     double warm_up_steps = 20;
-    /// Steps after which the rate has fallen by √2. Tuned.
-    double slowing_steps = 800;
     /// The share of the opening over which the rate goes to 0. Tuned.
     double cooling_share = 0.4;
-    /// The share by which hidden weights shrink in the first steps, over the rate. Tuned.
-    double decay = 0.035;
+    /// The share by which hidden weights shrink in an early step. Tuned.
+    double decay = 0.002;
     /// The weights' mean covers about this fraction of the steps so far. Tuned.
     double averaged_share = 0.06;
     /// After e epochs the next pause comes in √(this·e) more, which balances the passes that pauses
@@ -60,7 +57,7 @@ struct AutomaticTuning {
 
   struct Soap {
     /// The memories of the gradient's mean and of its square, for each step. Tuned.
-    double mean_memory = 0.96;
+    double mean_memory = 0.975;
     double square_memory = 0.96;
     /// The axes learn from every so many gradients, and have this memory for each of those. Tuned.
     Index steps_between_looks = 3;
@@ -71,9 +68,9 @@ struct AutomaticTuning {
     double work_between_updates = 100;
     /// To turn more would cost more than the gradient of a batch.
     Index most_axes = 257;
-    /// The curvature along an axis is taken as this power of the gradient's mean square. It is 1
-    /// for pure noise, and ½ where the distance to the minimum dominates.
-    double curvature_power = 0.75;
+    /// The quasi-Newton steps start with the output weights' curvature taken as this many times
+    /// less than their gradient suggests. Tuned.
+    double output_ease = 3;
     /// Of the layer's mean square. Less than this along an axis is too uncertain to scale by.
     /// Tuned.
     double least_square_share = 1e-4;
@@ -88,7 +85,7 @@ struct AutomaticTuning {
     Index sample_rows_per_weight = 4;
     Index spare_sample_rows = 128;
     /// After an opening, it has at least one row for so many that the opening visited. Tuned.
-    Index visits_per_sample_row = 20;
+    Index visits_per_sample_row = 50;
     /// Steps on the sample are checked on all rows after the work of this many passes over them,
     /// so the check adds little, and after this range of steps. Tuned.
     Index passes_between_checks = 4;

@@ -47,8 +47,7 @@ class Opening {
 
   /// Ends the opening: `inverse` is to start from the curvature that it has seen.
   std::unique_ptr<InverseHessian> hand_over(std::unique_ptr<InverseHessian> inverse) {
-    for (SoapLayer& layer : layers_)
-      layer.find_scales(layer.is_hidden() ? 1 : std::sqrt(tuning.output_rate_gain));
+    for (SoapLayer& layer : layers_) layer.find_scales();
     return std::make_unique<ScaledInverse>(std::move(layers_), std::move(inverse));
   }
 
@@ -63,14 +62,13 @@ class Opening {
     sample_->use_rows(batches_.next(opening_batch(++steps_)));
     sample_->gradient(weights_, gradient_);
     const double left = 1 - static_cast<double>(visits_) / static_cast<double>(plan_);
-    const double rate = opening_rate(net(), steps_, left);
+    const double pace = opening_pace(steps_, left);
+    // Units that saturate early stay so, on a plateau. Decay holds them back, and fades out.
+    const double keep = 1 - tuning.decay * pace * left * left;
     for (SoapLayer& layer : layers_) {
-      // Units that saturate early stay so, on a plateau. Decay holds them back, and fades out.
-      if (layer.is_hidden()) {
-        layer.step(weights_, gradient_, 1 - tuning.decay * left * left * rate, rate);
-      } else {
-        layer.step(weights_, gradient_, 1, tuning.output_rate_gain * rate);
-      }
+      const bool hidden = layer.is_hidden();
+      layer.step(weights_, gradient_, hidden ? keep : 1,
+                 pace * opening_rate(layer.fan_in(), hidden));
     }
     visits_ += batches_.size();
     if (steps_ < next_axes_) return;

@@ -42,17 +42,19 @@ inline Index opening_batch(Index step) {
   return tuning.first_batch + step * tuning.first_batch / tuning.batch_growth_steps;
 }
 
-/// It warms up, falls as the root of the steps, and goes to 0 with the share that is `left`. It is
-/// less for wide units.
-inline double opening_rate(const Architecture& net, Index step, double left) {
+/// The share of its full rate that a step has: it warms up, and cools with the share of the opening
+/// that is `left`.
+inline double opening_pace(Index step, double left) {
   const auto& tuning = automatic_tuning.opening;
-  Index fan_in = 0;
-  for (const Layer& layer : net.layers()) fan_in = std::max(fan_in, layer.fan_in());
-  const double width_share =
-      std::min(1.0, std::sqrt(tuning.wide_fan_in / static_cast<double>(fan_in)));
-  const auto steps = static_cast<double>(step);
-  return tuning.rate * width_share * std::min(1.0, steps / tuning.warm_up_steps) *
-         std::min(1.0, left / tuning.cooling_share) / std::sqrt(1 + steps / tuning.slowing_steps);
+  return std::min(1.0, static_cast<double>(step) / tuning.warm_up_steps) *
+         std::min(1.0, left / tuning.cooling_share);
+}
+
+/// Each weight moves by about the rate, and in concert, so wide units get less.
+inline double opening_rate(Index fan_in, bool hidden) {
+  const auto& tuning = automatic_tuning.opening;
+  return (hidden ? tuning.hidden_reach : tuning.output_reach) /
+         (static_cast<double>(fan_in) + tuning.spare_fan_in);
 }
 
 /// The visits after which the opening next shows its weights, which costs a pass over all rows.

@@ -33,6 +33,7 @@ class SoapLayer {
     if (free.from_units > 0 && free.fan_in() <= tuning.most_axes) right_.emplace(free.fan_in());
   }
 
+  Index fan_in() const { return layer_.fan_in(); }
   bool is_hidden() const { return hidden_; }
 
   /// weights ← keep·weights − rate·step, where the step's entries are of about unit size.
@@ -71,17 +72,19 @@ class SoapLayer {
     turn(mean_.view(), Way::onto_axes);
   }
 
-  /// The gradient's mean square v along an axis tells the curvature there. This sets the scales S
-  /// of coordinates in which the curvature is about even.
-  void find_scales(double gain) {
+  /// The curvature along an axis goes with the root of the gradient's mean square there. This sets
+  /// the scales S of coordinates in which it is about even.
+  void find_scales() {
     scales_ = square_;
     fill(scales_.view(), 1);
     const double mean =
         sum_of_products<float>(square_.view(), scales_.view()) / static_cast<double>(layer_.size());
-    zip_rows(scales_.view(), square_.view(), [=](float& scale, float v) {
-      const double square = v + tuning.least_square_share * mean + 1e-24;
-      scale = static_cast<float>(gain * std::pow(square, -tuning.curvature_power / 2));
-    });
+    const double least = tuning.least_square_share * mean + 1e-24;
+    const double ease = hidden_ ? 1 : tuning.output_ease;
+    map(
+        scales_.view(),
+        [=](auto square) ACCRETE_KERNEL { return sqrt(ease / sqrt(square + least)); },
+        square_.view());
   }
   /// G ← S∘(L·G·Rᵀ), for this layer's part of a gradient.
   void to_even(Vector& gradient) {
