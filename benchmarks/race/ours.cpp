@@ -12,7 +12,7 @@ int main(int argc, char** argv) try {
   const Eigen::Map<const accrete::Matrix> y(problem.y.data(), problem.rows, problem.outputs);
 
   const accrete::Stopwatch clock;
-  const accrete::Dataset<double> data{x, y};
+  const auto data = accrete::Dataset<double>::view(x, y);
   auto net =
       accrete::make_mlp<accrete::Tanh>(data, {.hidden = {problem.hidden}, .bypass = false},
                                        accrete::NetControl{.seed = problem.seed, .threads = 1});

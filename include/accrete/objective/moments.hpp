@@ -30,6 +30,25 @@ inline void subtract_means(Panel<double> values, const double* means) {
   }
 }
 
+/// Adds Σ w·d and Σ w·d² along each row, with d = value − centre, in one sweep.
+inline void add_centred_sums(Panel<const double> values, const double* centres,
+                             const double* weight, double* sums, double* energies) {
+  dispatch<double>([=]<class P>() ACCRETE_KERNEL {
+    for (Index r = 0; r < values.rows; ++r) {
+      P sum = 0;
+      P energy = 0;
+      for (Index c = 0; c < values.cols; c += P::lanes) {
+        const P offset = P::load(values[r] + c) - centres[r];
+        const P weighted = offset * P::load(weight + c);
+        sum = sum + weighted;
+        energy = mad(weighted, offset, energy);
+      }
+      sums[r] += sum.sum();
+      energies[r] += energy.sum();
+    }
+  });
+}
+
 enum class Order { means, variances, covariances };
 
 /// The moments of `count` quantities that `measure` finds in each block. The sums are centred by
@@ -37,19 +56,20 @@ enum class Order { means, variances, covariances };
 inline Moments measure_moments(const Problem& problem, Index count, Order order,
                                FunctionRef<Panel<double>(Signals<double>&)> measure) {
   const Index square = order == Order::covariances ? count : 0;
-  Pass<double> pass(problem, {{{1, count}, {square, square}}, count + 1}, count);
+  // The scalars are the energies, the total weight and the sums.
+  Pass<double> pass(problem, {{{square, square}}, 2 * count + 1}, square);
   Moments moments{.mean = zeros(count)};
   Vector shift = zeros(count);
   const auto add_block = [&](Signals<double>& block, Sums<double>& sums) {
     const Panel<double> values = measure(block);
+    add_centred_sums(values, moments.mean.data(), block.weight().data, &sums.scalar(count + 1),
+                     &sums.scalar(0));
+    sums.scalar(count) += block.total_weight();
+    if (square == 0) return;
     const Panel<double> weighted = block.spare(0, count);
     subtract_means(values, moments.mean.data());
     multiply_elements(weighted, values, block.weight());
-    for (Index i = 0; i < count; ++i)
-      sums.scalar(i) += sum_of_products<double>(weighted.row(i), values.row(i));
-    if (square > 0) sums.add_upper(1, weighted, values);
-    sums.add(0, block.weight(), values);
-    sums.scalar(count) += block.total_weight();
+    sums.add_upper(0, weighted, values);
   };
   const Index rows = problem.rows->rows();
   bool centred = false;
@@ -58,7 +78,7 @@ inline Moments measure_moments(const Problem& problem, Index count, Order order,
     moments.total_weight = pass.scalar(count);
     centred = round > 0;
     for (Index i = 0; i < count; ++i) {
-      shift[i] = ratio(pass.matrix(0)(0, i), moments.total_weight);
+      shift[i] = ratio(pass.scalar(count + 1 + i), moments.total_weight);
       moments.mean[i] += shift[i];
       // Either little cancels in energy − shift², or the shift is lost in the mean's rounding.
       centred &= shift[i] * shift[i] <= 0.5 * ratio(pass.scalar(i), moments.total_weight) ||
@@ -76,7 +96,7 @@ inline Moments measure_moments(const Problem& problem, Index count, Order order,
     const double variance = energy - shift[i] * shift[i];
     moments.variance[i] = variance > 1e-6 * energy ? variance : 0;
     for (Index k = i; k < square; ++k) {
-      moments.covariance(i, k) = pass.matrix(1)(i, k) / pass.scalar(count) - shift[i] * shift[k];
+      moments.covariance(i, k) = pass.matrix(0)(i, k) / pass.scalar(count) - shift[i] * shift[k];
     }
   }
   return moments;

@@ -78,7 +78,7 @@ enum class Adjustment { none, outer, inner };
 /// The committee with each output's line fitted to the rows that a fold trains on.
 inline Committee adjusted(Committee committee, Adjustment where, const FitData& data, Index fold) {
   if (where == Adjustment::none) return committee;
-  const Rows rows = rows_in_earlier_ranges(data.sample(fold), data);
+  const Rows rows = rows_in_earlier_ranges(data.sample(fold), data.options().start->encoding);
   if (rows->rows() == 0) return committee;
   HeldOut seen;
   seen.add(committee, data.encoding(), *rows);

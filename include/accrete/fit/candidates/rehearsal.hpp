@@ -3,6 +3,7 @@
 // Keeps further training from undoing what an earlier model knows where the new rows say nothing.
 
 #include <algorithm>
+#include <span>
 #include <vector>
 
 #include "accrete/fit/prepare/fit_data.hpp"
@@ -81,22 +82,28 @@ inline Rows with_rehearsal(const RowSource& sample, const Committee& committee,
 /// Those of the raw rows that lie in the earlier model's ranges. Its errors elsewhere say nothing
 /// of a change in gain. Nor do those at an edge that the new rows reach only from beyond, so an end
 /// moves in by as much as they pass it, up to a tenth of the range.
-inline Rows rows_in_earlier_ranges(const Rows& sample, const FitData& data) {
+inline Rows rows_in_earlier_ranges(const Rows& sample, const Encoding& earlier) {
   const Buffer<double> fields = read_all<double>(*sample);
-  return rows_where(sample, [&](Index p) {
-    for (Index i = 0; i < sample->inputs(); ++i) {
-      const InputColumn& old = data.options().start->encoding.inputs[i];
-      const InputColumn& now = data.inputs()[i].column;
-      const double x = fields.view()(sample->outputs() + 1 + i, p);
-      if (old.is_category() || is_nan(x)) continue;
-      const auto edge = [&](double passed) {
-        return std::clamp(passed, 0.0, 0.1 * (old.high - old.low));
-      };
-      if (x < old.low + edge(old.low - now.low) || x > old.high - edge(now.high - old.high))
-        return false;
+  std::vector<bool> inside(sample->rows(), true);
+  for (Index i = 0; i < sample->inputs(); ++i) {
+    const InputColumn& old = earlier.inputs[i];
+    if (old.is_category()) continue;
+    const std::span x(fields.view()[sample->outputs() + 1 + i], inside.size());
+    double below = 0;
+    double above = 0;
+    for (const double value : x) {
+      if (is_nan(value)) continue;
+      below = std::max(below, old.low - value);
+      above = std::max(above, value - old.high);
     }
-    return true;
-  });
+    const double edge = 0.1 * (old.high - old.low);
+    const double low = old.low + std::min(below, edge);
+    const double high = old.high - std::min(above, edge);
+    for (std::size_t p = 0; p < x.size(); ++p) {
+      if (!is_nan(x[p]) && (x[p] < low || x[p] > high)) inside[p] = false;
+    }
+  }
+  return rows_where(sample, [&](Index p) { return static_cast<bool>(inside[p]); });
 }
 
 }  // namespace accrete::detail
