@@ -1,5 +1,7 @@
 #include "accrete/io/export_onnx.hpp"
 
+#include "accrete/fit/to_model.hpp"
+#include "accrete/init/make_mlp.hpp"
 #include "support/catch.hpp"
 #include "support/models.hpp"
 
@@ -28,6 +30,18 @@ TEST_CASE("what cannot be written as ONNX is refused") {
   parts = samples::classifier();
   parts.encoding.classes.back().value = 123456789;
   CHECK_THROWS_WITH(export_onnx(parts, {.single_precision = true}), mentions("label"));
+}
+
+TEST_CASE("an ONNX file grows in proportion to the outputs") {
+  const auto bytes = [](Index outputs) {
+    Random random(1);
+    const Dataset<double> data{samples::random_matrix(40, 2, 1, random),
+                               samples::random_matrix(40, outputs, 1, random)};
+    Model<double> model = to_model(make_mlp(data, {.hidden = {2}}), data);
+    model.recalibrate(data.x(), data.y());
+    return export_onnx(model.parts()).size();
+  };
+  CHECK(bytes(400) < 5 * bytes(100));
 }
 
 }  // namespace onnx_exports

@@ -10,3 +10,10 @@ foreach(script IN LISTS scripts)
     ENVIRONMENT "ACCRETE_PROGRAM=$<TARGET_FILE:accrete_program>;OMP_WAIT_POLICY=passive"
     SKIP_REGULAR_EXPRESSION "OK \\(skipped=")
 endforeach()
+
+# A kernel's operations are slow if a function on the way to them lacks its mark, and stays a call.
+if(CMAKE_NM AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  add_test(NAME kernels_inlined COMMAND ${CMAKE_NM} --demangle $<TARGET_FILE:accrete_program>)
+  set_tests_properties(kernels_inlined PROPERTIES
+                       FAIL_REGULAR_EXPRESSION "Avx(2|512)::(fill|add_product|lower|raise|take_root)")
+endif()

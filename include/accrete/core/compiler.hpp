@@ -5,6 +5,8 @@
 #if defined(__GNUC__)
 /// Loops over a register tile must be unrolled for the tile to stay in registers at -O2.
 #define ACCRETE_UNROLL _Pragma("GCC unroll 16")
+/// And the loop around them must not be, or the tile spills.
+#define ACCRETE_ROLLED _Pragma("GCC unroll 1")
 /// Code takes the instructions of the kernel into which it is inlined, so all that a kernel calls
 /// with packs is marked: a function with the first of these, and a lambda with the second.
 #define ACCRETE_INLINE __attribute__((always_inline)) inline
@@ -13,6 +15,7 @@
 #define ACCRETE_OUTLINE __attribute__((noinline))
 #else
 #define ACCRETE_UNROLL
+#define ACCRETE_ROLLED
 #define ACCRETE_INLINE EIGEN_STRONG_INLINE
 #define ACCRETE_KERNEL
 #define ACCRETE_FLATTEN

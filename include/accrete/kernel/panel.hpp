@@ -115,7 +115,7 @@ void map(const Panel<T>& out, const Function& f, const Inputs&... inputs) {
 /// Sets a panel's numbers and its padding.
 template <Real T>
 void fill_packs(const Panel<T>& out, std::type_identity_t<T> value) {
-  map(out, [=] ACCRETE_KERNEL { return value; });
+  map(out, [=]() ACCRETE_KERNEL { return value; });
 }
 
 /// Element by element, for any strides and without touching the padding.

@@ -56,6 +56,7 @@ ACCRETE_INLINE void product_tile(const Panel<T>& c, const Panel<const T>& a,
   }
   const T* left = a[row];
   const T* right = b.data + col;
+  ACCRETE_ROLLED
   for (Index k = a.cols; k > 0; --k, left += a.step, right += b.stride) {
     P packs[Cols];
     ACCRETE_UNROLL
@@ -95,6 +96,7 @@ ACCRETE_INLINE void dot_tile(const Panel<T>& c, const Panel<const T>& a, const P
   }
   const T* left = a[row];
   const T* right = b[col];
+  ACCRETE_ROLLED
   for (Index k = 0; k < a.cols; k += P::lanes) {
     P packs[Cols];
     ACCRETE_UNROLL

@@ -2,6 +2,7 @@
 
 // The networks, their intervals, their outputs and the domain as ONNX nodes.
 
+#include <algorithm>
 #include <vector>
 
 #include "accrete/io/export/onnx_encoding.hpp"
@@ -170,23 +171,29 @@ class OnnxCommittee {
     std::vector<double> rises;
     std::vector<double> falls;
     std::vector<double> levels;
+    std::size_t most = 0;
+    for (const Output& output : committee_.outputs)
+      most = std::max(most, output.interval.knots.size());
     for (Index m = 0; m < committee_.width(); ++m) {
       const IntervalRule& rule = committee_.outputs[m].interval;
       for (std::size_t k = 0; k < rule.knots.size(); ++k) {
-        owners.push_back(m);
         knots.push_back(rule.knots[k]);
         rises.push_back(k > 0 ? 1 / (rule.knots[k - 1] - rule.knots[k]) : 0);
         falls.push_back(k + 1 < rule.knots.size() ? 1 / (rule.knots[k + 1] - rule.knots[k]) : 0);
         levels.push_back(rule.noise[k]);
       }
+      // Every output gets as many knots, and the spare ones add nothing.
+      owners.insert(owners.end(), most, m);
+      for (std::vector<double>* row : {&knots, &rises, &falls, &levels}) row->resize(owners.size());
     }
-    Matrix table = zeros(std::ssize(owners), committee_.width());
-    for (Index k = 0; k < table.rows(); ++k) table(k, owners[k]) = levels[k];
     const Tensor beyond = g_.node("Sub", {g_.columns(mean_, owners), g_.row(knots)});
     const Tensor drop = g_.node(
         "Max", {g_.node("Mul", {beyond, g_.row(rises)}), g_.node("Mul", {beyond, g_.row(falls)})});
     const Tensor hats = g_.node("Relu", {g_.node("Sub", {g_.scalar(1), drop})});
-    return g_.node("MatMul", {hats, g_.matrix(panel(table))});
+    const Tensor by_output =
+        g_.node("Reshape", {g_.node("Mul", {hats, g_.row(levels)}),
+                            g_.indices({0, committee_.width(), static_cast<Index>(most)})});
+    return g_.node("ReduceSum", {by_output, g_.indices({2})}, {{"keepdims", 0}});
   }
 
   OnnxGraph& g_;
