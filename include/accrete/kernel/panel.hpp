@@ -3,6 +3,7 @@
 // Strided views of matrices, padded memory for them, and element-wise kernels.
 
 #include <algorithm>
+#include <cstdint>
 #include <type_traits>
 #include <vector>
 
@@ -74,28 +75,37 @@ class Buffer {
   Buffer() = default;
   Buffer(Index rows, Index cols) : rows_(rows), cols_(cols), stride_(detail::padded<T>(cols)) {
     // Rows a power of two apart would compete for the same cache sets.
-    if (stride_ * sizeof(T) % 512 == 0) stride_ += sizeof(Line) / sizeof(T);
-    memory_.resize(ceil_div(rows * stride_, std::ssize(Line{}.numbers)));
+    if (stride_ * sizeof(T) % 512 == 0) stride_ += line / sizeof(T);
+    if (size() > 0) memory_.resize(size() + line / sizeof(T));
   }
+  Buffer(const Buffer& other) : Buffer(other.rows_, other.cols_) {
+    std::copy_n(other.view().data, size(), view().data);
+  }
+  Buffer& operator=(const Buffer& other) { return *this = Buffer(other); }
+  Buffer(Buffer&&) noexcept = default;
+  Buffer& operator=(Buffer&&) noexcept = default;
 
-  void clear() { std::fill_n(view().data, rows_ * stride_, T{0}); }
+  void clear() { std::fill_n(view().data, size(), T{0}); }
   Index rows() const { return rows_; }
   Index cols() const { return cols_; }
-  Panel<T> view() { return {reinterpret_cast<T*>(memory_.data()), rows_, cols_, stride_}; }
-  Panel<const T> view() const {
-    return {reinterpret_cast<const T*>(memory_.data()), rows_, cols_, stride_};
-  }
+  Panel<T> view() { return {memory_.data() + lead(), rows_, cols_, stride_}; }
+  Panel<const T> view() const { return {memory_.data() + lead(), rows_, cols_, stride_}; }
 
  private:
-  /// A cache line, which the widest pack fills. Eigen aligns only for the build's own packs.
-  struct alignas(64) Line {
-    T numbers[64 / sizeof(T)];
-  };
+  /// The bytes of a cache line, which the widest pack fills.
+  static constexpr std::size_t line = 64;
+
+  Index size() const { return rows_ * stride_; }
+  /// The numbers before the first whole line. An aligned allocation would take several times as
+  /// long.
+  std::size_t lead() const {
+    return (line - reinterpret_cast<std::uintptr_t>(memory_.data()) % line) % line / sizeof(T);
+  }
 
   Index rows_ = 0;
   Index cols_ = 0;
   Index stride_ = 0;
-  std::vector<Line> memory_;
+  std::vector<T> memory_;
 };
 
 /// out = f(inputs...), for packs P and all the padding.

@@ -75,24 +75,23 @@ inline bool is_index(double code, std::size_t count) {
 
 /// How far one value can be trusted by itself.
 inline Trust trust_in(const InputColumn& column, double x) noexcept {
+  if (column.is_category() ? column.knows(x) : is_finite(x) && x >= column.low && x <= column.high)
+    return Trust::ok;
   if (is_nan(x)) return Trust::imputed;
-  if (column.is_category()) return column.knows(x) ? Trust::ok : Trust::unseen_category;
-  return is_finite(x) && x >= column.low && x <= column.high ? Trust::ok : Trust::out_of_range;
+  return column.is_category() ? Trust::unseen_category : Trust::out_of_range;
 }
 
-/// How many of a row's numbers, from the first on, are seen at a glance to be in range.
-inline Index plainly_in_range(const InputColumn& column, Panel<const double> values) noexcept {
-  const Index whole = whole_packs<double>(values.cols);
-  if (column.is_category() || whole == 0) return 0;
+/// Whether some whole packs of numbers are seen at a glance to be in range.
+inline bool are_in_range(const InputColumn& column, const double* values, Index whole) noexcept {
   return dispatch<double>([&]<class P>() ACCRETE_KERNEL {
     P excess = 0;
     P sum = 0;  // a maximum may drop a NaN, and a sum never does
     for (Index p = 0; p < whole; p += P::lanes) {
-      const P x = P::load(values.data + p);
+      const P x = P::load(values + p);
       excess = greater(excess, greater(x - column.high, column.low - x));
       sum = sum + x;
     }
-    return is_finite(sum.sum()) && excess.sum() == 0 ? whole : 0;
+    return is_finite(sum.sum()) && excess.sum() == 0;
   });
 }
 
@@ -100,9 +99,11 @@ inline Index plainly_in_range(const InputColumn& column, Panel<const double> val
 inline void check_inputs(const Encoding& encoding, Panel<const double> raw,
                          Status* statuses) noexcept {
   std::fill_n(statuses, raw.cols, Status{});
+  const Index whole = whole_packs<double>(raw.cols);
   for (Index i = 0; i < raw.rows; ++i) {
     const InputColumn& column = encoding.inputs[i];
-    for (Index p = plainly_in_range(column, raw.row(i)); p < raw.cols; ++p) {
+    const bool skips = whole > 0 && !column.is_category() && are_in_range(column, raw[i], whole);
+    for (Index p = skips ? whole : 0; p < raw.cols; ++p) {
       const Trust trust = trust_in(column, raw(i, p));
       if (trust > statuses[p].trust) statuses[p] = {trust, i};
     }
