@@ -30,3 +30,32 @@ TEST_CASE("softmax takes scores that exp cannot") {
   CHECK(scores.view()(0, 0) == Approx(0.25));
   CHECK(scores.view()(1, 0) == Approx(0.75));
 }
+
+/// ℓ = (y/t − 1)², for one output.
+struct RelativeError : Huber {
+  template <Real T>
+  static double evaluate(Signals<T>& block) {
+    using P = Pack<T>;
+    P loss = 0;
+    for (Index p = 0; p < block.count(); p += P::lanes) {
+      const P target = P::load(block.targets().data + p);
+      const P error = P::load(block.outputs().data + p) / target - 1;
+      const P weighted = P::load(block.weight().data + p) * error;
+      (weighted / target).store(block.deltas(block.depth()).data + p);
+      loss = loss + weighted * error;
+    }
+    return loss.sum();
+  }
+};
+
+TEST_CASE("a loss may divide by the targets, whatever the number of rows") {
+  const Index rows = GENERATE(1, 17, 257);
+  const Dataset<double> data{random_table(rows, 2, 1), TableOf<double>::Constant(rows, 1, 2)};
+  const Mlp<double> silent(2, {.hidden = {3}, .bypass = false}, 1);
+  Objective objective({.architecture = silent.architecture(),
+                       .rows = data.source(),
+                       .loss = &loss_table<RelativeError>});
+  Vector gradient;
+  CHECK(objective.gradient(silent.weights(), gradient) == Approx(1));
+  CHECK(gradient.sum() == Approx(-1));
+}

@@ -30,6 +30,11 @@ add_test(NAME fast_math COMMAND test_fast_math)
 add_dependencies(suites test_fast_math)
 set_tests_properties(fast_math PROPERTIES LABELS library)
 
+accrete_executable(test_first_pin SOURCES first_pin.cpp LINK catch_main)
+add_test(NAME first_pin COMMAND test_first_pin)
+add_dependencies(suites test_first_pin)
+set_tests_properties(first_pin PROPERTIES LABELS library)
+
 # A misused policy must fail to compile, with a message that names the concept and what is wrong.
 function(accrete_misuse name message)
   set(folders "$<TARGET_PROPERTY:test_fast_math,INCLUDE_DIRECTORIES>")

@@ -49,7 +49,7 @@ TEST_CASE("a user's robust loss is minimised in the user's units", "[long]") {
   CHECK((net.predict(x) - truth).cwiseAbs().mean() < 1);  // least squares is off by 25
 }
 
-TEST_CASE("Automatic opens with minibatches, unless rows are few or the network has learnt") {
+TEST_CASE("Automatic opens with minibatches on many rows, a fresh network and a known loss") {
   // Whether its first iteration gives the very weights of an opening.
   const auto opens = [](const Mlp<double>& net, const Dataset<double>& data,
                         const LossTable& loss) {
@@ -69,9 +69,8 @@ TEST_CASE("Automatic opens with minibatches, unless rows are few or the network 
   const auto fresh = make_mlp(data, {.hidden = {6}});
   auto taught = fresh;
   train(taught, data, Owo{});
-  for (const LossTable* loss : {&loss_table<SquaredError>, &loss_table<Huber>}) {
-    CHECK(opens(fresh, data, *loss));
-    CHECK_FALSE(opens(fresh, smooth_data(1535, 2, 1), *loss));
-    CHECK_FALSE(opens(taught, data, *loss));
-  }
+  CHECK(opens(fresh, data, loss_table<SquaredError>));
+  CHECK_FALSE(opens(fresh, smooth_data(1535, 2, 1), loss_table<SquaredError>));
+  CHECK_FALSE(opens(taught, data, loss_table<SquaredError>));
+  CHECK_FALSE(opens(fresh, data, loss_table<Huber>));
 }

@@ -48,7 +48,7 @@ ACCRETE_OUTLINE inline Instructions choose_instructions(std::optional<Instructio
   require(set >= BuildSet::name, "the ", name_of(set),
           " instructions cannot be pinned: this program was built for ", name_of(BuildSet::name));
   require(set <= widest_instructions(), "the ", name_of(set),
-          " instructions cannot be pinned: this processor and build go up to ",
+          " instructions cannot be pinned: the widest that this processor and this build have is ",
           name_of(widest_instructions()));
   return set;
 }
@@ -67,9 +67,10 @@ inline Instructions instructions() { return detail::settled_instructions({}); }
 /// Sets round differently, so to pin one gives the same bits on different processors. Call it
 /// before anything else of the library, or set the environment variable ACCRETE_INSTRUCTIONS.
 inline void pin_instructions(Instructions set) {
-  detail::require(detail::settled_instructions(set) == set,
+  const Instructions settled = detail::settled_instructions(set);
+  detail::require(settled == set,
                   "the instructions must be pinned before the library is first used; it runs with ",
-                  name_of(instructions()));
+                  name_of(settled));
 }
 
 namespace detail {

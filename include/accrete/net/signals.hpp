@@ -2,6 +2,7 @@
 
 // A block's way forward and back through a network.
 
+#include <algorithm>
 #include <vector>
 
 #include "accrete/data/rows.hpp"
@@ -58,6 +59,9 @@ class Signals {
     const Index padding = detail::padded<T>(count_) - count_;
     if (padding == 0) return;
     detail::fill(block.columns(count_, padding), 0);
+    // A loss may be undefined at 0, so the padding repeats real targets.
+    for (Index m = 0; m < source.outputs() && count_ > 0; ++m)
+      std::fill_n(block[m] + count_, padding, block(m, 0));
     // A loss that works on narrower packs writes only some of these.
     detail::fill(deltas(depth()).columns(count_, padding), 0);
   }

@@ -55,8 +55,7 @@ class Automatic::State {
 
   void begin(const Point& start) {
     current_ = start;
-    const double untrained = detail::untrained_cost(*objectives_, start.weights);
-    if (detail::opens_with_batches(objectives_->rows(), start.cost, untrained)) {
+    if (detail::opens_with_batches(objectives_->problem(), start.cost)) {
       opening_ =
           std::make_unique<detail::Opening>(objectives_->sample(Precision::single),
                                             objectives_->rows(), start.weights, settings_.seed);

@@ -1,16 +1,16 @@
 #include "support/fixtures.hpp"
 
-TEST_CASE("the untrained cost is that of a network that ignores its inputs") {
-  const auto data = class_data(30);
+TEST_CASE("a classifier opens at the cost of a network that ignores its inputs, and not below") {
+  const auto data = class_data(1800);
   const auto net = make_mlp(data, {.hidden = {3}}, UniformRandom{});
   Problem problem = problem_of(net, data);
   problem.loss = &loss_table<CrossEntropy>;
-  detail::Objectives objectives(problem);
-  CHECK(detail::untrained_cost(objectives, net.weights()) ==
-        Approx(Objective(problem).cost(zeros(net.weights().size()))));
+  const double untrained = Objective(problem).cost(zeros(net.weights().size()));
+  CHECK(detail::opens_with_batches(problem, untrained));
+  CHECK_FALSE(detail::opens_with_batches(problem, 0.95 * untrained));
 }
 
-TEST_CASE("the opening is bounded, longer for large networks and gentler for wide units") {
+TEST_CASE("the opening is bounded, longer for large networks, and gentler for wide units") {
   const Architecture small(9, {.hidden = {9}}, 1, activation_table<Tanh>);
   const Architecture large = small.with({.hidden = {60, 60}});
   CHECK(detail::opening_visits(large, 5000) > detail::opening_visits(small, 5000));

@@ -27,7 +27,7 @@ struct AutomaticTuning {
     /// Rows. With fewer than eight batches, steps on all rows gain as much in the same time.
     Index least_rows = 1536;
     /// A network with this share of the untrained cost left has learnt nothing worth keeping.
-    double untrained_share = 0.9;
+    double untrained_share = 0.99;
     /// Passes over the rows for each weight, and at most. Tuned.
     double epochs_per_weight = 0.22;
     double most_epochs = 500;

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/objective/objective.hpp"
 #include "accrete/trainers/detail/opening_rules.hpp"
 #include "accrete/trainers/detail/scaled_inverse.hpp"
 #include "accrete/trainers/detail/shuffled_batches.hpp"

@@ -5,26 +5,20 @@
 #include <algorithm>
 #include <cmath>
 
-#include "accrete/train/objectives.hpp"
+#include "accrete/objective/problem.hpp"
 #include "accrete/trainers/detail/automatic_tuning.hpp"
 
 namespace accrete::detail {
 
-/// The cost of a network that has learnt nothing, on a whitened problem. For a user's loss no
-/// formula gives it, so it is measured with the outputs held at their thresholds.
-inline double untrained_cost(Objectives& objectives, Vector weights) {
-  const Problem& problem = objectives.problem();
-  if (problem.loss->quadratic) return 1;
-  if (problem.loss->categorical) return std::log(problem.architecture.outputs());
-  fill(problem.architecture.output().input_part(weights.data()), 0);
-  fill(problem.architecture.output().unit_part(weights.data()), 0);
-  return objectives.all(Precision::single).cost(weights);
-}
-
 /// The opening's large steps suit a network that has learnt nothing yet, and would wreck any other.
-inline bool opens_with_batches(Index rows, double cost, double untrained) {
+/// They are sized for outputs of about 1, which a user's loss does not promise. The problem is the
+/// whitened one.
+inline bool opens_with_batches(const Problem& problem, double cost) {
   const auto& tuning = automatic_tuning.opening;
-  return rows >= tuning.least_rows && cost >= tuning.untrained_share * untrained;
+  if (!problem.loss->quadratic && !problem.loss->categorical) return false;
+  const double untrained = problem.loss->quadratic ? 1 : std::log(problem.architecture.outputs());
+  return problem.rows->all_rows() >= tuning.least_rows &&
+         cost >= tuning.untrained_share * untrained;
 }
 
 /// The rows that the opening visits, counted with repeats. Quasi-Newton steps need passes in
