@@ -11,6 +11,7 @@ function(accrete_fuzzer name seeds)
   set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
   accrete_executable(fuzz_${name} SOURCES ${name}.cpp LINK ${ARGN})
   target_compile_options(fuzz_${name} PRIVATE ${sanitizers} -O1 -gline-tables-only -UNDEBUG)
+  target_compile_definitions(fuzz_${name} PRIVATE ACCRETE_NO_DISPATCH) # a third of the kernels
   target_link_options(fuzz_${name} PRIVATE ${sanitizers})
   set_target_properties(fuzz_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name}_corpus)
