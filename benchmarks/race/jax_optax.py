@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import jax
 import jax.numpy as jnp
@@ -39,6 +39,10 @@ with one_core():
     jax.devices()
 
 
+def compiled[F](function: F) -> F:
+    return cast(F, jax.jit(function))
+
+
 def new_network(problem: Problem, random: np.random.Generator) -> Weights:
     def layer(fan_in: int, units: int) -> Weights:
         draws = random.uniform(-1, 1, (fan_in + 1, units)).astype(np.float32) / math.sqrt(fan_in)
@@ -47,13 +51,13 @@ def new_network(problem: Problem, random: np.random.Generator) -> Weights:
     return layer(problem.x.shape[1], problem.hidden) + layer(problem.hidden, problem.y.shape[1])
 
 
-@jax.jit
+@compiled
 def mse(weights: Weights, x: jax.Array, y: jax.Array) -> jax.Array:
     w, b, v, c = weights
     return jnp.mean((jnp.tanh(x @ w + b) @ v + c - y) ** 2)
 
 
-@jax.jit
+@compiled
 def lbfgs_run(weights: Weights, state: Any, x: jax.Array, y: jax.Array) -> Any:
     cost = partial(mse, x=x, y=y)
 
@@ -69,7 +73,7 @@ def lbfgs_run(weights: Weights, state: Any, x: jax.Array, y: jax.Array) -> Any:
     return weights, state, optax.tree.get(state, "value")
 
 
-@jax.jit
+@compiled
 def adam_run(
     weights: Weights, state: Any, x: jax.Array, y: jax.Array, firsts: jax.Array, rate: float
 ) -> Any:
@@ -90,7 +94,8 @@ def train_lbfgs(problem: Problem, stopwatch: Stopwatch, seed: int) -> None:
         x, y = jnp.float32(problem.x), jnp.float32(problem.y)
         weights = new_network(problem, random)
         # The first run changes the state's types, so the second is compiled anew.
-        lbfgs_run(*lbfgs_run(weights, LBFGS.init(weights), x, y)[:2], x, y)
+        weights, state, _ = lbfgs_run(weights, LBFGS.init(weights), x, y)
+        lbfgs_run(weights, state, x, y)
     while True:
         weights = new_network(problem, random)
         with stopwatch.paused():

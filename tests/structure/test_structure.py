@@ -141,7 +141,9 @@ class Structure(unittest.TestCase):
             if header.is_relative_to(HEADERS / "io"):
                 continue
             for name in includes(header):
-                self.assertRegex(name, r"^(accrete/(?!io/).*|Eigen/Core|(omp|immintrin)\.h|[a-z_]+)$", header)
+                self.assertRegex(
+                    name, r"^(accrete/(?!io/).*|Eigen/Core|(omp|immintrin)\.h|[a-z_]+)$", header
+                )
 
     def test_the_docs_cpp_comes_from_compiled_files(self):
         sources = [*ROOT.glob("examples/**/*.[ch]pp"), *ROOT.glob("tests/**/*.[ch]pp")]

@@ -16,7 +16,9 @@ struct Softsign {
   static accrete::Pack<T> slope(accrete::Pack<T> h) {
     return (1 - h * h) * sqrt(1 - h * h);
   }
-  static accrete::Pack<double> inverse(accrete::Pack<double> h) { return h / sqrt(1 - h * h); }
+  static accrete::Pack<double> inverse(const accrete::Pack<double>& h) {
+    return h / sqrt(1 - h * h);
+  }
 };
 
 /// The same for the packs of any instruction set, and never inlined into a kernel.

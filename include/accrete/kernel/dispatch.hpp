@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdlib>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "accrete/core/error.hpp"
@@ -23,7 +24,7 @@ constexpr std::string_view name_of(Instructions set) {
 namespace detail {
 
 /// The widest set that this build has kernels for and this processor can run.
-inline Instructions widest_instructions() {
+inline Instructions widest_instructions() noexcept {
 #ifdef ACCRETE_DISPATCH
   __builtin_cpu_init();  // a model may be built before `main`
   if (Avx512::is_present()) return Instructions::avx512;
@@ -32,45 +33,55 @@ inline Instructions widest_instructions() {
   return BuildSet::name;
 }
 
-/// The set that the environment asks for, or else the widest.
-inline Instructions default_instructions() {
+inline bool is_available(Instructions set) noexcept {
+  return set >= BuildSet::name && set <= widest_instructions();
+}
+
+/// For messages.
+inline std::string available_instructions() {
+  return concat("this processor and build have the sets from ", name_of(BuildSet::name), " to ",
+                name_of(widest_instructions()));
+}
+
+/// The set that the environment names, or else the widest; nothing if that one cannot be had.
+ACCRETE_OUTLINE inline std::optional<Instructions> default_instructions() noexcept {
   const char* name = std::getenv("ACCRETE_INSTRUCTIONS");
   if (name == nullptr || *name == '\0') return widest_instructions();
   for (const Instructions set :
        {Instructions::baseline, Instructions::avx2, Instructions::avx512}) {
-    if (name_of(set) == name) return set;
+    if (name_of(set) == name && is_available(set)) return set;
   }
-  fail("ACCRETE_INSTRUCTIONS must be baseline, avx2 or avx512, not '", name, "'");
-}
-
-ACCRETE_OUTLINE inline Instructions choose_instructions(std::optional<Instructions> pinned) {
-  const Instructions set = pinned ? *pinned : default_instructions();
-  require(set >= BuildSet::name, "the ", name_of(set),
-          " instructions cannot be pinned: this program was built for ", name_of(BuildSet::name));
-  require(set <= widest_instructions(), "the ", name_of(set),
-          " instructions cannot be pinned: the widest that this processor and this build have is ",
-          name_of(widest_instructions()));
-  return set;
+  return {};
 }
 
 /// The first call decides for the whole process, since memory is padded to the set's packs.
-inline Instructions settled_instructions(std::optional<Instructions> pinned) {
-  static const Instructions settled = choose_instructions(pinned);
+inline std::optional<Instructions> settled_instructions(
+    std::optional<Instructions> pinned = {}) noexcept {
+  static const std::optional<Instructions> settled = pinned ? pinned : default_instructions();
   return settled;
+}
+
+/// For kernels, which must not throw. A bad request is refused when the first `Buffer` is made.
+inline Instructions running_instructions() noexcept {
+  return settled_instructions().value_or(BuildSet::name);
 }
 
 }  // namespace detail
 
 /// The set with which the kernels run: the widest that the processor has, unless one is pinned.
-inline Instructions instructions() { return detail::settled_instructions({}); }
+inline Instructions instructions() {
+  if (const auto settled = detail::settled_instructions()) return *settled;
+  detail::fail("ACCRETE_INSTRUCTIONS must be baseline, avx2 or avx512, and ",
+               detail::available_instructions());
+}
 
 /// Sets round differently, so to pin one gives the same bits on different processors. Call it
 /// before anything else of the library, or set the environment variable ACCRETE_INSTRUCTIONS.
 inline void pin_instructions(Instructions set) {
-  const Instructions settled = detail::settled_instructions(set);
-  detail::require(settled == set,
-                  "the instructions must be pinned before the library is first used; it runs with ",
-                  name_of(settled));
+  detail::require(detail::is_available(set), name_of(set),
+                  " cannot be pinned: ", detail::available_instructions());
+  detail::require(detail::settled_instructions(set) == set,
+                  "the instructions must be pinned before the library is first used");
 }
 
 namespace detail {
@@ -79,7 +90,7 @@ namespace detail {
 template <Real T, class Kernel>
 ACCRETE_INLINE auto dispatch(const Kernel& kernel) {
 #ifdef ACCRETE_DISPATCH
-  const Instructions chosen = instructions();
+  const Instructions chosen = running_instructions();
   if (chosen == Avx512::name) return Avx512::run<Pack<T, Avx512>>(kernel);
   if constexpr (BuildSet::name < Avx2::name) {
     if (chosen == Avx2::name) return Avx2::run<Pack<T, Avx2>>(kernel);
@@ -91,7 +102,8 @@ ACCRETE_INLINE auto dispatch(const Kernel& kernel) {
 /// The lanes of the chosen set's packs: a power of two.
 template <Real T>
 Index lanes() {
-  return Pack<T>::lanes << (static_cast<int>(instructions()) - static_cast<int>(BuildSet::name));
+  return Pack<T>::lanes << (static_cast<int>(running_instructions()) -
+                            static_cast<int>(BuildSet::name));
 }
 
 constexpr Index ceil_div(Index a, Index b) { return (a + b - 1) / b; }

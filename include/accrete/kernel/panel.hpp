@@ -74,6 +74,7 @@ class Buffer {
  public:
   Buffer() = default;
   Buffer(Index rows, Index cols) : rows_(rows), cols_(cols), stride_(detail::padded<T>(cols)) {
+    instructions();  // throws if the environment asks for a set that cannot be had
     // Rows a power of two apart would compete for the same cache sets.
     if (stride_ * sizeof(T) % 512 == 0) stride_ += line / sizeof(T);
     if (size() > 0) memory_.resize(size() + line / sizeof(T));
