@@ -33,7 +33,7 @@ class Elementary {
     const P r = mad(k, -ln2_tail, mad(k, -ln2_head, held));
     P power;
     power.value = Register(whole << fraction_bits);
-    const P rest = series < single ? 8 : 14 > (r, [](int n) { return 1 / factorial(n); });
+    const P rest = series<exp_terms>(r, [](int n) { return 1 / factorial(n); });
     return mended(rest * power, x, held, [](T number) { return std::exp(number); });
   }
 
@@ -49,7 +49,7 @@ class Elementary {
     k.value = Register(Bits(k.value) | biased);
     k = k - (unit_spacing + bias);
     const P f = (m - 1) / (m + 1);
-    const P rest = f * series < single ? 5 : 10 > (f * f, [](int n) { return 2.0 / (2 * n + 1); });
+    const P rest = f * series<log_terms>(f * f, [](int n) { return 2.0 / (2 * n + 1); });
     return mended(mad(k, std::numbers::ln2, rest), x, held,
                   [](T number) { return std::log(number); });
   }
@@ -61,6 +61,10 @@ class Elementary {
   using Word = std::conditional_t<single, std::uint32_t, std::uint64_t>;
   using Register = typename P::Register;
   using Bits = typename P::Set::template Of<Word>::Register;
+
+  /// With so many terms, what a series leaves out is below a rounding.
+  static constexpr int exp_terms = single ? 8 : 14;
+  static constexpr int log_terms = single ? 5 : 10;
 
   static constexpr int fraction_bits = Limits::digits - 1;
   static constexpr int bias = Limits::max_exponent - 1;

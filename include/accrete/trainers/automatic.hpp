@@ -55,7 +55,7 @@ class Automatic::State {
 
   void begin(const Point& start) {
     current_ = start;
-    if (detail::opens_with_batches(objectives_->problem(), start.cost)) {
+    if (detail::opens_with_batches(objectives_->problem(), start)) {
       opening_ =
           std::make_unique<detail::Opening>(objectives_->sample(Precision::single),
                                             objectives_->rows(), start.weights, settings_.seed);

@@ -1,13 +1,17 @@
 #include "support/fixtures.hpp"
 
-TEST_CASE("a classifier opens at the cost of a network that ignores its inputs, and not below") {
+TEST_CASE(
+    "a classifier opens at the cost of a network that ignores its inputs, or if it is fresh") {
   const auto data = class_data(1800);
   const auto net = make_mlp(data, {.hidden = {3}}, UniformRandom{});
   Problem problem = problem_of(net, data);
   problem.loss = &loss_table<CrossEntropy>;
   const double untrained = Objective(problem).cost(zeros(net.weights().size()));
-  CHECK(detail::opens_with_batches(problem, untrained));
-  CHECK_FALSE(detail::opens_with_batches(problem, 0.95 * untrained));
+  CHECK(detail::opens_with_batches(problem, {net.weights(), untrained}));
+  CHECK_FALSE(detail::opens_with_batches(problem, {net.weights(), 0.95 * untrained}));
+  // Where classes are uneven, thresholds alone do better than that.
+  CHECK(detail::opens_with_batches(problem,
+                                   {make_mlp(data, {.hidden = {3}}).weights(), 0.5 * untrained}));
 }
 
 TEST_CASE("the opening is bounded, longer for large networks, and gentler for wide units") {

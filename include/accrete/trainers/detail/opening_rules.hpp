@@ -5,20 +5,26 @@
 #include <algorithm>
 #include <cmath>
 
-#include "accrete/objective/problem.hpp"
+#include "accrete/train/trainer.hpp"
 #include "accrete/trainers/detail/automatic_tuning.hpp"
 
 namespace accrete::detail {
 
-/// The opening's large steps suit a network that has learnt nothing yet, and would wreck any other.
-/// They are sized for outputs of about 1, which a user's loss does not promise. The problem is the
-/// whitened one.
-inline bool opens_with_batches(const Problem& problem, double cost) {
-  const auto& tuning = automatic_tuning.opening;
-  if (!problem.loss->quadratic && !problem.loss->categorical) return false;
-  const double untrained = problem.loss->quadratic ? 1 : std::log(problem.architecture.outputs());
-  return problem.rows->all_rows() >= tuning.least_rows &&
-         cost >= tuning.untrained_share * untrained;
+/// Whether a network for a whitened problem ignores its hidden units, or does no better than that.
+inline bool is_untrained(const Problem& problem, const Point& point) {
+  const Layer& output = problem.architecture.output();
+  if (output.from_units > 0 && as_matrix(output.unit_part(point.weights.data())).isZero(0))
+    return true;
+  const double untrained = problem.loss->quadratic ? 1 : std::log(output.units);
+  return point.cost >= automatic_tuning.opening.untrained_share * untrained;
+}
+
+/// The opening's large steps would wreck what a network has learnt. They are sized for outputs of
+/// about 1, which a user's loss does not promise.
+inline bool opens_with_batches(const Problem& problem, const Point& start) {
+  return (problem.loss->quadratic || problem.loss->categorical) &&
+         problem.rows->all_rows() >= automatic_tuning.opening.least_rows &&
+         is_untrained(problem, start);
 }
 
 /// The rows that the opening visits, counted with repeats. Quasi-Newton steps need passes in
