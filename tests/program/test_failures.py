@@ -68,7 +68,7 @@ class Failures(ProgramTest):
     def test_an_unknown_instruction_set_is_refused(self):
         environment = os.environ | {"ACCRETE_INSTRUCTIONS": "avx3"}
         message = "ACCRETE_INSTRUCTIONS must be baseline, avx2 or avx512"
-        self.assert_refused(message, "fit", "d.csv", "-t", "yield", env=environment)
+        self.assert_refused(message, "fit", "d.csv", "-t", "yield", "-o", "m.json", env=environment)
 
     def test_input_past_the_limits_is_refused_in_little_memory(self):
         for message, text in ("16 MB", "a,b\n1," + "2" * 20_000_000), ("100000", "1," * 200_000):

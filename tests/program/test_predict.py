@@ -48,7 +48,7 @@ class Regression(ProgramTest):
         self.call("export", "model.json", "-o", "my-model.h", "--interval", 0.8)
         self.assertIn("my_model_predict", self.read("my-model.h"))
         self.call("export", "model.json", "-o", "model.onnx")
-        self.assertIn(b"MatMul", (self.folder / "model.onnx").read_bytes())
+        self.assertIn(b"Gemm", (self.folder / "model.onnx").read_bytes())
         self.assert_refused("must end in .h", "export", "model.json", "-o", "model.py")
 
 

@@ -54,7 +54,7 @@ if(NOT MSVC)
   accrete_misuse(least_squares "error.*NeedsSquaredError")
 endif()
 
-foreach(case IN ITEMS "installed;g++;-O2 -march=native -DACCRETE_NO_DISPATCH" "fetched;clang++;-O0"
+foreach(case IN ITEMS "installed;g++;-O0 -march=native -DACCRETE_NO_DISPATCH" "fetched;clang++;-O0"
                       "subdirectory;g++;-O0")
   list(GET case 0 way)
   add_test(NAME package_${way} COMMAND ${PROJECT_SOURCE_DIR}/tests/package/run ${case})
