@@ -14,7 +14,7 @@ accrete_executable(headers_twice SOURCES docs_snippets.cpp misuse.cpp
   ${CMAKE_CURRENT_BINARY_DIR}/everything.cpp ${CMAKE_CURRENT_BINARY_DIR}/everything_again.cpp
   LINK FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero
        $<TARGET_NAME_IF_EXISTS:accrete::mpi>)
-target_compile_options(headers_twice PRIVATE -O0)
+target_compile_options(headers_twice PRIVATE -O0 -DACCRETE_NO_DISPATCH)
 set_target_properties(headers_twice PROPERTIES EXCLUDE_FROM_ALL ON)
 
 set(folders "$<TARGET_PROPERTY:headers_twice,INCLUDE_DIRECTORIES>")
