@@ -13,6 +13,8 @@ TEST_CASE("the set cannot change once memory has been padded for it") {
   const Instructions chosen = instructions();
   CHECK_NOTHROW(pin_instructions(chosen));
   const auto other = chosen == Instructions::avx2 ? Instructions::baseline : Instructions::avx2;
-  CHECK_THROWS_WITH(pin_instructions(other), mentions("before the library is first used"));
+  CHECK_THROWS_WITH(
+      pin_instructions(other),
+      mentions(is_available(other) ? "before the library is first used" : "cannot be pinned"));
   CHECK(instructions() == chosen);
 }
