@@ -12,7 +12,7 @@ export OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 
 install_python_peers() {
   install_conda_packages "$peers_prefix" python=3.12 scikit-learn pytorch-cpu pandas matplotlib-base \
-    openblas mkl catboost smt jax 'jaxlib=*=*cpu*' optax
+    openblas mkl catboost smt jenn jax 'jaxlib=*=*cpu*' optax
 }
 
 # Prints the path of OpenBLAS or of MKL, whichever has the faster syrk on this processor.

@@ -1,5 +1,6 @@
 set(learning fit.cpp grow.cpp networks.cpp train.cpp)
-set(using console.cpp export.cpp files.cpp inspect.cpp predict.cpp recalibrate.cpp results.cpp score.cpp)
+set(using console.cpp design.cpp export.cpp files.cpp inspect.cpp predict.cpp prediction_writer.cpp
+          recalibrate.cpp results.cpp score.cpp)
 
 accrete_executable(accrete_program SOURCES ${learning} main.cpp ${using}
   NEEDS CLI11 FastFloat nlohmann_json protozero

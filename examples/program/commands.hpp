@@ -24,7 +24,7 @@ struct ReadArguments {
   std::vector<double> real;
 };
 
-/// For fit, train and grow.
+/// For fit, train, grow and suggest.
 struct LearnArguments {
   std::vector<std::string> targets;
   std::vector<std::string> inputs;
@@ -33,6 +33,7 @@ struct LearnArguments {
   std::optional<double> seconds;
   std::uint64_t seed = 1;
   int threads = 0;
+  bool derivatives = false;
 };
 
 struct FitArguments {
@@ -47,6 +48,22 @@ struct FitArguments {
   std::optional<std::ptrdiff_t> max_weights;
   std::string from;
   std::string report;
+  std::vector<std::string> rising;
+  std::vector<std::string> falling;
+  std::vector<std::string> bounds;
+  std::vector<std::string> periods;
+};
+
+/// For optimise and suggest. One of the first four is given.
+struct DesignArguments {
+  std::string minimise;
+  std::string maximise;
+  std::string reach;
+  std::string explore;
+  std::vector<std::string> limits;
+  std::vector<std::string> ranges;
+  std::vector<std::string> fixed;
+  std::ptrdiff_t count = 0;
 };
 
 /// For train and grow.
@@ -68,13 +85,16 @@ struct Arguments {
   LearnArguments learn;
   FitArguments fit;
   NetworkArguments network;
+  DesignArguments design;
   std::string model;
   std::string output;
   std::optional<double> interval;
   bool probabilities = false;
+  bool jacobian = false;
   std::string keep;
   std::string name;
   bool single_precision = false;
+  bool external = false;
   double tolerance = 1e-4;
   bool json = false;
   bool quiet = false;
@@ -87,6 +107,8 @@ void demo(const Arguments& arguments);
 void predict(const Arguments& arguments);
 void score(const Arguments& arguments);
 void recalibrate(const Arguments& arguments);
+void optimise(const Arguments& arguments);
+void suggest(const Arguments& arguments);
 void inspect(const Arguments& arguments);
 void export_model(const Arguments& arguments);
 

@@ -11,9 +11,10 @@ namespace program {
 
 void export_model(const Arguments& arguments) {
   const std::filesystem::path output = arguments.output;
-  const bool is_c = output.extension() == ".h";
+  const bool is_c = output.extension() == ".h" || output.extension() == ".c";
   wording::require(is_c || output.extension() == ".onnx",
-                   "the output's name must end in .h for C or in .onnx, not ", output);
+                   "the output's name must end in .h or .c for C or in .onnx, not ", output);
+  wording::require(is_c || !arguments.external, "--external is for C");
   check_outputs(arguments);
   const accrete::Model<double> model = read_model(arguments.model);
   const double level = interval_level(arguments, model);
@@ -21,13 +22,16 @@ void export_model(const Arguments& arguments) {
   const std::string name =
       arguments.name.empty() ? accrete::c_name(output.stem().string()) : arguments.name;
   accrete::write_file(
-      output, is_c ? accrete::export_c(model.parts(), {.name = name,
-                                                       .single_precision = single,
-                                                       .level = level,
-                                                       .tolerance = arguments.tolerance})
-                   : accrete::export_onnx(model.parts(), {.single_precision = single,
-                                                          .level = level,
-                                                          .tolerance = arguments.tolerance}));
+      output,
+      is_c ? accrete::export_c(model.parts(), {.name = name,
+                                               .single_precision = single,
+                                               .level = level,
+                                               .tolerance = arguments.tolerance,
+                                               .external_linkage = arguments.external ||
+                                                                   output.extension() == ".c"})
+           : accrete::export_onnx(
+                 model.parts(),
+                 {.single_precision = single, .level = level, .tolerance = arguments.tolerance}));
   note(arguments, "Saved " + arguments.output);
   if (is_c) note(arguments, describe_size(model.parts(), single));
 }

@@ -36,14 +36,6 @@ char separator_of(const std::string& name) {
   return name[0];
 }
 
-accrete::TableTask announce(const Arguments& arguments, const std::string& path,
-                            accrete::TableTask task) {
-  note(arguments, concat(path, ": ", wording::counted(task.file.rows(), "row")));
-  for (const std::string& line : task.file.table.notes) note(arguments, "  " + line);
-  for (const std::string& line : task.notes) note(arguments, "  " + line);
-  return task;
-}
-
 bool is_same_file(const std::filesystem::path& a, const std::filesystem::path& b) {
   std::error_code absent;
   return equivalent(a, b, absent) ||
@@ -75,7 +67,20 @@ accrete::Roles column_roles(const Arguments& arguments) {
           .weight = arguments.learn.weight,
           .classes = arguments.fit.classes,
           .real = arguments.data.real,
-          .class_weights = arguments.fit.class_weights};
+          .class_weights = arguments.fit.class_weights,
+          .derivatives = arguments.learn.derivatives,
+          .rising = arguments.fit.rising,
+          .falling = arguments.fit.falling,
+          .bounds = arguments.fit.bounds,
+          .periods = arguments.fit.periods};
+}
+
+accrete::TableTask announce(const Arguments& arguments, const std::string& path,
+                            accrete::TableTask task) {
+  note(arguments, concat(path, ": ", wording::counted(task.file.rows(), "row")));
+  for (const std::string& line : task.file.table.notes) note(arguments, "  " + line);
+  for (const std::string& line : task.notes) note(arguments, "  " + line);
+  return task;
 }
 
 accrete::TableTask read_task(const Arguments& arguments, const std::string& path,

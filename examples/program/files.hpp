@@ -26,7 +26,12 @@ inline constexpr accrete::OptionNames flags{.missing = "--missing",
                                             .ignore = "--ignore",
                                             .time = "--time",
                                             .weight = "--weight",
-                                            .real = "--real"};
+                                            .real = "--real",
+                                            .derivatives = "--derivatives",
+                                            .rising = "--rising",
+                                            .falling = "--falling",
+                                            .bounds = "--bounds",
+                                            .periods = "--period"};
 
 accrete::TableOptions table_options(const ReadArguments& arguments);
 accrete::Roles column_roles(const Arguments& arguments);
@@ -44,6 +49,8 @@ auto reading(const std::string& path, Read read) {
 }
 
 /// Each of these says what it decided.
+accrete::TableTask announce(const Arguments& arguments, const std::string& path,
+                            accrete::TableTask task);
 accrete::TableTask read_task(const Arguments& arguments, const std::string& path,
                              const accrete::Roles& roles);
 accrete::TableTask read_task(const Arguments& arguments, const accrete::ModelParts& start);

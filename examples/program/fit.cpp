@@ -47,6 +47,9 @@ void fit(const Arguments& arguments) {
 
   write_model(arguments, model);
   if (!arguments.fit.report.empty()) write_report(arguments, model, task, warning);
+  if (arguments.json) {
+    for (const std::string& contradiction : model.parts().summary.warnings) warn(contradiction);
+  }
   if (!warning.empty()) {
     warn(warning);
     note(arguments,

@@ -31,17 +31,24 @@ void add_reading(CLI::App& command, ReadArguments& a) {
       ->excludes(app.add_flag("--no-header", a.no_header, "The first row is data"));
 }
 
-void add_learning(CLI::App& app, Arguments& all) {
+/// What fit, train, grow and suggest share.
+void add_runs(CLI::App& app, Arguments& all) {
   LearnArguments& a = all.learn;
   add_reading(app, all.data);
-  add_list(app, "-t,--target", a.targets, "Columns to predict: A,B or 'y*' or c9..c15 or last");
   add_list(app, "--inputs", a.inputs, "Columns to predict from; by default all the others");
   add_list(app, "--ignore", a.ignore, "Columns that are not inputs");
   app.add_option("--weight", a.weight, "A column of row weights");
-  app.add_option("-o,--output", all.output, "Where to save the model");
-  app.add_option("--seconds", a.seconds, "A time limit")->check(CLI::PositiveNumber);
-  app.add_option("--seed", a.seed, "The same seed gives the same model")->capture_default_str();
+  app.add_flag("--derivatives", a.derivatives, "Columns named dy/dx1, ... are derivatives of y");
+  app.add_option("--seed", a.seed, "The same seed gives the same result")->capture_default_str();
   app.add_option("--threads", a.threads, "By default all")->check(CLI::NonNegativeNumber);
+}
+
+void add_learning(CLI::App& app, Arguments& all) {
+  add_list(app, "-t,--target", all.learn.targets,
+           "Columns to predict: A,B or 'y*' or c9..c15 or last");
+  add_runs(app, all);
+  app.add_option("-o,--output", all.output, "Where to save the model");
+  app.add_option("--seconds", all.learn.seconds, "A time limit")->check(CLI::PositiveNumber);
   app.add_flag("--json", all.json, "Print the result as JSON");
 }
 
@@ -64,6 +71,12 @@ void add_fit(CLI::App& app, Arguments& all) {
   app.add_option("--from", a.from, "Carry on from this model, on the columns that it names")
       ->excludes("--target", "--inputs", "--ignore", "--classes");
   app.add_option("--report", a.report, "Where to write a report in HTML");
+  CLI::App& known = *app.add_option_group("What is known", "It holds for any inputs");
+  add_list(known, "--rising", a.rising,
+           "Inputs that all targets rise with: x1,x2; or y:x1 for one");
+  add_list(known, "--falling", a.falling, "Inputs that they fall with");
+  add_list(known, "--bounds", a.bounds, "Of targets: y=0:1, with either end optional");
+  add_list(known, "--period", a.periods, "Of inputs and targets: bearing=360");
 }
 
 void add_network(CLI::App& app, Arguments& all) {
@@ -106,6 +119,7 @@ void add_predict(CLI::App& app, Arguments& all) {
   add_model(app, all, "Add intervals that hold the truth with this probability, such as 0.9");
   add_reading(app, all.data);
   app.add_flag("--probabilities", all.probabilities, "Add the probability of each class");
+  app.add_flag("--jacobian", all.jacobian, "Add the derivatives dy/dx1, ...");
   app.add_option("--keep", all.keep, "Columns to copy to the output, such as id,Date");
 }
 
@@ -122,6 +136,34 @@ void add_recalibrate(CLI::App& app, Arguments& all) {
   app.add_flag("--json", all.json, "Print the result as JSON");
 }
 
+/// Returns the group of goals, of which one must be given.
+CLI::App& add_design(CLI::App& app, DesignArguments& a) {
+  add_list(app, "--subject-to", a.limits, "Limits on targets: 'z<=1' or z=0:1");
+  add_list(app, "--range", a.ranges, "Of inputs: x1=-5:10,x2=0:15; by default those of the data");
+  add_list(app, "--fix", a.fixed, "Inputs to hold: x3=0.5,alloy=brass");
+  CLI::App& goal = *app.add_option_group("Goal")->require_option(1);
+  goal.add_option("--minimise,--minimize", a.minimise, "The target to lower");
+  goal.add_option("--maximise,--maximize", a.maximise, "The target to raise");
+  return goal;
+}
+
+void add_optimise(CLI::App& app, Arguments& all) {
+  add_model(app, all, "The level of the intervals; by default 0.9");
+  add_design(app, all.design).add_option("--reach", all.design.reach, "A value to get: y=0.25");
+  app.add_option("--seed", all.learn.seed, "Of the starts")->capture_default_str();
+}
+
+void add_suggest(CLI::App& app, Arguments& all) {
+  add_runs(app, all);
+  app.get_option("DATA")->required(false)->description("The runs so far, if there are any");
+  add_design(app, all.design)
+      .add_option("--explore", all.design.explore, "The target to learn everywhere");
+  add_list(app, "--period", all.fit.periods, "Of inputs: angle=360");
+  app.add_option("--count", all.design.count, "How many runs; by default 1, or a first design")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--interval", all.interval, "The level of the intervals; by default 0.9");
+}
+
 void add_inspect(CLI::App& app, Arguments& all) {
   add_reading(app, all.data);
   app.get_option("DATA")->description(
@@ -131,7 +173,9 @@ void add_inspect(CLI::App& app, Arguments& all) {
 
 void add_export(CLI::App& app, Arguments& all) {
   add_model(app, all, "The level of the intervals; by default 0.9");
-  app.add_option("-o,--output", all.output, "NAME.h for C, or NAME.onnx")->required();
+  app.add_option("-o,--output", all.output, "NAME.h or NAME.c for C, or NAME.onnx")->required();
+  app.add_flag("--external", all.external,
+               "Functions that other languages can link with; NAME.c always has them");
   app.add_option("--name", all.name, "The prefix of the C functions; by default NAME");
   app.add_flag("--float", all.single_precision, "Compute in float and not in double");
   app.add_option("--tolerance", all.tolerance,
@@ -158,6 +202,10 @@ constexpr Command commands[] = {
     {"recalibrate", add_recalibrate, recalibrate,
      "Renew a model's intervals and error from rows that it has not seen",
      "recalibrate co.json later.csv -o co2.json"},
+    {"optimise", add_optimise, optimise, "Find the best inputs, where a model is trusted",
+     "optimise wing.json --minimise drag --subject-to 'lift>=0.8' --fix mach=0.7"},
+    {"suggest", add_suggest, suggest, "Propose the next runs, or the first ones",
+     "suggest runs.csv --minimise drag --range sweep=0:40,twist=-5:5 --count 4"},
     {"inspect", add_inspect, inspect, "Show how a table is read, or what a model holds",
      "inspect sensors.csv"},
     {"export", add_export, export_model, "Write a model as C or ONNX", "export co.json -o co.h"},
@@ -179,6 +227,7 @@ int main(int argc, char** argv) try {
   std::string examples = "Examples:";
   for (const program::Command& command : program::commands) {
     CLI::App& options = *app.add_subcommand(command.name, command.help);
+    if (command.act == program::optimise) options.alias("optimize");
     command.add_options(options, arguments);
     options.add_flag("-q,--quiet", arguments.quiet, "Print no notes and no progress");
     const std::string example = std::string("\n  accrete ") + command.example;

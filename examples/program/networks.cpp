@@ -57,6 +57,7 @@ NetworkData::NetworkData(const Arguments& arguments)
   roles.targets = task_.options.target_names;
   roles.inputs = task_.options.names;
   roles.ignore.clear();
+  roles.derivatives = false;
   test_task_ = read_task(arguments, arguments.network.test, roles);
   test_ = complete_rows(arguments, test_task_);
   reading(arguments.network.test, [&] { accrete::require_unseen(*test_, train_); });

@@ -29,6 +29,7 @@ Json describe_inputs(const accrete::ModelParts& parts) {
       input["scale"] = name_of(scales[inputs.size()]);
       input["low"] = column.low;
       input["high"] = column.high;
+      if (column.period > 0) input["period"] = column.period;
     }
     const std::vector<accrete::Index>& dependent = parts.summary.dependent_inputs;
     input["dependent"] = std::count(dependent.begin(), dependent.end(), std::ssize(inputs)) > 0;
@@ -37,9 +38,20 @@ Json describe_inputs(const accrete::ModelParts& parts) {
   return inputs;
 }
 
+void add_declarations(Json& target, const accrete::TargetColumn& column,
+                      const accrete::Encoding& encoding) {
+  for (const accrete::Index i : column.rising) target["rising"].push_back(encoding.inputs[i].name);
+  for (const accrete::Index i : column.falling)
+    target["falling"].push_back(encoding.inputs[i].name);
+  if (column.low > -accrete::huge) target["low"] = column.low;
+  if (column.high < accrete::huge) target["high"] = column.high;
+  if (column.is_periodic()) target["period"] = column.circle.period;
+}
+
 Json describe_targets(const accrete::ModelParts& parts) {
   Json targets = Json::array();
   const accrete::FitSummary& fit = parts.summary;
+  const std::vector<accrete::Curve> scales = parts.target_curves();
   for (std::size_t m = 0; m < parts.encoding.targets.size(); ++m) {
     Json target{{"name", parts.encoding.targets[m].name},
                 {"error", entry(fit.error, m)},
@@ -48,10 +60,10 @@ Json describe_targets(const accrete::ModelParts& parts) {
       target["error_with_set_aside"] = fit.error_with_set_aside[m];
     if (!fit.error_at_levels.empty()) target["error_at_levels"] = fit.error_at_levels[m];
     if (!fit.start_error.empty()) target["start_error"] = fit.start_error[m];
+    if (!parts.encoding.classifies()) target["scale"] = name_of(scales[m]);
+    add_declarations(target, parts.encoding.targets[m], parts.encoding);
     targets.push_back(std::move(target));
   }
-  for (const accrete::Output* output : parts.outputs())
-    targets[output->target]["scale"] = name_of(output->scale());
   for (const accrete::ClassLabel& label : parts.encoding.classes) {
     targets[0]["classes"].push_back(label.name);
   }
@@ -91,6 +103,7 @@ void print_model(const Arguments& arguments, const accrete::Model<double>& model
             {"rows", parts.summary.rows},
             {"rows_left_out", parts.summary.rows_left_out},
             {"set_aside", describe_set_aside(parts)},
+            {"contradictions", parts.summary.warnings},
             {"held_out_rows", parts.summary.held_out_rows},
             {"validation", parts.summary.validation},
             {"weighted", parts.summary.weighted},

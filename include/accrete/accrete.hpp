@@ -4,6 +4,8 @@
 
 #include "accrete/data/problems.hpp"
 #include "accrete/data/repeats.hpp"
+#include "accrete/design/optimise.hpp"
+#include "accrete/design/suggest.hpp"
 #include "accrete/fit/cross_validate.hpp"
 #include "accrete/fit/fit.hpp"
 #include "accrete/fit/to_model.hpp"
@@ -11,6 +13,7 @@
 #include "accrete/init/separation.hpp"
 #include "accrete/net/predictor.hpp"
 #include "accrete/objective/errors.hpp"
+#include "accrete/objective/with_derivatives.hpp"
 #include "accrete/sizing/bayesian.hpp"
 #include "accrete/sizing/grow.hpp"
 #include "accrete/sizing/net_control_search.hpp"

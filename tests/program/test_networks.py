@@ -38,7 +38,8 @@ class Networks(ProgramTest):
             report = self.train(*options, "--hidden", 3, "--no-bypass", "-o", "model.json")
             score = self.json("score", "model.json", "test.csv")["targets"][0]
             self.assertAlmostEqual(score["rmse"], math.sqrt(report["test_mse"]))
-            self.assertAlmostEqual(score["coverage"], 0.9, delta=0.02)
+            # These rows calibrated it, with a margin for their being few.
+            self.assertTrue(0.9 <= score["coverage"] < 0.95, score["coverage"])
             self.assertIn(f"4-3 {activation}", self.json("inspect", "model.json")["model"])
 
     def test_intervals_need_test_rows(self):

@@ -26,6 +26,7 @@ ROOMS = [
     "fit/teaching",
     "fit/kriging",
     "fit",
+    "design",
 ]
 MOST_HEADERS = 24
 PUBLIC = set(Path(__file__).with_name("public_names.txt").read_text("utf-8").split())

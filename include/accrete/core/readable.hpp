@@ -11,6 +11,7 @@
 
 #include "accrete/core/error.hpp"
 #include "accrete/core/finite.hpp"
+#include "accrete/core/types.hpp"
 
 namespace accrete::detail {
 
@@ -37,6 +38,14 @@ inline std::string rounded(double value, int digits = 3) {
   return {text.data(), std::to_chars(text.data(), text.data() + text.size(), size == 0 ? 0 : value,
                                      std::chars_format::general, digits)
                            .ptr};
+}
+
+/// "from 0 to 1", "at least 0", "at most 1" or "0.5". An end at ±`huge` is open.
+inline std::string describe_range(double low, double high) {
+  if (low == high) return rounded(low, 6);
+  if (high == huge) return "at least " + rounded(low, 6);
+  if (low == -huge) return "at most " + rounded(high, 6);
+  return "from " + rounded(low, 6) + " to " + rounded(high, 6);
 }
 
 inline std::string percent(double share) {

@@ -25,10 +25,13 @@ class AffineRows final : public RowSource {
   AffineRows(Rows parent, AffineMap affine)
       : RowSource(parent->rows(),
                   affine.input_mix.size() ? affine.input_mix.rows() : parent->inputs(),
-                  parent->outputs(), parent->team()),
+                  parent->outputs(), parent->team(), parent->slopes()),
         parent_(std::move(parent)),
         map_(std::move(affine)),
-        weight_scale_(filled(1, map_.weight_scale)) {}
+        weight_scale_(filled(1, map_.weight_scale)) {
+    require(slopes().empty() || map_.input_mix.size() == 0,
+            "inputs cannot be mixed in data that have derivatives");
+  }
 
   Index scratch_rows() const override {
     return fields() + parent_->fields() + parent_->scratch_rows();
@@ -48,9 +51,24 @@ class AffineRows final : public RowSource {
     const bool mixed = map_.input_mix.size() != 0;
     rescale(x, map_.input_centre, map_.input_scale, mixed ? x : new_x);
     if (mixed) multiply(new_x, panel(map_.input_mix), x);
+    if (slopes().empty()) return;
+    copy(slope_part(*parent_, raw), slope_part(*this, block));
+    for_each_slope(slopes(), slope_part(*this, block),
+                   [&](const Slope& slope, Panel<double> own) { map_slope(slope, own); });
   }
 
  private:
+  /// ∂t′/∂x′ = (target_scale·∂t/∂x − K)/input_scale, and that divisor goes to the rate.
+  void map_slope(const Slope& slope, Panel<double> fields) const {
+    auto own = as_matrix(fields);
+    if (map_.target_scale.size()) own.row(0) *= map_.target_scale[slope.output];
+    for (Index k = 1; k < own.rows(); ++k) {
+      const Index input = slope.inputs[k - 1];
+      if (map_.linear_part.size()) own.row(0) -= map_.linear_part(slope.output, input) * own.row(k);
+      if (map_.input_scale.size()) own.row(k) *= map_.input_scale[input];
+    }
+  }
+
   static void rescale(Panel<double> from, const Vector& centres, const Vector& scales,
                       Panel<double> to) {
     for (Index r = 0; r < from.rows; ++r) {

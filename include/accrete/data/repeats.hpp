@@ -18,7 +18,7 @@ namespace detail {
 inline void hash_rows(const RowSource& rows, FunctionRef<void(std::uint64_t)> visit) {
   for_each_block(rows, [&](Index, Panel<double> block) {
     std::array<std::uint64_t, block_rows> hashes{};
-    for (Index f = 0; f < block.rows; ++f) {
+    for (Index f = 0; f < rows.value_fields(); ++f) {
       if (f == rows.outputs()) continue;
       for (Index p = 0; p < block.cols; ++p)
         hashes[p] = Random(hashes[p] ^ std::bit_cast<std::uint64_t>(block(f, p))).bits();

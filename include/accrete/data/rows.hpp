@@ -3,6 +3,7 @@
 // The interface through which every pass reads its patterns.
 
 #include <memory>
+#include <vector>
 
 #include "accrete/core/team.hpp"
 #include "accrete/kernel/sums.hpp"
@@ -18,11 +19,25 @@ struct Selection {
   Index operator[](Index i) const { return list != nullptr ? list[i] : first + i; }
 };
 
+namespace detail {
+
+/// One derivative that rows carry: Σ rate·∂(output)/∂(input), over these inputs, is to match a
+/// target. Its fields are that target, then a rate for each input. Rates of 0 leave it out of a
+/// row.
+struct Slope {
+  Index output = 0;
+  std::vector<Index> inputs = {};
+
+  Index fields() const { return 1 + std::ssize(inputs); }
+};
+
+}  // namespace detail
+
 /// Where passes get their patterns, a block at a time. Sources stack: whitening, encoding and
 /// subsets each wrap another source, so none of them needs a copy of the data.
 ///
 /// A block is a panel with a pattern per column. Its rows, the fields, are the targets, the
-/// pattern's weight, then the inputs.
+/// pattern's weight, the inputs, and then those of any slopes.
 class RowSource {
  public:
   virtual ~RowSource() = default;
@@ -35,7 +50,11 @@ class RowSource {
   Index first_row() const { return place_.before; }
   Index inputs() const { return inputs_; }
   Index outputs() const { return outputs_; }
-  Index fields() const { return outputs_ + 1 + inputs_; }
+  /// The fields that come before those of the slopes.
+  Index value_fields() const { return outputs_ + 1 + inputs_; }
+  Index fields() const { return value_fields() + slope_fields_; }
+  /// In the order of their outputs.
+  const std::vector<detail::Slope>& slopes() const { return slopes_; }
   const Team& team() const { return team_; }
 
   /// The rows of block-wide scratch that `read` needs.
@@ -52,12 +71,20 @@ class RowSource {
   }
 
  protected:
-  RowSource(Index rows, Index inputs, Index outputs, Team team)
+  RowSource(Index rows, Index inputs, Index outputs, Team team,
+            std::vector<detail::Slope> slopes = {})
       : rows_(rows),
         inputs_(inputs),
         outputs_(outputs),
         team_(std::move(team)),
-        place_(team_.place(rows)) {}
+        place_(team_.place(rows)),
+        slopes_(std::move(slopes)) {
+    for (const detail::Slope& slope : slopes_) slope_fields_ += slope.fields();
+  }
+
+  /// So many rows with the fields of another source.
+  RowSource(Index rows, const RowSource& like, Team team)
+      : RowSource(rows, like.inputs_, like.outputs_, std::move(team), like.slopes_) {}
 
   /// Splits a block off the front of the scratch.
   static Panel<double> take(Panel<double>& scratch, Index fields, Index count) {
@@ -72,6 +99,8 @@ class RowSource {
   Index outputs_;
   Team team_;
   Team::Place place_;
+  std::vector<detail::Slope> slopes_;
+  Index slope_fields_ = 0;
 };
 
 using Rows = std::shared_ptr<const RowSource>;
@@ -81,6 +110,22 @@ namespace detail {
 template <class Source, class... Arguments>
 Rows make_rows(Arguments&&... arguments) {
   return std::make_shared<const Source>(std::forward<Arguments>(arguments)...);
+}
+
+/// Shows `visit` each slope with its own fields, out of those of all the slopes.
+template <class T, class Visit>
+void for_each_slope(const std::vector<Slope>& slopes, Panel<T> fields, const Visit& visit) {
+  Index first = 0;
+  for (const Slope& slope : slopes) {
+    visit(slope, fields.slice(first, slope.fields()));
+    first += slope.fields();
+  }
+}
+
+/// The part of a source's block that belongs to its slopes.
+template <class T>
+Panel<T> slope_part(const RowSource& source, Panel<T> block) {
+  return block.slice(source.value_fields(), source.fields() - source.value_fields());
 }
 
 /// Shows this process's rows to `visit` in order, a block at a time, on one thread.

@@ -62,10 +62,14 @@ class StoredRows final : public RowSource {
 
   /// Rows that own a buffer with a field per row and a pattern per column.
   StoredRows(detail::Buffer<T> memory, Index targets, const Team& team)
-      : RowSource(memory.cols(), memory.rows() - targets - 1, targets, team),
-        fields_(fields()),
-        buffer_(std::move(memory)) {
-    for (Index f = 0; f < fields(); ++f) fields_[f] = {buffer_.view()[f]};
+      : RowSource(memory.cols(), memory.rows() - targets - 1, targets, team) {
+    own(std::move(memory));
+  }
+
+  /// The same with the fields of another source.
+  StoredRows(detail::Buffer<T> memory, const RowSource& like, const Team& team)
+      : RowSource(memory.cols(), like, team) {
+    own(std::move(memory));
   }
 
   Index scratch_rows() const override { return 0; }
@@ -77,6 +81,11 @@ class StoredRows final : public RowSource {
   }
 
  private:
+  void own(detail::Buffer<T> memory) {
+    buffer_ = std::move(memory);
+    for (Index f = 0; f < fields(); ++f) fields_.push_back({buffer_.view()[f]});
+  }
+
   template <Real To>
   void gather(Selection selection, Panel<To> block) const {
     for (Index f = 0; f < fields();) {
@@ -173,7 +182,7 @@ bool fits_cache(const RowSource& source) {
 template <Real T>
 Rows cached(Rows source) {
   if (!fits_cache<T>(*source)) return source;
-  return make_rows<StoredRows<T>>(read_all<T>(*source), source->outputs(), source->team());
+  return make_rows<StoredRows<T>>(read_all<T>(*source), *source, source->team());
 }
 
 }  // namespace detail

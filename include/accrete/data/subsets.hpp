@@ -19,7 +19,7 @@ template <class Pick>
 class PickedRows final : public RowSource {
  public:
   PickedRows(Rows parent, Index count, Pick pick)
-      : RowSource(count, parent->inputs(), parent->outputs(), parent->team()),
+      : RowSource(count, *parent, parent->team()),
         parent_(std::move(parent)),
         pick_(std::move(pick)) {}
 
@@ -102,7 +102,7 @@ inline Buffer<double> read_team(const RowSource& source) {
 
 /// A copy of the whole team's rows in every process.
 inline Rows replicate(const RowSource& source) {
-  return make_rows<StoredRows<double>>(read_team(source), source.outputs(), Team());
+  return make_rows<StoredRows<double>>(read_team(source), source, Team());
 }
 
 }  // namespace accrete::detail

@@ -33,11 +33,13 @@ class Chooser {
     }
     offer_baselines();
     offer_scales();
-    std::vector<Index> open = open_among(data.all_targets(), FitTuning::exact);
-    const std::vector<Index> odd = odd_targets(data, open);
-    std::erase_if(open, [&](Index m) { return std::binary_search(odd.begin(), odd.end(), m); });
-    offer_networks_and_kriging(open);
-    offer_networks_and_kriging(odd);
+    for (std::vector<Index>& open :
+         group_by_trends(data.encoding(), open_among(data.all_targets(), FitTuning::exact))) {
+      const std::vector<Index> odd = odd_targets(data, open);
+      std::erase_if(open, [&](Index m) { return std::binary_search(odd.begin(), odd.end(), m); });
+      offer_networks_and_kriging(open);
+      offer_networks_and_kriging(odd);
+    }
   }
 
   Choices choices;
@@ -98,8 +100,7 @@ class Chooser {
         {selected, "linear in a selection of the inputs"},
         {data().classifies() ? whole : held, "linear"},
         {data().features(data().classifies() ? InputScale::tamed : InputScale::logs), "linear"},
-        {data().classifies() ? whole
-                             : with_squares(selected.empty() ? held : selected, data().inputs()),
+        {data().classifies() ? whole : with_squares(selected.empty() ? held : selected, data()),
          "a sum of parabolas"}};
     for (const auto* kind = std::begin(kinds); kind != std::end(kinds); ++kind) {
       const std::vector<Feature>& features = kind->first;
@@ -128,17 +129,24 @@ class Chooser {
 
   void offer_networks_and_kriging(std::vector<Index> open) {
     // Networks seldom do better on a large field that kriging fits nearly exactly, and take longer.
-    if (std::ssize(open) >= FitTuning::network_field_targets && suits_kriging()) {
+    if (is_field(open, FitTuning::network_field_targets) && suits_kriging()) {
       offer_kriging(field_view(open), {});
       return offer_networks(open_among(open, std::sqrt(FitTuning::nearly_exact)));
     }
     offer_networks(open);
     open = open_among(open, FitTuning::exact);
-    if (std::ssize(open) >= FitTuning::field_targets && suits_kriging())
+    if (is_field(open, FitTuning::field_targets) && suits_kriging())
       return offer_kriging(field_view(open), {});
     for (const Index m : open) {
       if (suits_kriging()) offer_kriging(likeliest_view(data(), m, *supervisor_), partners_[m]);
     }
+  }
+
+  /// Components have no trends, and no slopes. The latter are worth a process for each of a few.
+  bool is_field(const std::vector<Index>& targets, Index least) const {
+    if (std::ssize(targets) < least || data().encoding().targets[targets[0]].has_trends())
+      return false;
+    return std::ssize(targets) >= FitTuning::network_field_targets || !data().has_slopes();
   }
 
   Committee field_view(const std::vector<Index>& targets) const {
@@ -148,9 +156,11 @@ class Chooser {
   void offer_networks(const std::vector<Index>& targets) {
     partners_.resize(data().targets().size());
     if (targets.empty() || !supervisor_->proceed()) return;
-    for (const Committee& view : Pilots(data(), *supervisor_).views(targets)) {
+    Pilots pilots(data(), *supervisor_);
+    for (const Committee& view : pilots.views(targets)) {
       const Index width = std::max<Index>(std::ssize(view.outputs), 1);
-      const auto sets = std::make_shared<TrainingSets>(data(), view);
+      const auto sets =
+          std::make_shared<TrainingSets>(data(), view, 0, Guidance{pilots.slope_step(view)});
       // Each target has an equal share of what a file holds.
       Plan plan(data(), sets->features() + sets->outputs(),
                 FitTuning::most_weights / std::ssize(data().targets()) * width);
@@ -187,14 +197,29 @@ class Chooser {
     supervisor_->expect(Plan(data(), 1).work);
     for (Committee committee : start.committees) {
       widen(committee.features, start.encoding, data().inputs());
-      for (Output& output : committee.outputs) widen(output, data().targets()[output.target]);
-      carry_on(starts_.emplace_back(std::move(committee)));
+      for (Output& output : committee.outputs)
+        widen(output, data().targets()[output.target], data().encoding().targets[output.target]);
+      for (Committee& part : split_by_trends(committee))
+        carry_on(starts_.emplace_back(std::move(part)));
     }
   }
 
+  /// A linear committee may have targets with different trends, which cannot train together.
+  std::vector<Committee> split_by_trends(const Committee& whole) const {
+    std::vector<Index> targets;
+    for (const Output& output : whole.outputs) targets.push_back(output.target);
+    if (targets.empty()) return {whole};
+    std::vector<Committee> parts;
+    for (std::vector<Index>& group : group_by_trends(data().encoding(), targets)) {
+      for (Index& m : group) m = std::find(targets.begin(), targets.end(), m) - targets.begin();
+      parts.push_back(with_outputs(whole, group));
+    }
+    return parts;
+  }
+
   void carry_on(const Committee& start) {
-    const auto make = [&](Adjustment where, double pull) {
-      return std::make_shared<Continuation>(data(), start, where, pull, *supervisor_);
+    const auto make = [&](Adjustment where, double pull, double slope_step = 0) {
+      return std::make_shared<Continuation>(data(), start, where, pull, *supervisor_, slope_step);
     };
     std::shared_ptr<Continuation> best = make(Adjustment::none, 0);
     choices.offer(best, {}, Standing::presumed);
@@ -209,9 +234,12 @@ class Chooser {
     }
     // As for a noise of all the error that is left, and weights that change by about 0.03, 0.3, ...
     const double noise = data().classifies() ? 0.5 : std::max(best->loss(), 1e-12);
-    for (const double change : {0.03, 0.3, 3.0, 30.0}) {
-      const auto trained = make(best->adjustment(), noise / (change * change));
-      if (!choices.offer(trained, {FitTuning::fair_evidence}) && change > 0.1) break;
+    for (const double slope_step : {FitTuning::slope_steps[0], 0.0}) {
+      if (slope_step > 0 && !data().has_slopes(start)) continue;
+      for (const double change : {0.03, 0.3, 3.0, 30.0}) {
+        const auto trained = make(best->adjustment(), noise / (change * change), slope_step);
+        if (!choices.offer(trained, {FitTuning::fair_evidence}) && change > 0.1) break;
+      }
     }
   }
 

@@ -19,6 +19,14 @@
 
 namespace accrete::detail {
 
+/// All the outputs of one network have the same trends.
+inline void require_common_trends(const FitData& data) {
+  require(
+      group_by_trends(data.encoding(), data.all_targets()).size() == 1,
+      "a small model is one network, which cannot keep different trends for different targets: ",
+      "fit them apart");
+}
+
 class Compaction {
  public:
   /// `losses` are on held-out rows: each target's mean square in the networks' units, or the log
@@ -26,6 +34,7 @@ class Compaction {
   Compaction(const FitData& data, ModelParts& parts, const std::vector<double>& losses,
              Supervisor& supervisor)
       : data_(&data), supervisor_(&supervisor), parts_(&parts), view_(merged_view(parts)) {
+    require_common_trends(data);
     losses_ = Vector::Constant(data.encoding().outputs(), losses[0]);
     for (Index m = 0; m < std::ssize(view_.outputs); ++m)
       losses_[m] = std::max(losses[view_.outputs[m].target], least_loss);
@@ -73,6 +82,7 @@ class Compaction {
 
   const FitOptions& options() const { return data_->options(); }
   bool classifies() const { return data_->classifies(); }
+  bool has_trends() const { return data_->encoding().targets[0].has_trends(); }
 
   /// The fewest first. Those of the plain linear model always keep the limit.
   std::vector<std::vector<Feature>> feature_sets() const {
@@ -113,8 +123,9 @@ class Compaction {
     result.committee.features = features;
     // Under a tight limit every weight goes to the values.
     const Index for_doubt = variance_weights(std::ssize(features), losses_.size());
-    result.has_room_for_doubt =
-        !classifies() && options().max_weights >= 5 * for_doubt && most_weights >= 2 * for_doubt;
+    result.has_room_for_doubt = !classifies() && !has_trends() &&
+                                options().max_weights >= 5 * for_doubt &&
+                                most_weights >= 2 * for_doubt;
     if (result.has_room_for_doubt) most_weights -= for_doubt;
 
     const Matrix relative =
@@ -131,6 +142,7 @@ class Compaction {
     syllabus.goal = share * losses_.minCoeff();
     syllabus.work = FitTuning::compaction_work * Plan(*data_, raw_.rows() + y.rows()).work;
     syllabus.escapes = true;
+    syllabus.trends = data_->trends(result.committee);
     syllabus.supervisor = supervisor_;
     const std::optional<Pupil> pupil = teach(lesson, syllabus);
     if (!pupil) return {};
@@ -167,6 +179,7 @@ class Compaction {
       for (double& noise : rule.noise) noise += pupil.log_variance ? 0 : usual;
       rule.spread_weight = 1;
       rule.leverage_weight = 0;
+      if (has_trends()) rule.steady();
     }
   }
 

@@ -14,19 +14,6 @@
 
 namespace accrete::detail {
 
-/// The committee with only these of its outputs.
-inline Committee with_outputs(Committee whole, const std::vector<Index>& kept) {
-  if (std::ssize(kept) == std::ssize(whole.outputs) || whole.outputs.empty()) return whole;
-  Committee part{.features = std::move(whole.features), .laplace = std::move(whole.laplace)};
-  for (const Index m : kept) part.outputs.push_back(whole.outputs[m]);
-  if (!whole.gaps.ramps.empty())
-    part.gaps = {whole.gaps.ramps,
-                 whole.gaps.variances(kept, Eigen::seqN(0, whole.gaps.variances.cols()))};
-  for (const Network& member : whole.members) part.members.push_back(with_outputs(member, kept));
-  if (whole.log_variance) part.log_variance = with_outputs(*whole.log_variance, kept);
-  return part;
-}
-
 /// An earlier model may have seen the rows that are held out now, which would flatter the new one,
 /// and they may be few. So its interval keeps its shape, and widens if they ask for that.
 inline void widen_to_cover(IntervalRule& rule, const Cases& cases) {
@@ -53,6 +40,28 @@ inline void calibrate(Output& output, const Choice& choice, const TargetColumn& 
     output.interval = calibrate_interval(cases, data.encoding().outputs(), data.folds().in_time());
   }
   choice.candidate->adapt(output.interval, choice.output);
+}
+
+/// An interval that widens where the model is unsure has ends that fall and rise again. So a target
+/// with trends gets one that depends on its value alone, and covers held-out rows and gaps on
+/// average. `gap_square` is what the gaps add to its mean square.
+inline void steady_interval(Committee& committee, Index m, const Choice& choice,
+                            double gap_square) {
+  const FitData& data = choice.candidate->data();
+  IntervalRule& rule = committee.outputs[m].interval;
+  if (!choice.candidate->carries_on()) {
+    rule = calibrate_interval(without_doubts(choice.cases()), data.encoding().outputs(),
+                              data.folds().in_time());
+    choice.candidate->adapt(rule, choice.output);
+  }
+  const double more = gaussian_shortfall(rule) * gap_square;
+  for (double& noise : rule.noise) noise += more;
+  rule.steady();
+  const std::vector<int> trends =
+      trends_of(committee.gaps.ramps, data.encoding().targets[committee.outputs[m].target]);
+  for (Index r = 0; r < std::ssize(trends); ++r) {
+    if (trends[r] != 0) committee.gaps.variances(m, r) = 0;
+  }
 }
 
 /// Adds to each target's claimed error a mean square in the networks' units.
@@ -89,12 +98,15 @@ inline ModelParts deliver(const FitData& data, const Choices& choices) {
     const auto name = [&](Index k) {
       return parts.encoding.targets[candidate->target(won[k])].name;
     };
-    descriptions.push_back(won.size() == by_target.size()
-                               ? candidate->describe()
-                               : concat("for ",
-                                        won.size() <= 4 ? abridged(std::ssize(won), ", ", name)
-                                                        : concat(won.size(), " targets"),
-                                        ", ", candidate->describe()));
+    std::string& text = descriptions.emplace_back(candidate->describe());
+    if (data.has_slopes(committee))
+      text +=
+          candidate->uses_slopes() ? ", with the derivatives" : ", as the derivatives did not help";
+    if (won.size() == by_target.size()) continue;
+    text = concat(
+        "for ",
+        won.size() <= 4 ? abridged(std::ssize(won), ", ", name) : concat(won.size(), " targets"),
+        ", ", text);
   }
   if (data.classifies()) parts.temperature = calibrate_temperature(done[0]->held_out());
   parts.summary.choice = abridged(std::ssize(done), "; ", [&](Index k) { return descriptions[k]; });

@@ -79,7 +79,7 @@ inline std::vector<SetAside> dominant_cells(const FitData& data, const Choices& 
         cells.push_back({static_cast<Index>(rows[p]), m});
     }
   }
-  std::sort(cells.begin(), cells.end(), comes_before);
+  std::sort(cells.begin(), cells.end());
   return cells;
 }
 
@@ -141,8 +141,7 @@ class GlitchSearch {
   };
 
   bool was_set_aside(const Residual& cell) const {
-    return std::binary_search(set_aside_->begin(), set_aside_->end(), number_of(cell),
-                              comes_before);
+    return std::binary_search(set_aside_->begin(), set_aside_->end(), number_of(cell));
   }
   SetAside number_of(const Residual& cell) const {
     return {data_->given()->first_row() + cell.row, cell.target};
@@ -266,10 +265,10 @@ class GlitchSearch {
     cells.clear();
     for (std::size_t k = 0; k < all.size(); k += 2)
       cells.push_back({static_cast<Index>(all[k]), static_cast<Index>(all[k + 1])});
-    std::sort(cells.begin(), cells.end(), comes_before);
+    std::sort(cells.begin(), cells.end());
     const auto acquitted =
         std::count_if(set_aside_->begin(), set_aside_->end(), [&](const SetAside& cell) {
-          return !std::binary_search(cells.begin(), cells.end(), cell, comes_before);
+          return !std::binary_search(cells.begin(), cells.end(), cell);
         });
     findings_.call_for_refit |= 10 * acquitted > std::ssize(*set_aside_);
   }

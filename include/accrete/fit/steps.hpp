@@ -15,6 +15,8 @@
 #include "accrete/fit/glitches.hpp"
 #include "accrete/fit/insight.hpp"
 #include "accrete/fit/open_effects.hpp"
+#include "accrete/fit/refuted_slopes.hpp"
+#include "accrete/fit/refuted_trends.hpp"
 
 namespace accrete::detail {
 
@@ -71,6 +73,12 @@ inline void allow_for_gaps(ModelParts& parts, const FitData& data, const Choices
       for (const Output& output : committee.outputs) of_design[output.target] += open;
     }
     add_gaps(committee, at_peaks);
+    for (Index m = 0; m < committee.width(); ++m) {
+      const Index target = committee.outputs[m].target;
+      if (parts.encoding.targets[target].has_trends())
+        steady_interval(committee, m, choices.by_target()[target],
+                        of_design[target] + of_peaks[target]);
+    }
   }
   add_to_errors(parts, choices, of_peaks);
   const std::vector<double> before = error;
@@ -128,6 +136,7 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
     std::vector<Gap> at_peaks = gaps_at_summits(parts, round.findings.summits, revisions.summits);
     at_peaks.insert(at_peaks.end(), revisions.edges.begin(), revisions.edges.end());
     allow_for_gaps(parts, data, chooser.choices, at_peaks);
+    parts.summary.warnings = refute_trends(data, chooser.choices, supervisor);
   }
   if (options.start != nullptr) claim_no_more_than(*options.start, parts);
   state_set_aside(parts.summary, data, round.findings, revisions.set_aside);
@@ -136,10 +145,10 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
 
 /// What the next round should take as settled, if there is reason for one.
 inline std::optional<Revisions> revised(Revisions revisions, const Findings& findings,
-                                        const FitOptions& options) {
+                                        const FitData& data) {
   // Around a glitch that has bent the fit, sound rows look like a peak.
   if (!std::includes(revisions.set_aside.begin(), revisions.set_aside.end(),
-                     findings.glitches.begin(), findings.glitches.end(), comes_before)) {
+                     findings.glitches.begin(), findings.glitches.end())) {
     revisions.set_aside = findings.glitches;
     return revisions;
   }
@@ -150,8 +159,8 @@ inline std::optional<Revisions> revised(Revisions revisions, const Findings& fin
     const auto is_same = [&](const Gap& other) {
       return other.ramp == edge.ramp && other.target == edge.target;
     };
-    // An earlier model's networks have no place for more features.
-    if (options.start == nullptr &&
+    // An earlier model's networks have no place for more features, and a ramp has no period.
+    if (data.options().start == nullptr && data.encoding().inputs[edge.ramp.input].period == 0 &&
         std::none_of(revisions.edges.begin(), revisions.edges.end(), is_same))
       revisions.edges.push_back(edge);
   }
@@ -188,7 +197,7 @@ inline Round run_rounds(FitData& data, Supervisor& supervisor) {
   Revisions revisions;
   Round last = first;
   for (int round = 1; round < FitTuning::most_rounds && !supervisor.stopped(); ++round) {
-    const std::optional<Revisions> next = revised(revisions, last.findings, data.options());
+    const std::optional<Revisions> next = revised(revisions, last.findings, data);
     if (!next) break;
     revisions = *next;
     last = again(revisions);
@@ -199,11 +208,14 @@ inline Round run_rounds(FitData& data, Supervisor& supervisor) {
   return supervisor.stopped() ? first : again(revisions);
 }
 
-inline ModelParts fit_parts(const Rows& raw, const FitOptions& options) {
+inline ModelParts fit_plain_targets(const Rows& raw, const FitOptions& options) {
   Supervisor supervisor(options, raw->team());
   FitData data(raw, options);
+  if (options.smallest) require_common_trends(data);
+  const std::vector<std::string> warnings = refute_slopes(data);
   Round last = run_rounds(data, supervisor);
   ModelParts parts = std::move(last.parts);
+  parts.summary.warnings.insert(parts.summary.warnings.begin(), warnings.begin(), warnings.end());
   if (options.trace != nullptr) *options.trace = std::move(last.trace);
   parts.summary.rows = data.rows();
   parts.summary.rows_left_out = data.rows_left_out();

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "accrete/fit/steps.hpp"
+#include "accrete/fit/angle_fit.hpp"
 #include "accrete/model/model.hpp"
 
 namespace accrete::detail {

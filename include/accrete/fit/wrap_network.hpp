@@ -16,9 +16,10 @@ ModelParts wrap_network(const Network& network, const Dataset<Scalar>& data,
   check_match(shape, *data.source(), "data");
   check(options, *data.source());
   const Rows raw = replicate(*spread(data.source(), 6144));
-  const auto inputs = survey_inputs(*data.source(), *raw, options);
-  const auto targets = survey_targets(*data.source(), *raw, options);
-  ModelParts parts{encoding_of(inputs, targets, options), {Committee()}};
+  const Encoding declared = declared_columns(options, shape.inputs(), shape.outputs());
+  const auto inputs = survey_inputs(*data.source(), *raw, declared);
+  const auto targets = survey_targets(*data.source(), *raw, declared);
+  ModelParts parts{encoding_of(declared, inputs, targets), {Committee()}};
   Committee& committee = parts.committees[0];
 
   // The network's own units, as seen from the committee's

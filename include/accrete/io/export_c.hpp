@@ -11,6 +11,7 @@
 #include "accrete/io/export/c_internals.hpp"
 #include "accrete/io/export/c_tables.hpp"
 #include "accrete/io/export/c_trust.hpp"
+#include "accrete/io/export/c_values.hpp"
 
 namespace accrete {
 
@@ -22,6 +23,8 @@ struct CExportOptions {
   double level = 0.9;
   /// In single precision, the export is refused if `single_precision_error` is above this.
   double tolerance = 1e-4;
+  /// The functions are not static, so that Fortran, Python's ctypes or Simulink can link with them.
+  bool external_linkage = false;
 };
 
 /// What the exported C takes at most on a Cortex-M4 at -Os, without the C library.
@@ -46,6 +49,7 @@ struct CSizes {
   explicit CSizes(const ModelParts& parts)
       : inputs(std::ssize(parts.encoding.inputs)),
         outputs(parts.encoding.outputs()),
+        channels(parts.encoding.channels()),
         domain(parts.domain.width()),
         ellipsoids(parts.domain.ellipsoids()) {
     for (const InputColumn& input : parts.encoding.inputs) has_categories |= input.is_category();
@@ -72,13 +76,17 @@ struct CSizes {
   }
 
   /// The numbers on the stack in `predict`, and at most in any call.
-  Index predict_stack() const { return features + hidden + 2 * outputs + 2 * c_lanes; }
+  Index predict_stack() const {
+    return features + hidden + (has_angles() ? 3 : 2) * channels + 2 * c_lanes;
+  }
   Index stack() const {
-    const Index result = outputs * (inputs + 4);
+    const Index result = (outputs + (has_angles() ? channels : 0)) * (inputs + 4);
     return 2 * predict_stack() + 2 * widest + basis + features + domain + ellipsoids + result;
   }
 
-  Index inputs, outputs, domain, ellipsoids;
+  bool has_angles() const { return channels > outputs; }
+
+  Index inputs, outputs, channels, domain, ellipsoids;
   Index features = 1, widest = 1, basis = 1, hidden = 1, members = 1;
   /// What a model lacks costs it no code.
   bool rectifies = false, has_leverage = false, has_ramps = false, has_categories = false;
@@ -113,6 +121,8 @@ inline std::string c_enumerations(const Encoding& encoding) {
 
 inline std::string c_private_sizes(const ModelParts& parts, const CSizes& sizes) {
   return c_define("LANES", c_lanes) + c_define("COMMITTEES", parts.committees.size()) +
+         c_define("CHANNELS", sizes.channels) +
+         c_define("HAS_PERIODS", parts.encoding.has_periodic_inputs()) +
          c_define("FEATURES", sizes.features) + c_define("HIDDEN", sizes.hidden) +
          c_define("WIDEST", sizes.widest) + c_define("BASIS", sizes.basis) +
          c_define("DOMAIN", sizes.domain) + c_define("ELLIPSOIDS", sizes.ellipsoids) +
@@ -160,11 +170,16 @@ std::string c_mathematics() {
     return text;
   };
   std::string text = c_define("TANH_LIMIT", Fraction::limit) +
-                     c_define("SQUAREPLUS_LIMIT", literals.real(Squareplus::limit)) + '\n';
-  for (const char* function : {"sqrt", "exp", "log", "asinh"}) {
-    text += concat("static inline $_real $_", function, "($_real x) { return ", function,
-                   Fraction::single ? "f" : "", "(x); }\n");
+                     c_define("SQUAREPLUS_LIMIT", literals.real(Squareplus::limit)) +
+                     c_define("LEAST_SQUARE_RADIUS", literals.real(Circle::least_square_radius)) +
+                     '\n';
+  const char* suffix = Fraction::single ? "f" : "";
+  for (const char* function : {"sqrt", "exp", "log", "asinh", "sin", "cos", "floor"}) {
+    text += concat("static inline $_real $_", function, "($_real x) { return ", function, suffix,
+                   "(x); }\n");
   }
+  text += concat("static inline $_real $_atan2($_real y, $_real x) { return atan2", suffix,
+                 "(y, x); }\n");
   text += concat(c_packs,
                  "\n/* A pack's n becomes outer * tanh(n) + shift, by a fraction p/q for tanh of a "
                  "part of n,\n   then doublings. */\n",
@@ -180,7 +195,7 @@ std::string c_mathematics() {
 inline bool is_plain(const ModelParts& parts) {
   const CSizes sizes(parts);
   return parts.committees.size() == 1 && sizes.members == 1 && sizes.ellipsoids <= 1 &&
-         sizes.outputs == 1 && !sizes.rectifies && !sizes.has_leverage && !sizes.has_ramps &&
+         sizes.channels == 1 && !sizes.rectifies && !sizes.has_leverage && !sizes.has_ramps &&
          !sizes.has_categories;
 }
 
@@ -189,12 +204,16 @@ inline bool is_plain(const ModelParts& parts) {
 inline FlashBytes add_tables(CTables& tables, const ModelParts& parts, double level) {
   const Index bytes = tables.precision().bytes();
   add_columns(tables, parts.encoding);
+  add_periods(tables, parts.encoding);
   add_members(tables, parts.committees);
   add_committees(tables, parts);
-  const Index predict = tables.bytes() + 1100 + 200 * bytes;
+  const Index periodic =
+      50 * bytes * (parts.encoding.has_periodic_inputs() + CSizes(parts).has_angles());
+  const Index predict = tables.bytes() + 1100 + 200 * bytes + periodic;
   add_intervals(tables, parts, level);
   add_domain(tables, parts.domain);
-  return {predict, tables.bytes() + (is_plain(parts) ? 980 + 250 * bytes : 1650 + 360 * bytes)};
+  return {predict, tables.bytes() + 2 * periodic +
+                       (is_plain(parts) ? 980 + 250 * bytes : 1650 + 360 * bytes)};
 }
 
 /// `rest` counts the tables of the self test.
@@ -246,17 +265,21 @@ inline std::string export_c(const ModelParts& parts, const CExportOptions& optio
   std::string source = "/* Exported by accrete. C99 or C++, with no heap and no state. */\n" +
                        c_comment("Model: " + parts.summary.choice) + '\n';
   if (precision.single) source += c_comment(describe_rounding(error)) + '\n';
-  source += concat(c_preamble, "typedef ", precision.single ? "float" : "double", " $_real;\n\n",
-                   c_define("INPUTS", sizes.inputs), c_define("OUTPUTS", sizes.outputs),
-                   c_define("CLASSIFIES", parts.encoding.classifies()),
-                   c_define("HAS_INTERVALS", parts.has_intervals()),
-                   c_define("CONFIDENCE", options.level),
-                   c_footprint(sizes, flash, tables.bytes() - before_test, precision.bytes()),
-                   c_enumerations(parts.encoding), c_interface);
-  source += concat("\n/* Everything below is private. */\n\n", c_private_sizes(parts, sizes),
-                   precision.single ? c_mathematics<float>() : c_mathematics<double>(),
-                   c_curves(parts), c_table_types, '\n', tables.text(), c_encoding, c_networks,
-                   c_values, c_intervals, c_checks, "\n#endif\n");
+  source += concat(
+      c_preamble, "typedef ", precision.single ? "float" : "double", " $_real;\n\n",
+      c_define("INPUTS", sizes.inputs), c_define("OUTPUTS", sizes.outputs),
+      c_define("CLASSIFIES", parts.encoding.classifies()),
+      c_define("HAS_INTERVALS", parts.has_intervals()), c_define("CONFIDENCE", options.level),
+      c_footprint(sizes, flash, tables.bytes() - before_test, precision.bytes()),
+      c_enumerations(parts.encoding),
+      options.external_linkage ? c_external_linkage : "\n#define @_API static inline\n",
+      c_interface);
+  source +=
+      concat("\n/* Everything below is private. */\n#ifndef @_DECLARATIONS_ONLY\n\n",
+             c_private_sizes(parts, sizes),
+             precision.single ? c_mathematics<float>() : c_mathematics<double>(), c_curves(parts),
+             c_table_types, '\n', tables.text(), c_encoding, c_networks, c_values, c_intervals,
+             sizes.has_angles() ? c_from_angles : c_from_channels, c_checks, "\n#endif\n#endif\n");
   return fill_in_name(source, options.name);
 }
 

@@ -6,6 +6,7 @@
 #include <tuple>
 #include <vector>
 
+#include "accrete/io/export/onnx_angles.hpp"
 #include "accrete/io/export/onnx_committee.hpp"
 #include "accrete/io/export/onnx_encoding.hpp"
 #include "accrete/io/text.hpp"
@@ -50,14 +51,34 @@ class OnnxOutputs {
   void add_values(double level) {
     std::vector<Tensor> values;
     for (OnnxCommittee& committee : committees_) values.push_back(committee.value());
-    add_targets("value", values);
+    const Tensor value = channels(values);
+    const std::vector<Angle> angles = parts_.encoding.angles();
+    std::vector<OnnxAngle> points;
+    std::vector<OnnxNumber> directions;
+    for (const auto& [m, sine, circle] : angles) {
+      points.push_back({circle, column(value, m), column(value, sine)});
+      directions.push_back(points.back().value());
+    }
+    add_targets("value", value, directions);
     if (level == 0 || !parts_.has_intervals()) return;
+
     std::vector<Tensor> lows(values.size());
     std::vector<Tensor> highs(values.size());
     for (std::size_t c = 0; c < values.size(); ++c)
       std::tie(lows[c], highs[c]) = committees_[c].ends(level);
-    add_targets("low", lows);
-    add_targets("high", highs);
+    const Tensor low = channels(lows);
+    const Tensor high = channels(highs);
+    std::vector<OnnxNumber> below;
+    std::vector<OnnxNumber> above;
+    for (std::size_t k = 0; k < angles.size(); ++k) {
+      const Tensor widths = g_.node("Sub", {high, low});
+      const OnnxNumber of_cosine = column(widths, angles[k].target);
+      const OnnxNumber half = points[k].half_width(of_cosine, column(widths, angles[k].sine));
+      below.push_back(directions[k] - half);
+      above.push_back(directions[k] + half);
+    }
+    add_targets("low", low, below);
+    add_targets("high", high, above);
   }
 
   void add_status() {
@@ -87,17 +108,27 @@ class OnnxOutputs {
   void add_table(const char* name, const Tensor& x) {
     g_.output(name, x, g_.real(), parts_.encoding.outputs());
   }
-  /// Joins the committees' columns in the order of the targets.
-  void add_targets(const char* name, const std::vector<Tensor>& by_committee) {
-    std::vector<Index> places(parts_.encoding.targets.size());
+  OnnxNumber column(const Tensor& table, Index place) { return {&g_, g_.columns(table, {place})}; }
+  /// The channels of the targets, with a column of `angles` for each periodic one.
+  void add_targets(const char* name, Tensor table, const std::vector<OnnxNumber>& angles) {
+    std::vector<Tensor> pool{table};
+    std::vector<Index> places = first_indices(parts_.encoding.outputs());
+    for (const Angle& angle : parts_.encoding.angles()) {
+      places[angle.target] = parts_.encoding.channels() + std::ssize(pool) - 1;
+      pool.push_back(angles[pool.size() - 1].tensor);
+    }
+    if (!angles.empty()) table = g_.columns(g_.join(pool), places);
+    add_table(name, unless_no_input(table, missing));
+  }
+  /// Joins the committees' columns in the order of the channels.
+  Tensor channels(const std::vector<Tensor>& by_committee) {
+    std::vector<Index> places(parts_.encoding.channels());
     Index place = 0;
     for (const Committee& committee : parts_.committees) {
       for (const Output& output : committee.outputs) places[output.target] = place++;
     }
     const Tensor joined = g_.join(by_committee);
-    add_table(name,
-              unless_no_input(places == first_indices(place) ? joined : g_.columns(joined, places),
-                              missing));
+    return places == first_indices(place) ? joined : g_.columns(joined, places);
   }
   void add_column(const char* name, const Tensor& x, OnnxGraph::Type type) {
     g_.output(name, g_.flatten(x), type, 0);

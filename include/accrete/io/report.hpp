@@ -38,11 +38,17 @@ inline Html warning(const std::string& text) {
 inline Html report_opening(const ModelParts& parts, const ReportOptions& options) {
   const FitSummary& fit = parts.summary;
   const std::string scales = describe_scales(parts);
+  const std::string declared = describe_declarations(parts.encoding);
+  Html contradictions;
+  for (const std::string& text : fit.warnings) contradictions += warning(text);
   const std::string source = options.source.empty() ? "" : " of " + options.source;
   return tag("h1", report_title(parts.encoding)) +
          remark(concat("Fitted to ", fit.rows, " rows", source, ": ", fit.choice, "; ",
                        parts.weights(), " weights.",
                        scales.empty() ? "" : " Fitted on the scales " + scales + '.')) +
+         (declared.empty() ? Html()
+                           : tag("p", "Declared, and so true for any inputs: " + declared + '.')) +
+         contradictions +
          warning(fit.set_aside.empty()
                      ? ""
                      : "Set aside, as the other rows contradict them: " +

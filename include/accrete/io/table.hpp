@@ -156,7 +156,7 @@ inline Table collect_table(RowReader& reader, const TableOptions& options) {
     }
     table.lines.push_back(reader.line());
   }
-  require(table.rows() > 0, "the file has a header but no rows of data");
+  require(table.rows() > 0 || options.allow_no_rows, "the file has a header but no rows of data");
 
   table.notes = reader.notes();
   for (std::size_t c = 0; c < builders.size(); ++c) {

@@ -7,9 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include "accrete/fit/prepare/options.hpp"
+#include "accrete/fit/prepare/declarations.hpp"
 #include "accrete/io/data_file.hpp"
 #include "accrete/io/task/class_weights.hpp"
+#include "accrete/io/task/declared_roles.hpp"
+#include "accrete/io/task/derivative_columns.hpp"
 #include "accrete/io/task/model_columns.hpp"
 #include "accrete/io/task/roles.hpp"
 
@@ -24,6 +26,18 @@ struct TableTask {
   FitOptions options{};
   /// What was decided, beyond the table's own notes.
   std::vector<std::string> notes{};
+
+  /// The inputs and targets with their names and labels, and what was declared of them.
+  Encoding columns() const {
+    return detail::declared_columns(options, std::ssize(inputs), std::ssize(targets));
+  }
+
+  /// A copy of some columns of the file, such as the `inputs`.
+  TableOf<double> table_of(const std::vector<Index>& positions) const {
+    TableOf<double> numbers(file.rows(), std::ssize(positions));
+    for (Index k = 0; k < numbers.cols(); ++k) numbers.col(k) = file.values(positions[k]);
+    return numbers;
+  }
 
   /// Calls `use(columns, T{})` with the `StoredRows<T>::Columns` that borrow the file's numbers,
   /// where T is float or double as the file has them.
@@ -51,6 +65,11 @@ struct TableTask {
 
 namespace detail {
 
+inline void check_for_marker(const Column& column, const Table& table, const Roles& roles) {
+  if (const auto marker = find_missing_marker(column, roles.real, table.option_names))
+    fail(marker->message);
+}
+
 /// Throws for a column that cannot be used or that seems to hold a marker; notes missing cells.
 inline void check_columns(TableTask& task, const Roles& roles) {
   std::vector<std::string> incomplete;
@@ -59,10 +78,8 @@ inline void check_columns(TableTask& task, const Roles& roles) {
       check_type(task.file.table, c, roles);
       task.file.visit(c, [&](const Column& column) {
         if (column.missing_count > 0) incomplete.push_back(column.name);
-        if (roles.classes && positions == &task.targets) return;
-        if (const auto marker =
-                find_missing_marker(column, roles.real, task.file.table.option_names))
-          fail(marker->message);
+        if (!roles.classes || positions != &task.targets)
+          check_for_marker(column, task.file.table, roles);
       });
     }
   }
@@ -167,11 +184,43 @@ inline void weigh_classes(TableTask& task, const Roles& roles) {
   options.weights.values = std::move(weights);
 }
 
+/// Reads the derivatives of targets by inputs; or, if they were not asked for, says that it could.
+inline void add_derivatives(TableTask& task, const Roles& roles) {
+  const Table& table = task.file.table;
+  const auto place = [](const std::vector<Index>& list, Index c) {
+    return std::find(list.begin(), list.end(), c) - list.begin();
+  };
+  std::vector<std::string> names;
+  for (const auto [position, of, by] : find_derivative_columns(table, roles)) {
+    if (!contains(task.targets, of) || !contains(task.inputs, by)) continue;
+    const Column& column = task.file.column(position);
+    if (roles.derivatives || contains(task.inputs, position)) names.push_back(column.name);
+    if (!roles.derivatives || column.type == ColumnType::empty) continue;
+    require(table.use(position).type == ColumnType::number, "column ", excerpt(column.name),
+            " is named as a derivative, but does not hold numbers");
+    check_for_marker(column, table, roles);
+    task.options.derivatives.push_back(
+        {place(task.targets, of), place(task.inputs, by), column.values});
+  }
+  require(!roles.derivatives || !names.empty(), table.option_names.derivatives,
+          " needs columns with names such as ",
+          excerpt('d' + task.options.target_names[0] + "/d" + task.options.names[0]),
+          ". The columns are ", listed(table.names()));
+  if (names.empty()) return;
+  task.notes.push_back(roles.derivatives
+                           ? counted(names.size(), "derivative") + ": " + listed(names)
+                           : concat("taken as inputs: ", listed(names),
+                                    ". If they are derivatives, use ",
+                                    table.option_names.derivatives));
+}
+
 inline void complete(TableTask& task, const Roles& roles) {
   check_columns(task, roles);
   describe_columns(task, roles);
   describe_rows(task, roles);
   weigh_classes(task, roles);
+  add_derivatives(task, roles);
+  declare(task.options, roles, task.file.table.option_names);
 }
 
 }  // namespace detail
@@ -181,7 +230,11 @@ inline void complete(TableTask& task, const Roles& roles) {
 inline TableTask make_task(DataFile file, const Roles& roles) {
   TableTask task{.file = std::move(file)};
   task.targets = detail::choose_targets(task.file.table, roles);
-  task.inputs = detail::choose_inputs(task.file.table, roles, task.targets, task.notes);
+  std::vector<Index> taken = task.targets;
+  for (const auto& column : detail::find_derivative_columns(task.file.table, roles)) {
+    if (roles.derivatives) taken.push_back(column.position);
+  }
+  task.inputs = detail::choose_inputs(task.file.table, roles, std::move(taken), task.notes);
   detail::complete(task, roles);
   return task;
 }

@@ -20,17 +20,28 @@ inline bool are_sizes(const std::vector<double>& values) {
          std::all_of(values.begin(), values.end(), [](double v) { return v >= 0; });
 }
 
+inline bool are_inputs(const std::vector<Index>& list, const Encoding& encoding) {
+  return std::all_of(list.begin(), list.end(),
+                     [&](Index i) { return i >= 0 && i < std::ssize(encoding.inputs); });
+}
+
 inline void check(const Encoding& encoding) {
   require(!encoding.inputs.empty() && !encoding.targets.empty(),
           "a model needs inputs and targets");
   for (const InputColumn& c : encoding.inputs) {
     require(are_finite({c.low, c.high, c.typical}) && c.low <= c.high &&
                 c.shares.size() == c.levels.size() && are_finite(c.shares) &&
-                (!c.is_category() || is_index(c.typical, c.levels.size())),
+                are_sizes({c.period}) && are_finite({c.least, c.most}) &&
+                (!c.is_category() || (is_index(c.typical, c.levels.size()) && c.period == 0)),
             "the encoding of input '", c.name, "' is not sound");
   }
-  for (const TargetColumn& c : encoding.targets)
+  for (const TargetColumn& c : encoding.targets) {
     require(are_sizes({c.deviation}), "the deviation of target '", c.name, "' is not sound");
+    require(are_finite({c.low, c.high, c.circle.origin}) && c.low <= c.high &&
+                are_sizes({c.circle.period, c.circle.widening}) && are_inputs(c.rising, encoding) &&
+                are_inputs(c.falling, encoding) && !(encoding.classifies() && c.is_periodic()),
+            "what is declared of target '", c.name, "' is not sound");
+  }
   require(!encoding.classifies() || encoding.targets.size() == 1, "a classifier has one target");
   for (std::size_t k = 0; k < encoding.classes.size(); ++k) {
     require(is_finite(encoding.classes[k].value) &&
@@ -116,7 +127,7 @@ inline void check_targets_covered(const ModelParts& parts) {
     for (const Output& output : committee.outputs) targets.push_back(output.target);
   }
   std::sort(targets.begin(), targets.end());
-  require(targets == first_indices(classifies ? 0 : parts.encoding.outputs()),
+  require(targets == first_indices(classifies ? 0 : parts.encoding.channels()),
           "each regression target needs one output");
 }
 
@@ -136,7 +147,7 @@ inline void check(const FitSummary& summary, const Encoding& encoding) {
   for (const auto* errors : {&summary.error, &summary.linear_error, &summary.error_with_set_aside,
                              &summary.error_at_levels, &summary.start_error})
     fits &= errors->empty() || errors->size() == encoding.targets.size();
-  for (const Index i : summary.dependent_inputs) fits &= i >= 0 && i < std::ssize(encoding.inputs);
+  fits &= are_inputs(summary.dependent_inputs, encoding);
   for (const SetAside& cell : summary.set_aside)
     fits &= cell.target >= 0 && cell.target < std::ssize(encoding.targets);
   require(fits, "the summary does not fit the model's columns");
@@ -146,9 +157,11 @@ inline void check(const ModelParts& parts) {
   check(parts.encoding);
   check_targets_covered(parts);
   for (const Committee& committee : parts.committees) check(committee, parts.encoding);
-  for (const Output* output : parts.outputs()) {
-    require(output->interval.is_calibrated() == parts.has_intervals(),
-            "either every target has an interval or none has");
+  for (const Committee& committee : parts.committees) {
+    for (const Output& output : committee.outputs) {
+      require(output.interval.is_calibrated() == parts.has_intervals(),
+              "either every target has an interval or none has");
+    }
   }
   require(is_finite(parts.temperature) && parts.temperature > 0, "the temperature must be above 0");
   check(parts.domain, parts.encoding);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "accrete/data/dataset.hpp"
+#include "accrete/model/circle.hpp"
 #include "accrete/model/status.hpp"
 
 namespace accrete {
@@ -23,8 +24,17 @@ struct InputColumn {
   double high = 0;
   /// The median, or the commonest level.
   double typical = 0;
+  /// If above 0, the input is moved by whole periods to lie from `low` on.
+  double period = 0;
+  /// The ends of the training data, where they are known.
+  double least = -huge;
+  double most = huge;
 
   bool is_category() const { return !levels.empty(); }
+  bool is_whole_circle() const { return period > 0 && high >= low + period; }
+  double wrapped(double x) const noexcept {
+    return period > 0 ? detail::wrapped(x, low, period) : x;
+  }
 
   /// Whether the code is that of a level which the training data had.
   bool knows(double code) const noexcept;
@@ -34,6 +44,32 @@ struct TargetColumn {
   std::string name = {};
   /// The standard deviation in the training data: the yardstick for errors.
   double deviation = 1;
+
+  // What the user declared
+
+  double low = -huge;
+  double high = huge;
+  /// The inputs with which it never falls, and never rises. Each list is sorted.
+  std::vector<Index> rising = {};
+  std::vector<Index> falling = {};
+  Circle circle = {};
+
+  bool is_periodic() const { return circle.period > 0; }
+  bool has_trends() const { return !rising.empty() || !falling.empty(); }
+  /// 1 if it rises with an input, −1 if it falls, else 0.
+  int trend(Index input) const {
+    const auto has = [&](const std::vector<Index>& list) -> int {
+      return std::binary_search(list.begin(), list.end(), input);
+    };
+    return has(rising) - has(falling);
+  }
+};
+
+/// A periodic target, and the channel that holds its sine. Its own holds the cosine.
+struct Angle {
+  Index target = 0;
+  Index sine = 0;
+  Circle circle = {};
 };
 
 /// One of the values that a classifier's target takes.
@@ -55,6 +91,28 @@ struct Encoding {
   bool classifies() const { return !classes.empty(); }
   Index outputs() const { return classifies() ? std::ssize(classes) : std::ssize(targets); }
 
+  bool has_periodic_inputs() const {
+    return std::any_of(inputs.begin(), inputs.end(),
+                       [](const InputColumn& c) { return c.period > 0; });
+  }
+
+  /// What committees predict: the outputs, and then a sine for each of the `angles`.
+  Index channels() const { return outputs() + std::ssize(angles()); }
+  std::vector<Angle> angles() const {
+    std::vector<Angle> all;
+    for (Index m = 0; m < std::ssize(targets); ++m) {
+      if (targets[m].is_periodic())
+        all.push_back({m, outputs() + std::ssize(all), targets[m].circle});
+    }
+    return all;
+  }
+
+  std::string describe(Status status) const {
+    const std::string text(name_of(status.trust));
+    return status.input < 0 ? text
+                            : text + ": " + inputs.at(static_cast<std::size_t>(status.input)).name;
+  }
+
   /// The index of a class, or −1. Labels are compared in the precision of the one given.
   template <Real T>
   Index class_of(T value) const {
@@ -75,6 +133,7 @@ inline bool is_index(double code, std::size_t count) {
 
 /// How far one value can be trusted by itself.
 inline Trust trust_in(const InputColumn& column, double x) noexcept {
+  x = column.wrapped(x);
   if (column.is_category() ? column.knows(x) : is_finite(x) && x >= column.low && x <= column.high)
     return Trust::ok;
   if (is_nan(x)) return Trust::imputed;

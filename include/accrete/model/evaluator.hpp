@@ -38,7 +38,8 @@ class Evaluator {
   Evaluator(std::shared_ptr<const detail::RoundedParts<Scalar>> model, double level)
       : model_(std::move(model)),
         inputs_(std::ssize(parts().encoding.inputs)),
-        outputs_(parts().encoding.outputs()),
+        outputs_(parts().encoding.channels()),
+        angles_(parts().encoding.angles()),
         reaches_(detail::reaches_at(parts(), level)),
         x_(inputs_),
         domain_(parts().domain, parts().encoding),
@@ -50,9 +51,8 @@ class Evaluator {
       most_slopes = std::max(most_slopes, committee.width() * std::ssize(committee.members));
     }
     by_input_ = {most_slopes, inputs_};
-    result_.value = result_.low = result_.high = VectorOf<Scalar>::Zero(outputs_);
-    result_.distance_gradient = VectorOf<Scalar>::Zero(inputs_);
-    result_.jacobian = result_.jacobian_spread = TableOf<Scalar>::Zero(outputs_, inputs_);
+    result_ = blank(outputs_);
+    if (!angles_.empty()) with_angles_ = blank(parts().encoding.outputs());
   }
 
   /// Reads one number for each input. The result lasts until the next call.
@@ -78,13 +78,50 @@ class Evaluator {
     if (result_.status.trust == Trust::no_input) {
       for (Index m = 0; m < outputs_; ++m) set(m, missing, {missing, missing});
     }
-    return result_;
+    return angles_.empty() ? result_ : find_angles();
   }
 
  private:
   using Members = detail::CommitteeAtPattern<Scalar>;
 
   const ModelParts& parts() const { return model_->parts; }
+
+  Prediction<Scalar> blank(Index outputs) const {
+    const VectorOf<Scalar> values = VectorOf<Scalar>::Zero(outputs);
+    const TableOf<Scalar> slopes = TableOf<Scalar>::Zero(outputs, inputs_);
+    return {values, values, values, {}, 0, slopes, slopes, VectorOf<Scalar>::Zero(inputs_)};
+  }
+
+  const Prediction<Scalar>& find_angles() {
+    using Result = Prediction<Scalar>;
+    const Result& from = result_;
+    Result& to = with_angles_;
+    to.status = from.status;
+    to.distance = from.distance;
+    to.distance_gradient = from.distance_gradient;
+    for (const auto list : {&Result::value, &Result::low, &Result::high})
+      to.*list = (from.*list).head(to.value.size());
+    for (const auto table : {&Result::jacobian, &Result::jacobian_spread})
+      to.*table = (from.*table).topRows(to.value.size());
+    if (from.status.trust == Trust::no_input) return to;
+    for (const auto& [m, sine, circle] : angles_) {
+      const double c = from.value[m];
+      const double s = from.value[sine];
+      const double value = circle.value(c, s);
+      const double half =
+          circle.half_width(c, s, from.high[m] - from.low[m], from.high[sine] - from.low[sine]);
+      to.value[m] = static_cast<Scalar>(value);
+      to.low[m] = static_cast<Scalar>(value - half);
+      to.high[m] = static_cast<Scalar>(value + half);
+      for (Index i = 0; i < inputs_; ++i) {
+        to.jacobian(m, i) =
+            static_cast<Scalar>(circle.slope(c, s, from.jacobian(m, i), from.jacobian(sine, i)));
+        to.jacobian_spread(m, i) = static_cast<Scalar>(
+            circle.spread(c, s, from.jacobian_spread(m, i), from.jacobian_spread(sine, i)));
+      }
+    }
+    return to;
+  }
 
   void set(Index m, double value, Interval ends) {
     result_.value[m] = static_cast<Scalar>(value);
@@ -142,7 +179,8 @@ class Evaluator {
 
   std::shared_ptr<const detail::RoundedParts<Scalar>> model_;
   Index inputs_;
-  Index outputs_;
+  Index outputs_;  ///< the channels
+  std::vector<Angle> angles_;
   std::vector<Reach> reaches_;
   Vector x_;
   std::vector<Members> committees_;
@@ -151,7 +189,8 @@ class Evaluator {
   /// A committee's derivatives: a column for each input, and for each output a row for each member.
   detail::Buffer<double> by_input_;
   detail::Buffer<double> moments_;  ///< their mean and variance over the members
-  Prediction<Scalar> result_;
+  Prediction<Scalar> result_;       ///< for each channel
+  Prediction<Scalar> with_angles_;  ///< for each target, if some are periodic
 };
 
 }  // namespace accrete

@@ -31,7 +31,7 @@ struct Feature {
   }
 
   double value(const InputColumn& column, double x) const noexcept {
-    if (kind == Kind::number) return is_nan(x) ? 0 : map(x);
+    if (kind == Kind::number) return is_nan(x) ? 0 : map(column.wrapped(x));
     if (kind == Kind::absence) return is_nan(x);
     return column.knows(x) ? static_cast<Index>(x) == level : column.shares[level];
   }
@@ -50,7 +50,7 @@ inline void encode(const std::vector<Feature>& features, const Encoding& encodin
     const auto one_by_one = [&](Index, Index p) {
       out(f, p) = feature.value(encoding.inputs[feature.input], x(0, p));
     };
-    if (feature.kind == Feature::Kind::level) {
+    if (feature.kind == Feature::Kind::level || encoding.inputs[feature.input].period > 0) {
       for (Index p = 0; p < x.cols; ++p) one_by_one(0, p);
     } else {
       const bool is_number = feature.kind == Feature::Kind::number;
@@ -58,6 +58,16 @@ inline void encode(const std::vector<Feature>& features, const Encoding& encodin
       find_non_finite<double>(x, one_by_one);
     }
   }
+}
+
+/// For each feature, 1 if a target must rise with it, −1 if it must fall, else 0.
+inline std::vector<int> trends_of(const std::vector<Feature>& features,
+                                  const TargetColumn& target) {
+  std::vector<int> trends;
+  trends.reserve(features.size());
+  for (const Feature& feature : features)
+    trends.push_back(feature.kind == Feature::Kind::number ? target.trend(feature.input) : 0);
+  return trends;
 }
 
 inline Buffer<double> encoded(const std::vector<Feature>& features, const Encoding& encoding,

@@ -101,6 +101,22 @@ struct IntervalRule {
       for (double& quantile : *side) quantile *= factor;
     }
   }
+
+  /// Makes both ends rise with the value, at any level up to `steady_level`: the deviation depends
+  /// on nothing else, and where it changes faster than 1/reach, its low side is raised.
+  void steady() {
+    spread_weight = leverage_weight = 0;
+    const auto [down, up] = reach(steady_level);
+    // Between two knots, deviation′ ≤ (high − low)/(2·√low·distance).
+    const auto raise = [&, most = std::max({down, up, 1.0})](std::size_t low, std::size_t high) {
+      const double half = std::abs(knots[high] - knots[low]) / most;
+      const double root = noise[high] / (std::sqrt(half * half + noise[high]) + half + 1e-300);
+      noise[low] = std::max(noise[low], root * root);
+    };
+    for (std::size_t k = 1; k < knots.size(); ++k) raise(k, k - 1);
+    for (std::size_t k = knots.size() - 1; k > 0; --k) raise(k - 1, k);
+  }
+  static constexpr double steady_level = 0.999;
 };
 
 }  // namespace accrete

@@ -44,23 +44,26 @@ namespace detail {
 
 template <Real Scalar>
 Metrics::Target score_target(const Assessment<Scalar>& predicted, Panel<const Scalar> truth,
-                             std::vector<Index> rows, Index m) {
+                             std::vector<Index> rows, Index m, const TargetColumn& column) {
   std::erase_if(rows, [&](Index p) { return !is_finite(truth(p, m)); });
   if (rows.empty()) return {missing, missing, missing, missing};
   const auto count = static_cast<double>(rows.size());
+  const Circle& circle = column.circle;
   const double origin = truth(rows.front(), m);
+  const auto offset = [&](Index p) { return circle.beside(truth(p, m), origin) - origin; };
   double mean = 0;
-  for (const Index p : rows) mean += (truth(p, m) - origin) / count;
+  for (const Index p : rows) mean += offset(p) / count;
   Metrics::Target result;
   double squares = 0;
   double variance = 0;
   for (const Index p : rows) {
-    const double residual = double{truth(p, m)} - predicted.value(p, m);
+    const double actual = circle.beside(truth(p, m), predicted.value(p, m));
+    const double residual = actual - predicted.value(p, m);
     squares += residual * residual / count;
-    variance += std::pow(truth(p, m) - origin - mean, 2) / count;
+    variance += std::pow(offset(p) - mean, 2) / count;
     result.mae += std::abs(residual) / count;
     if (predicted.low.cols() == 0) continue;
-    result.coverage += truth(p, m) >= predicted.low(p, m) && truth(p, m) <= predicted.high(p, m);
+    result.coverage += actual >= predicted.low(p, m) && actual <= predicted.high(p, m);
   }
   result.coverage = predicted.low.cols() > 0 ? result.coverage / count : missing;
   result.rmse = std::sqrt(squares);
@@ -90,7 +93,8 @@ Metrics score(const Encoding& encoding, const Assessment<Scalar>& predicted,
   detail::require(metrics.rows > 0, "no row has both a target and a prediction");
   if (!encoding.classifies()) {
     for (Index m = 0; m < truth.cols; ++m)
-      metrics.targets.push_back(detail::score_target(predicted, truth, rows, m));
+      metrics.targets.push_back(
+          detail::score_target(predicted, truth, rows, m, encoding.targets[m]));
     return metrics;
   }
   metrics.confusion.resize(encoding.outputs(), encoding.outputs());

@@ -49,12 +49,7 @@ class Model {
   std::string summary() const;
 
   /// "ok", or the kind of trouble and the input to blame: "out_of_range: depth".
-  std::string describe(Status status) const {
-    std::string text(name_of(status.trust));
-    return status.input < 0
-               ? text
-               : text + ": " + encoding().inputs.at(static_cast<std::size_t>(status.input)).name;
-  }
+  std::string describe(Status status) const { return encoding().describe(status); }
 
   /// A column for each target; for classes, the most probable one's value. Use `assess` to learn
   /// whether the numbers can be trusted.

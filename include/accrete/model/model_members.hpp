@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/model/angles.hpp"
 #include "accrete/model/check.hpp"
 #include "accrete/model/model.hpp"
 #include "accrete/model/recalibrate.hpp"
@@ -41,8 +42,8 @@ Assessment<Scalar> Model<Scalar>::assess(const TableRef<Scalar>& x, double level
   const std::vector<Reach> reaches = detail::reaches_at(parts(), level);
   Assessment<Scalar> result;
   result.value.resize(x.rows(), targets());
-  result.low.resize(x.rows(), std::ssize(reaches));
-  result.high.resize(x.rows(), std::ssize(reaches));
+  result.low.resize(x.rows(), has_intervals() ? targets() : 0);
+  result.high.resizeLike(result.low);
   result.probabilities.resize(x.rows(), std::ssize(encoding().classes));
   result.status.resize(static_cast<std::size_t>(x.rows()));
   result.distance.resize(x.rows());
@@ -57,7 +58,7 @@ Assessment<Scalar> Model<Scalar>::assess(const TableRef<Scalar>& x, double level
         result.probabilities(row, m) = static_cast<Scalar>(pass.value(m, p));
     }
     for (Index m = 0; m < result.low.cols(); ++m) {
-      pass.find_ends(m, reaches[m]);
+      pass.find_ends(m, reaches);
       for (Index p = 0; p < rows.count; ++p) {
         const Interval ends = pass.ends(p);
         result.low(rows[p], m) = static_cast<Scalar>(ends.low);
@@ -81,8 +82,17 @@ template <Real Scalar>
 void Model<Scalar>::recalibrate(const TableRef<Scalar>& x, const TableRef<Scalar>& y) {
   check_inputs(x.cols());
   detail::require(y.cols() == targets(), "the model has ", targets(), " targets, not ", y.cols());
-  const StoredRows<Scalar> rows(detail::borrow<Scalar>(x, y, VectorOf<Scalar>{}));
-  *this = Model(detail::recalibrated(parts(), rows));
+  const Rows rows =
+      detail::make_rows<StoredRows<Scalar>>(detail::borrow<Scalar>(x, y, VectorOf<Scalar>{}));
+  if (encoding().angles().empty()) {
+    *this = Model(detail::recalibrated(parts(), *rows));
+    return;
+  }
+  const Dataset<double> channels(detail::make_rows<detail::ChannelRows>(rows, encoding().angles()));
+  const Model<double> plain(detail::recalibrated(detail::as_channels(parts()), *channels.source()));
+  const Assessment<double> found = plain.assess(channels.x());
+  *this = Model(detail::as_angles(plain.parts(), encoding().targets,
+                                  {channels.y(), found.value, found.low, found.high}));
 }
 
 template <Real Scalar>

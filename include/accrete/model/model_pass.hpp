@@ -26,11 +26,11 @@ struct RoundedParts {
   Buffer<T> shapes;
 };
 
-/// How far each target's interval reaches at this level; nothing for a model without intervals.
+/// How far each channel's interval reaches at this level; nothing for a model without intervals.
 inline std::vector<Reach> reaches_at(const ModelParts& parts, double level) {
   std::vector<Reach> reaches;
   if (!parts.has_intervals()) return reaches;
-  reaches.resize(parts.encoding.targets.size());
+  reaches.resize(parts.encoding.channels());
   for (const Committee& committee : parts.committees) {
     for (const Output& output : committee.outputs)
       reaches[output.target] = output.interval.reach(level);
@@ -45,10 +45,11 @@ class ModelPass {
   ModelPass(const RoundedParts<T>& model, Index capacity)
       : parts_(&model.parts),
         raw_(std::ssize(encoding().inputs), capacity),
-        values_(encoding().outputs() + 3, capacity),
+        values_(encoding().channels(), capacity),
+        ends_(4, capacity),
         domain_features_(parts_->domain.width(), capacity),
         statuses_(capacity),
-        places_(encoding().outputs()),
+        places_(values_.rows()),
         meter_(model.shapes.view(), parts_->domain.threshold, capacity) {
     committees_.reserve(model.committees.size());
     for (const RoundedCommittee<T>& committee : model.committees) {
@@ -57,6 +58,7 @@ class ModelPass {
         places_[output.target] = {std::ssize(committees_), m++};
       committees_.emplace_back(committee, encoding(), capacity);
     }
+    for (const Angle& angle : encoding().angles()) places_[angle.target].sine = angle.sine;
   }
 
   template <Real From>
@@ -96,17 +98,34 @@ class ModelPass {
   }
 
   /// Target m in the user's units, or the probability of class m.
-  double value(Index m, Index p) { return has_input(p) ? values_.view()(m, p) : missing; }
+  double value(Index m, Index p) { return has_input(p) ? imputed_value(m, p) : missing; }
 
   /// The same, even without any input.
-  double imputed_value(Index m, Index p) { return values_.view()(m, p); }
+  double imputed_value(Index m, Index p) {
+    const Panel<double> values = values_.view();
+    const Index sine = places_[m].sine;
+    return sine < 0 ? values(m, p)
+                    : encoding().targets[m].circle.value(values(m, p), values(sine, p));
+  }
 
   /// Finds the intervals of target m, which `ends` gives until the next call.
-  void find_ends(Index m, Reach reach) noexcept {
-    committees_[places_[m].committee].find_ends(places_[m].output, reach, end_rows());
+  void find_ends(Index m, const std::vector<Reach>& reaches) noexcept {
+    const Index sine = places_[m].sine;
+    if (sine < 0) return find_channel_ends(m, reaches);
+    const Panel<double> ends = ends_.view();
+    find_channel_ends(sine, reaches);
+    for (Index p = 0; p < count_; ++p) ends(3, p) = ends(1, p) - ends(0, p);
+    find_channel_ends(m, reaches);
+    for (Index p = 0; p < count_; ++p) {
+      const double half = encoding().targets[m].circle.half_width(
+          values_.view()(m, p), values_.view()(sine, p), ends(1, p) - ends(0, p), ends(3, p));
+      ends(0, p) = imputed_value(m, p) - half;
+      ends(1, p) = imputed_value(m, p) + half;
+    }
   }
   Interval ends(Index p) {
-    return has_input(p) ? Interval{end_rows()(0, p), end_rows()(1, p)} : Interval{missing, missing};
+    if (!has_input(p)) return {missing, missing};
+    return {ends_.view()(0, p), ends_.view()(1, p)};
   }
 
   /// The value of the most probable class.
@@ -119,19 +138,23 @@ class ModelPass {
   }
 
  private:
-  /// Where a target comes from.
+  /// Where a channel comes from.
   struct Place {
     Index committee = 0;
     Index output = 0;
+    Index sine = -1;  ///< the other channel of a periodic target
   };
 
   const Encoding& encoding() const { return parts_->encoding; }
   Panel<double> raw() { return raw_.view().columns(0, count_); }
-  Panel<double> end_rows() { return values_.view().slice(values_.rows() - 3, 3); }
   bool has_input(Index p) const { return statuses_[p].trust != Trust::no_input; }
 
+  void find_channel_ends(Index m, const std::vector<Reach>& reaches) {
+    committees_[places_[m].committee].find_ends(places_[m].output, reaches[m], ends_.view());
+  }
+
   void find_values() {
-    const Panel<double> values = values_.view().slice(0, encoding().outputs()).columns(0, count_);
+    const Panel<double> values = values_.view().columns(0, count_);
     for (CommitteePass<T>& pass : committees_) {
       for (Index m = 0; m < pass.mean().rows; ++m) {
         const Output* output = encoding().classifies() ? nullptr : &pass.committee().outputs[m];
@@ -151,7 +174,8 @@ class ModelPass {
   const ModelParts* parts_;
   Index count_ = 0;
   Buffer<double> raw_;
-  Buffer<double> values_;  ///< a row for each output, then those of `end_rows`
+  Buffer<double> values_;  ///< a row for each channel
+  Buffer<double> ends_;    ///< the low ones, the high ones, and scratch
   Buffer<double> domain_features_;
   std::vector<Status> statuses_;
   std::vector<Place> places_;

@@ -2,6 +2,7 @@
 
 // A model as plain data: what files store and exports translate.
 
+#include <compare>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct SetAside {
   /// From 0; after `fit_task`, the line of the file.
   Index row = 0;
   Index target = 0;
+
+  auto operator<=>(const SetAside&) const = default;
 };
 
 /// What `fit` found out. Errors are on held-out rows: for each target the RMSE in its own units,
@@ -44,13 +47,16 @@ struct FitSummary {
   std::vector<double> start_error = {};
   /// Whether rows count by their weights, or their classes', in these errors and in the intervals.
   bool weighted = false;
+  /// Where the data contradict what the user declared or gave, a sentence each.
+  std::vector<std::string> warnings = {};
 };
 
 /// A row of stages: each committee turns the inputs into features, and its networks' mean into
 /// some of the targets. The domain judges the inputs.
 struct ModelParts {
   Encoding encoding = {};
-  /// Every target is an output of exactly one. A classifier has a single committee.
+  /// Each of the encoding's channels is an output of exactly one. A classifier has a single
+  /// committee.
   std::vector<Committee> committees = {};
   /// Classes: probabilities = softmax(scores/temperature).
   double temperature = 1;
@@ -65,24 +71,34 @@ struct ModelParts {
     for (const Committee& committee : committees) count += committee.weights();
     return count;
   }
-  /// For each input, the scale on which networks see it. A square is a further term, not a scale.
+  /// For each input, the scale on which networks see it. Squares and sines are terms, not scales.
   std::vector<Curve> input_curves() const {
     std::vector<Curve> found(encoding.inputs.size());
     for (const Committee& committee : committees) {
       for (const Feature& feature : committee.features) {
-        if (feature.map.curve != Curve::square)
+        if (feature.map.curve != Curve::square && feature.map.curve != Curve::sine)
           found[feature.input] = std::max(found[feature.input], feature.map.curve);
       }
     }
     return found;
   }
-  /// The output stages in the order of the targets.
+  /// The output stages in the order of the targets. A periodic target has that of its cosine.
   std::vector<const Output*> outputs() const {
     std::vector<const Output*> all(encoding.classifies() ? 0 : encoding.targets.size());
     for (const Committee& committee : committees) {
-      for (const Output& output : committee.outputs) all[output.target] = &output;
+      for (const Output& output : committee.outputs) {
+        if (output.target < std::ssize(all)) all[output.target] = &output;
+      }
     }
     return all;
+  }
+  /// For each target, the scale on which networks see it.
+  std::vector<Curve> target_curves() const {
+    std::vector<Curve> found(encoding.targets.size());
+    for (const Output* output : outputs()) {
+      if (!encoding.targets[output->target].is_periodic()) found[output->target] = output->scale();
+    }
+    return found;
   }
 };
 

@@ -14,7 +14,7 @@
 namespace accrete {
 
 /// Where an input is seen through several, the last of them is named as its scale.
-enum class Curve : std::uint8_t { identity, asinh, log, exp, root, square, sinh };
+enum class Curve : std::uint8_t { identity, asinh, log, exp, root, square, sinh, sine };
 
 namespace detail {
 
@@ -31,14 +31,15 @@ struct CurveFacts {
   double domain_end = huge;
 };
 
-inline constexpr std::array<CurveFacts, 7> all_curves{
+inline constexpr std::array<CurveFacts, 8> all_curves{
     {{Curve::identity, "identity", Curve::identity},
      {Curve::asinh, "asinh", Curve::sinh},
      {Curve::log, "log", Curve::exp, 2},
      {Curve::exp, "exp", Curve::log},
      {Curve::root, "root", Curve::square, 1, 0},
      {Curve::square, "square", Curve::root},
-     {Curve::sinh, "sinh", Curve::asinh}}};
+     {Curve::sinh, "sinh", Curve::asinh},
+     {Curve::sine, "sine", Curve::identity}}};  // for inputs alone, as nothing undoes it
 
 constexpr const CurveFacts& facts_of(Curve curve) { return all_curves[static_cast<int>(curve)]; }
 static_assert(std::all_of(all_curves.begin(), all_curves.end(),
@@ -51,10 +52,18 @@ ACCRETE_INLINE Pack<double, Set> asinh(const Pack<double, Set>& z) {
   return log(size + sqrt(mad(z, z, 1))) * z / greater(size, 1e-300);
 }
 
+template <class Set>
+ACCRETE_INLINE Pack<double, Set> sin(const Pack<double, Set>& z) {
+  std::array<double, Pack<double, Set>::lanes> numbers;
+  z.store(numbers.data());
+  for (double& number : numbers) number = std::sin(number);
+  return Pack<double, Set>::load(numbers.data());
+}
+
 /// The curve at z. Every kind of number has + − * /, these functions, and whole constants.
 template <class Number>
 ACCRETE_INLINE Number curve_value(Curve curve, const Number& z) {
-  using detail::asinh, std::asinh, std::exp, std::log, std::sqrt;
+  using detail::asinh, detail::sin, std::asinh, std::exp, std::log, std::sin, std::sqrt;
   switch (curve) {
     case Curve::asinh:
       return asinh(z);
@@ -68,6 +77,8 @@ ACCRETE_INLINE Number curve_value(Curve curve, const Number& z) {
       return z * z;
     case Curve::sinh:
       return (exp(z) - exp(Number(0) - z)) / Number(2);
+    case Curve::sine:
+      return sin(z);
     case Curve::identity:
       break;
   }
@@ -76,7 +87,7 @@ ACCRETE_INLINE Number curve_value(Curve curve, const Number& z) {
 
 template <class Number>
 Number curve_slope(Curve curve, const Number& z) {
-  using std::exp, std::sqrt;
+  using std::cos, std::exp, std::sqrt;
   const Number one(1);
   switch (curve) {
     case Curve::asinh:
@@ -91,6 +102,8 @@ Number curve_slope(Curve curve, const Number& z) {
       return z + z;
     case Curve::sinh:
       return (exp(z) + exp(Number(0) - z)) / Number(2);
+    case Curve::sine:
+      return cos(z);
     case Curve::identity:
       break;
   }

@@ -29,11 +29,32 @@ inline std::string describe_scales(const ModelParts& parts) {
   const auto add = [&](Curve curve, const std::string& name) {
     if (curve != Curve::identity) scales.push_back(concat(name_of(curve), '(', name, ')'));
   };
-  for (const Output* output : parts.outputs())
-    add(output->scale(), parts.encoding.targets[output->target].name);
+  const std::vector<Curve> targets = parts.target_curves();
+  for (std::size_t m = 0; m < targets.size(); ++m) add(targets[m], parts.encoding.targets[m].name);
   const std::vector<Curve> inputs = parts.input_curves();
   for (std::size_t i = 0; i < inputs.size(); ++i) add(inputs[i], parts.encoding.inputs[i].name);
   return abridged(std::ssize(scales), ", ", [&](Index k) { return scales[k]; });
+}
+
+/// "y rises with T, p; y lies from 0 to 1", or nothing if nothing was declared.
+inline std::string describe_declarations(const Encoding& encoding) {
+  std::vector<std::string> all;
+  const auto add_period = [&](const std::string& name, double period) {
+    if (period > 0) all.push_back(concat(name, " has the period ", period));
+  };
+  for (const TargetColumn& c : encoding.targets) {
+    const auto add_trend = [&](const char* verb, const std::vector<Index>& inputs) {
+      const auto name = [&](Index k) { return encoding.inputs[inputs[k]].name; };
+      if (!inputs.empty()) all.push_back(c.name + verb + abridged(std::ssize(inputs), ", ", name));
+    };
+    add_trend(" rises with ", c.rising);
+    add_trend(" falls with ", c.falling);
+    if (c.low > -huge || c.high < huge)
+      all.push_back(c.name + " is " + describe_range(c.low, c.high));
+    add_period(c.name, c.circle.period);
+  }
+  for (const InputColumn& c : encoding.inputs) add_period(c.name, c.period);
+  return abridged(std::ssize(all), "; ", [&](Index k) { return all[k]; });
 }
 
 /// "lines 7, 31", with each one's target if there are several; or nothing.
@@ -86,6 +107,9 @@ inline std::string summarise(const ModelParts& parts) {
   std::string text = "Model: " + fit.choice;
   if (const std::string scales = describe_scales(parts); !scales.empty())
     text += "\nFitted on the scales " + scales;
+  if (const std::string declared = describe_declarations(parts.encoding); !declared.empty())
+    text += "\nDeclared: " + declared;
+  for (const std::string& warning : fit.warnings) text += "\nWarning: " + warning;
   text += concat("\nRows: ", fit.rows);
   if (fit.rows_left_out > 0)
     text += concat(" (", fit.rows_left_out,

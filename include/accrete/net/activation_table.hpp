@@ -16,6 +16,7 @@ struct ActivationTable {
   struct Kernels {
     void (*activate)(Panel<T> values);                            ///< n ← f(n)
     void (*apply_slope)(Panel<T> deltas, Panel<const T> values);  ///< δ ← δ∘f′
+    void (*apply_bend)(Panel<T> deltas, Panel<const T> values);  ///< δ ← δ∘f″/f′, or null
   };
 
   std::string_view name;
@@ -74,6 +75,19 @@ void apply_slope(Panel<T> deltas, Panel<const T> values) {
       values);
 }
 
+template <Activation A, Real T>
+constexpr ActivationTable::Kernels<T> kernels_of() {
+  ActivationTable::Kernels<T> kernels{activate<A, T>, apply_slope<A, T>, nullptr};
+  if constexpr (requires(Pack<T> h) { A::bend(h); }) {
+    kernels.apply_bend = [](Panel<T> deltas, Panel<const T> values) {
+      map_for<A>(
+          deltas, [](auto delta, auto h) ACCRETE_KERNEL { return delta * A::bend(h); }, deltas,
+          values);
+    };
+  }
+  return kernels;
+}
+
 template <Activation A>
 void invert(Panel<double> values) {
   map_for<A>(
@@ -83,13 +97,12 @@ void invert(Panel<double> values) {
 }  // namespace detail
 
 template <Activation A>
-inline constexpr ActivationTable activation_table{
-    A::name,
-    A::low,
-    A::high,
-    {detail::activate<A, float>, detail::apply_slope<A, float>},
-    {detail::activate<A, double>, detail::apply_slope<A, double>},
-    detail::invert<A>};
+inline constexpr ActivationTable activation_table{A::name,
+                                                  A::low,
+                                                  A::high,
+                                                  detail::kernels_of<A, float>(),
+                                                  detail::kernels_of<A, double>(),
+                                                  detail::invert<A>};
 
 /// One of the library's activations, by name.
 inline const ActivationTable& find_activation(std::string_view name) {

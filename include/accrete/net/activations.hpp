@@ -11,7 +11,8 @@ namespace accrete {
 
 /// An activation f maps packs: `value(n)` is h = f(n), `slope(h)` is f′(n) from h alone, and
 /// `inverse(h)` is n. Its values lie between `low` and `high`. It runs with the processor's
-/// widest instructions if these take a `Pack<T, Set>` of any set.
+/// widest instructions if these take a `Pack<T, Set>` of any set. To train on derivatives it also
+/// needs `bend(h)`, the derivative of `slope` by h, which is f″/f′.
 template <class A>
 concept Activation = requires(Pack<float> single, Pack<double> pack) {
   { A::name } -> std::convertible_to<std::string_view>;
@@ -85,6 +86,10 @@ struct Tanh {
   ACCRETE_INLINE static Pack<T, Set> slope(Pack<T, Set> h) {
     return 1 - h * h;
   }
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> bend(Pack<T, Set> h) {
+    return -2 * h;
+  }
   template <class Set>
   ACCRETE_INLINE static Pack<double, Set> inverse(Pack<double, Set> h) {
     return 0.5 * log((1 + h) / (1 - h));
@@ -105,6 +110,10 @@ struct Bipolar {
   ACCRETE_INLINE static Pack<T, Set> slope(Pack<T, Set> h) {
     return 0.5 * Tanh::slope(h);
   }
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> bend(Pack<T, Set> h) {
+    return 0 - h;
+  }
   template <class Set>
   ACCRETE_INLINE static Pack<double, Set> inverse(Pack<double, Set> h) {
     return 2 * Tanh::inverse(h);
@@ -124,6 +133,10 @@ struct Logistic {
   template <Real T, class Set>
   ACCRETE_INLINE static Pack<T, Set> slope(Pack<T, Set> h) {
     return h * (1 - h);
+  }
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> bend(Pack<T, Set> h) {
+    return 1 - 2 * h;
   }
   template <class Set>
   ACCRETE_INLINE static Pack<double, Set> inverse(Pack<double, Set> h) {
@@ -148,6 +161,11 @@ struct Squareplus {
   ACCRETE_INLINE static Pack<T, Set> slope(Pack<T, Set> h) {
     h = lesser(h, limit);
     return h * h / mad(h, h, 1);
+  }
+  template <Real T, class Set>
+  ACCRETE_INLINE static Pack<T, Set> bend(Pack<T, Set> h) {
+    h = lesser(h, limit);
+    return 2 * h / mad(h, h, 1) / mad(h, h, 1);
   }
   template <class Set>
   ACCRETE_INLINE static Pack<double, Set> inverse(Pack<double, Set> h) {

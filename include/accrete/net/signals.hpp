@@ -49,14 +49,21 @@ class Signals {
           Index capacity = detail::block_rows)
       : Signals(architecture, spare, capacity) {
     scratch_ = {source.scratch_rows(), detail::block_rows};
+    if (!source.slopes().empty()) with_slopes_ = {source.fields(), capacity};
   }
 
   /// Reads patterns from that source, which may have no targets.
   void load(const RowSource& source, Selection selection) {
     count_ = selection.count;
-    const Panel<T> block = rows(output_count() - source.outputs(), source.fields());
-    source.read(selection, block, scratch_.view());
+    const Panel<T> block = rows(output_count() - source.outputs(), source.value_fields());
     const Index padding = detail::padded<T>(count_) - count_;
+    if (source.slopes().empty()) {
+      source.read(selection, block, scratch_.view());
+    } else {
+      source.read(selection, loaded(), scratch_.view());
+      detail::fill(loaded().columns(count_, padding), 0);
+      for (Index f = 0; f < block.rows; ++f) std::copy_n(loaded()[f], count_, block[f]);
+    }
     if (padding == 0) return;
     detail::fill(block.columns(count_, padding), 0);
     // A loss may be undefined at 0, so the padding repeats real targets.
@@ -142,6 +149,12 @@ class Signals {
     for (Index m = 0; m < output_count(); ++m) deltas(depth())(m, m) = 1;
   }
 
+ protected:
+  const Layer& layer(Index l) const { return stages_[l].layer; }
+  const ActivationTable::Kernels<T>& kernels() const { return kernels_; }
+  /// All the fields of a source that has slopes.
+  Panel<T> loaded() { return with_slopes_.view().columns(0, count_); }
+
  private:
   /// A layer, and the first rows of its panels.
   struct Stage {
@@ -151,7 +164,6 @@ class Signals {
     Index deltas = 0;
   };
 
-  const Layer& layer(Index l) const { return stages_[l].layer; }
   Index output_count() const { return layer(depth()).units; }
   Index first_input() const { return output_count() + 1; }
   Panel<T> rows(Index first, Index count) {
@@ -163,6 +175,7 @@ class Signals {
   Index first_spare_ = 0;
   Index count_ = 0;
   detail::Buffer<T> memory_;
+  detail::Buffer<T> with_slopes_;
   detail::Buffer<double> scratch_;
 };
 

@@ -3,9 +3,11 @@
 // Weight decay from the data.
 
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "accrete/objective/gauss_newton.hpp"
+#include "accrete/objective/slope_gauss_newton.hpp"
 
 namespace accrete::detail {
 
@@ -18,7 +20,9 @@ class Evidence {
   /// The problem is borrowed, and its penalty must follow the decays that `update` is given.
   /// Of its values, only the `independent_share` count: the rest are copies, or missing.
   explicit Evidence(const Problem& problem, double independent_share = 1)
-      : problem_(&problem), model_(problem), independent_share_(independent_share) {}
+      : problem_(&problem), independent_share_(independent_share) {
+    if (!problem.has_slopes()) model_.emplace(problem);
+  }
 
   /// Re-estimates every group's decay from a point near a minimum, with this MSE there. The
   /// curvature comes from the first `rows` rows of this process.
@@ -26,11 +30,14 @@ class Evidence {
     count_determined(weights, rows, decay);
     const double values = independent_share_ * static_cast<double>(problem_->values());
     const double inflation = values / std::max(values - determined_, 0.05 * values);
-    noise_ = mse * inflation;
+    // The MSE is a mean over the targets' values, though it sums the slopes' errors too.
+    const auto targets = problem_->rows->all_rows() * problem_->architecture.outputs();
+    noise_ =
+        mse * inflation * static_cast<double>(targets) / static_cast<double>(problem_->values());
     // For a linear model the formulas are exact. A network also adapts in ways that γ does not
     // count, and would feed its own overfitting: the more of the data it uses up, the more it is
     // held back.
-    move_decays(noise_ * (is_linear() ? 1 : std::pow(inflation, 1.5)) / values);
+    move_decays(mse * inflation * (is_linear() ? 1 : std::pow(inflation, 1.5)) / values);
   }
 
   /// The same where the noise is known: a decay is its group's prior precision times `factor`.
@@ -67,8 +74,8 @@ class Evidence {
 
   void count_determined(const Vector& weights, Index rows, WeightDecay& decay) {
     const Architecture& net = problem_->architecture;
-    model_.update(weights, rows);
-    const Vector variances = inverse_diagonal(weights);
+    const Vector variances =
+        model_ ? inverse_diagonal(weights, rows) : inverse_diagonal_with_slopes(weights, rows);
 
     groups_.clear();
     for (double& value : decay.inputs) groups_.push_back({&value});
@@ -100,31 +107,41 @@ class Evidence {
     }
   }
 
-  /// The diagonal of A⁻¹: that of S⁻¹ for the hidden weights, and for the weights of output m
-  /// that of R⁻¹ + Z_m·S⁻¹·Z_mᵀ, with Z_m = R⁻¹·B_mᵀ.
-  Vector inverse_diagonal(const Vector& weights) {
-    const Architecture& net = problem_->architecture;
-    const Layer& output = net.output();
-    const Index n = model_.size();
-    // Thresholds have no prior, and those of dead units would make S singular.
+  /// Thresholds have no prior, and those of dead units would make the matrix singular.
+  Cholesky floored_factor(Panel<const double> matrix) {
     double trace = 0;
-    for (Index k = 0; k < n; ++k) trace += model_.reduced()(k, k);
-    floor_ = std::min(1e-9 * ratio(trace, static_cast<double>(n)),
+    for (Index k = 0; k < matrix.rows; ++k) trace += matrix(k, k);
+    floor_ = std::min(1e-9 * ratio(trace, static_cast<double>(matrix.rows)),
                       1e-3 * noise_ / static_cast<double>(problem_->rows->all_rows())) +
              1e-20;
-    const Cholesky reduced(model_.reduced(), 0, floor_);
+    return Cholesky(matrix, 0, floor_);
+  }
+
+  Vector inverse_diagonal_with_slopes(const Vector& weights, Index rows) {
+    const Matrix curvature = SlopeGaussNewton(*problem_).at(weights, rows);
+    return floored_factor(panel(curvature)).inverse_diagonal();
+  }
+
+  /// The diagonal of A⁻¹: that of S⁻¹ for the hidden weights, and for the weights of output m
+  /// that of R⁻¹ + Z_m·S⁻¹·Z_mᵀ, with Z_m = R⁻¹·B_mᵀ.
+  Vector inverse_diagonal(const Vector& weights, Index rows) {
+    model_->update(weights, rows);
+    const Architecture& net = problem_->architecture;
+    const Layer& output = net.output();
+    const Index n = model_->size();
+    const Cholesky reduced = floored_factor(model_->reduced());
     Vector result = zeros(net.size());
     std::copy_n(reduced.inverse_diagonal().data(), n, result.data());
 
-    const Vector own = model_.basis_factor().inverse_diagonal();
-    const Buffer<double> lower = model_.basis_factor().inverse_factor();
+    const Vector own = model_->basis_factor().inverse_diagonal();
+    const Buffer<double> lower = model_->basis_factor().inverse_factor();
     Buffer<double> z(n, output.fan_in());
     Buffer<double> energies(1, output.fan_in());
     for (Index m = 0; m < output.units; ++m) {
       const Index seed = net.depth() == 1 ? 0 : m;
       if (n > 0)
         multiply(z.view(),
-                 model_.cross().slice(seed * output.fan_in(), output.fan_in()).transposed(),
+                 model_->cross().slice(seed * output.fan_in(), output.fan_in()).transposed(),
                  lower.view());
       for (Index k = 0; k < n && net.depth() == 1; ++k) {
         scale(z.view().row(k), output.unit_part(weights.data())(m, k / net.layer(0).fan_in()));
@@ -138,7 +155,7 @@ class Evidence {
   }
 
   const Problem* problem_;
-  GaussNewton model_;
+  std::optional<GaussNewton> model_;  ///< unless there are slopes
   double independent_share_;
   std::vector<Group> groups_;
   double determined_ = 0;

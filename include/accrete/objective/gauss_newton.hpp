@@ -40,7 +40,9 @@ class GaussNewton {
       : problem_(&problem),
         sums_(problem),
         reduced_(size(), size()),
-        cross_(detail::GaussNewtonSums::seeds(net()) * basis_size(), size()) {}
+        cross_(detail::GaussNewtonSums::seeds(net()) * basis_size(), size()) {
+    detail::require(!problem.has_slopes(), "GaussNewton is for data without derivatives");
+  }
 
   /// Builds the model at `weights` from the first `rows` rows of this process, with
   /// R + damping·I in place of R.
@@ -51,13 +53,8 @@ class GaussNewton {
     read_cross(scale);
     detail::update_upper(reduced_.view(), cross_.view(), detail::Update::subtract);
     if (net().depth() == 1) couple_outputs(weights);
-    for (Index l = 0; l < net().depth(); ++l) {
-      const Layer& layer = net().layer(l);
-      for (Index at = layer.offset; at < layer.offset + layer.size(); at += layer.fan_in()) {
-        problem_->penalty.add_curvature(
-            l, reduced_.view().slice(at, layer.fan_in()).columns(at, layer.fan_in()));
-      }
-    }
+    for (Index l = 0; l < net().depth(); ++l)
+      problem_->penalty.add_layer_curvature(net(), l, reduced_.view());
   }
 
   /// For output weights that are not optimal: of p = −g/2, turns the hidden weights' part into

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "accrete/data/stored_rows.hpp"
+#include "accrete/net/slope_signals.hpp"
 #include "accrete/objective/pass.hpp"
 
 namespace accrete {
@@ -21,7 +22,7 @@ class GradientPass {
   virtual double total_weight() const = 0;
 };
 
-template <Real T>
+template <Real T, class Block>
 class GradientPassIn final : public GradientPass {
  public:
   explicit GradientPassIn(const Problem& problem)
@@ -30,12 +31,14 @@ class GradientPassIn final : public GradientPass {
   double run(const Problem& problem, const Vector& weights, Vector* gradient,
              Selection range) override {
     convert(weights.data(), weights.size(), weights_.data());
-    pass_.reduce(range, [&](Signals<T>& block, Sums<T>& sums) {
+    pass_.reduce(range, [&](Block& block, Sums<T>& sums) {
       block.forward(weights_.data());
       sums.scalar(0) += problem.loss->evaluate(block);
       sums.scalar(1) += block.total_weight();
-      if (gradient == nullptr) return;
       block.include_padding();
+      if constexpr (std::same_as<Block, SlopeSignals<T>>)
+        sums.scalar(0) += block.slope_error(weights_.data(), gradient != nullptr ? &sums : nullptr);
+      if (gradient == nullptr) return;
       block.backward(weights_.data());
       for (Index l = 0; l <= block.depth(); ++l) {
         sums.add(l, block.deltas(l), block.basis(l));
@@ -50,14 +53,14 @@ class GradientPassIn final : public GradientPass {
   double total_weight() const override { return pass_.scalar(1); }
 
  private:
-  Pass<T> pass_;
+  Pass<T, Block> pass_;
   VectorOf<T> weights_;
 };
 
-inline std::unique_ptr<GradientPass> make_gradient_pass(const Problem& problem) {
-  if (problem.precision == Precision::single)
-    return std::make_unique<GradientPassIn<float>>(problem);
-  return std::make_unique<GradientPassIn<double>>(problem);
+template <Real T>
+std::unique_ptr<GradientPass> make_gradient_pass(const Problem& problem) {
+  if (problem.has_slopes()) return std::make_unique<GradientPassIn<T, SlopeSignals<T>>>(problem);
+  return std::make_unique<GradientPassIn<T, Signals<T>>>(problem);
 }
 
 }  // namespace detail
@@ -68,7 +71,8 @@ class Objective {
   explicit Objective(Problem problem)
       : problem_(std::move(problem)), range_{0, problem_.rows->rows()} {
     detail::check_match(problem_.architecture, *problem_.rows, "data");
-    pass_ = detail::make_gradient_pass(problem_);
+    pass_ = problem_.precision == Precision::single ? detail::make_gradient_pass<float>(problem_)
+                                                    : detail::make_gradient_pass<double>(problem_);
   }
 
   Objective(const Objective& other) : Objective(other.problem_) { range_ = other.range_; }
@@ -93,7 +97,14 @@ class Objective {
   double total_weight() const { return pass_->total_weight(); }
 
  private:
-  double evaluate(const Vector& weights, Vector* gradient) {
+  double evaluate(const Vector& point, Vector* gradient) {
+    if (problem_.signs.empty()) return evaluate_weights(point, gradient);
+    const double cost = evaluate_weights(problem_.signs.weights(point), gradient);
+    if (gradient != nullptr) problem_.signs.chain(point, *gradient);
+    return cost;
+  }
+
+  double evaluate_weights(const Vector& weights, Vector* gradient) {
     const double loss = pass_->run(problem_, weights, gradient, range_);
     const double penalty = problem_.penalty.evaluate(weights, gradient);
     if (gradient != nullptr) gradient->head(problem_.frozen).setZero();

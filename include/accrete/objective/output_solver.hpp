@@ -6,6 +6,7 @@
 
 #include "accrete/kernel/cholesky.hpp"
 #include "accrete/objective/basis_sums.hpp"
+#include "accrete/objective/slope_gauss_newton.hpp"
 
 namespace accrete {
 
@@ -21,6 +22,7 @@ class OutputSolver {
 
   /// Replaces the output weights by the best ones. Returns an estimate of the new cost.
   double solve(Vector& weights) {
+    if (problem_->has_slopes()) return solve_with_slopes(weights);
     sums_.accumulate(weights);
     Vector penalty_slope = detail::zeros(weights.size());
     double cost = sums_.mse() + problem_->penalty.evaluate(weights, &penalty_slope);
@@ -49,9 +51,32 @@ class OutputSolver {
   void damp(double damping) { damping_ = damping; }
 
  private:
+  void steady(Matrix& curvature) const {
+    curvature.diagonal().array() = curvature.diagonal().array() * (1 + ridge_) + damping_;
+  }
+  double tolerance() const { return ridge_ > 0 ? 0 : detail::dependence_tolerance; }
+
+  /// Slopes are linear in U too, so one Gauss-Newton step for that layer solves it.
+  double solve_with_slopes(Vector& weights) {
+    Problem exact = *problem_;
+    exact.precision = Precision::full;
+    exact.signs = {};
+    Vector gradient;
+    const double cost = Objective(exact).gradient(weights, gradient);
+    Matrix curvature =
+        detail::SlopeGaussNewton(exact, exact.architecture.depth()).at(weights, exact.rows->rows());
+    steady(curvature);
+    factor_.compute(detail::panel(curvature), tolerance());
+    const Vector pull = -0.5 * gradient.tail(output_.size());
+    Vector change = pull;
+    factor_.solve(change.data());
+    weights.tail(output_.size()) += change;
+    return cost - detail::dot(change, pull) - damping_ * detail::dot(change, change);
+  }
+
   void factor() {
     Matrix gram = sums_.gram();
-    gram.diagonal().array() = gram.diagonal().array() * (1 + ridge_) + damping_;
+    steady(gram);
     const Panel<double> r = detail::panel(gram);
     problem_->penalty.add_curvature(problem_->architecture.depth(), r);
     // The constant goes first, which centres the other functions and drops saturated units.
@@ -60,7 +85,7 @@ class OutputSolver {
       for (Index c = b; c < r.cols; ++c)
         detail::panel(ordered)(b, c) = r(output_.constant_first(b), output_.constant_first(c));
     }
-    factor_.compute(detail::panel(ordered), ridge_ > 0 ? 0 : detail::dependence_tolerance);
+    factor_.compute(detail::panel(ordered), tolerance());
   }
 
   const Problem* problem_;

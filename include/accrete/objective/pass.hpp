@@ -13,10 +13,10 @@ namespace accrete {
 /// A sum over patterns. Threads, ranks and the source of the rows all end here: a method supplies
 /// only what to add for one block. Chunks of blocks are fixed by the problem's shape and added in
 /// order, so the bits do not depend on the thread count. A pass allocates only when it is built.
-template <Real T>
+template <Real T, class Block = Signals<T>>
 class Pass {
  public:
-  using BlockFunction = detail::FunctionRef<void(Signals<T>& block, Sums<T>& sums)>;
+  using BlockFunction = detail::FunctionRef<void(Block& block, Sums<T>& sums)>;
 
   /// `spare` is the number of rows of scratch that the block function wants.
   Pass(const Problem& problem, SumLayout layout, Index spare = 0)
@@ -76,7 +76,7 @@ class Pass {
     Worker(const Problem& problem, const SumLayout& layout, Index spare)
         : block(problem.architecture, *problem.rows, spare), sums(layout) {}
 
-    Signals<T> block;
+    Block block;
     Sums<T> sums;
   };
 

@@ -92,6 +92,16 @@ class Penalty {
     }
   }
 
+  /// The same for all of its units, in a matrix over the weights from `first` on.
+  void add_layer_curvature(const Architecture& architecture, Index l, Panel<double> matrix,
+                           Index first = 0) const {
+    const Layer& layer = architecture.layer(l);
+    for (Index j = 0; j < layer.units; ++j) {
+      const Index at = layer.offset - first + j * layer.fan_in();
+      add_curvature(l, matrix.slice(at, layer.fan_in()).columns(at, layer.fan_in()));
+    }
+  }
+
   /// The same penalty, times `hidden_scale` on the hidden layers, for input weights w′ such that
   /// w = (w′·mix)∘scale. An empty `mix` is the identity.
   Penalty in_coordinates(const Vector& scale, const Matrix& mix, double hidden_scale) const {

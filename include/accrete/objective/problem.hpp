@@ -4,6 +4,7 @@
 
 #include "accrete/objective/losses.hpp"
 #include "accrete/objective/penalty.hpp"
+#include "accrete/objective/signs.hpp"
 
 namespace accrete {
 
@@ -17,7 +18,8 @@ inline constexpr Precision precision_of =
 
 }  // namespace detail
 
-/// What is to be minimised over the weights: cost = mean loss + penalty.
+/// What is to be minimised over the weights: cost = mean loss + penalty. If the rows have slopes,
+/// their squared errors add to the loss.
 struct Problem {
   Architecture architecture;
   Rows rows;
@@ -30,9 +32,15 @@ struct Problem {
   Index frozen = 0;
   /// The inputs are known to have mean zero.
   bool centred = false;
+  /// If there are any, an `Objective` is a function of their roots.
+  detail::Signs signs = {};
 
-  /// The numbers to be fitted: one for each output of each row of the team.
-  Index values() const { return rows->all_rows() * architecture.outputs(); }
+  bool has_slopes() const { return !rows->slopes().empty(); }
+
+  /// The numbers to be fitted: one for each output and each slope of each row of the team.
+  Index values() const {
+    return rows->all_rows() * (architecture.outputs() + std::ssize(rows->slopes()));
+  }
   double values_per_weight() const {
     return static_cast<double>(values()) / static_cast<double>(architecture.size() - frozen);
   }

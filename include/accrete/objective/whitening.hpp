@@ -45,8 +45,13 @@ struct InputWhitening {
 /// depend on the user's units, converges faster and is safe in single precision.
 class Whitening {
  public:
+  /// Slopes belong to single inputs, which are then only standardised.
   Whitening(const Problem& problem, double ridge)
-      : original_(problem), inputs_(InputWhitening::of(problem.rows, ridge, problem.threads)) {
+      : original_(problem),
+        inputs_(
+            InputWhitening::of(problem.rows, problem.has_slopes() ? 1 : ridge, problem.threads)) {
+    // A constant input may still have a slope.
+    if (problem.has_slopes()) make_invertible();
     const Index outputs = problem.architecture.outputs();
     target_mean_ = zeros(outputs);
     // Only squared error is known to keep its minimum when the targets are shifted and scaled.

@@ -23,6 +23,11 @@ inline double quasi_newton(const Architecture& net, Index rows) {
   return 1.2 * static_cast<double>(rows) * gradient(net) + 0.04 * size * size + 2000;
 }
 
+/// What a row's gradient costs, in plain ones: two more for each output that has slopes.
+inline Index sweeps(const RowSource& rows) {
+  return 1 + 2 * std::min(rows.outputs(), std::ssize(rows.slopes()));
+}
+
 /// One Gauss-Newton model, and the inverse of its factor.
 inline double gauss_newton(const Architecture& net, Index rows) {
   const auto hidden = static_cast<double>(net.output().offset);

@@ -32,10 +32,12 @@ class EvidenceDescent {
     if (!decay.bypass) set_decays(first_decay(problem));
 
     // A run takes at least as long as the update that follows it.
-    const Index curvature_rows = std::min(rows, 6 * net.size() + 256);
-    const double step_work = work::quasi_newton(net, rows);
+    const Index cells = problem.values() / (rows * net.outputs());  // for each output of a row
+    const Index curvature_rows = std::min(rows, (6 * net.size() + 256) / cells);
+    const Index sweeps = work::sweeps(*all);
+    const double step_work = work::quasi_newton(net, sweeps * rows);
     const auto update_steps =
-        static_cast<Index>(work::gauss_newton(net, curvature_rows) / step_work);
+        static_cast<Index>(work::gauss_newton(net, curvature_rows * cells) / step_work);
     const Index run_length = net.depth() == 0 ? 1 : std::max({Index{15}, update_steps, steps / 15});
     std::optional<Evidence> evidence;
     if (!problem.loss->categorical) evidence.emplace(problem, independent_share);
@@ -46,7 +48,7 @@ class EvidenceDescent {
       // Early steps need only a sample of the rows, and more of them fit in the same work.
       Problem part = problem;
       if (from_scratch && 5 * left > 2 * steps) part.rows = head(all, 8 * net.size() + 512);
-      const double saving = step_work / work::quasi_newton(net, part.rows->all_rows());
+      const double saving = step_work / work::quasi_newton(net, sweeps * part.rows->all_rows());
       descend(part, static_cast<Index>(static_cast<double>(length) * saving));
       if (!monitor(mse) || (left == 0 && determined > 0)) break;
       if (!evidence) {
@@ -102,7 +104,8 @@ class EvidenceDescent {
   }
 
   void descend(Problem& problem, Index steps) {
-    const bool linear = network.architecture.depth() == 0;
+    const Signs& signs = problem.signs;
+    const bool linear = network.architecture.depth() == 0 && signs.empty();
     // Float's rounding would hold back a fit this close.
     if (precision_ == Precision::single && (linear || mse < (stalled_ ? 1e-3 : 1e-6))) {
       precision_ = Precision::full;
@@ -110,7 +113,9 @@ class EvidenceDescent {
     }
     problem.precision = precision_;
     Objective objective(problem);
-    Point point{std::move(network.weights)};
+    // The inverse Hessian knows each root by its own sign.
+    if (roots_.size() == 0 || signs.empty()) roots_ = signs.roots(network.weights);
+    Point point{std::move(roots_)};
     if (linear) {
       OutputSolver(objective.problem(), GaussNewton::ridge).solve(point.weights);
       point.cost = objective.cost(point.weights);
@@ -122,11 +127,13 @@ class EvidenceDescent {
       stalled_ =
           !take_steps(*descent_, point, precision_ == Precision::full ? steps * 2 / 3 + 1 : steps);
     }
-    mse = std::max(point.cost - objective.problem().penalty.evaluate(point.weights), 0.0);
-    network.weights = std::move(point.weights);
+    roots_ = std::move(point.weights);
+    network.weights = signs.weights(roots_);
+    mse = std::max(point.cost - objective.problem().penalty.evaluate(network.weights), 0.0);
   }
 
   std::unique_ptr<QuasiNewton> descent_;
+  Vector roots_;  ///< of the weights that have signs, and the others as they are
   bool stalled_ = false;
   Precision precision_ = Precision::single;
 };

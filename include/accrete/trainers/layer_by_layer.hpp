@@ -126,6 +126,8 @@ class LayerByLayer::State {
 
 inline LayerByLayer::State LayerByLayer::start(Objective& objective) const {
   detail::require_one_hidden_layer(objective.architecture(), "LayerByLayer");
+  detail::require(!objective.problem().has_slopes(),
+                  "LayerByLayer is not defined for derivatives: use Automatic");
   detail::require_positive(clamp, "LayerByLayer's clamp");
   detail::require_fraction(clamp, "LayerByLayer's clamp");
   return {*this, objective};

@@ -3,8 +3,8 @@
 // Damped Gauss-Newton steps for squared error.
 
 #include "accrete/train/whitened.hpp"
+#include "accrete/trainers/detail/damped_steps.hpp"
 #include "accrete/trainers/detail/interpolation.hpp"
-#include "accrete/trainers/detail/variable_projection.hpp"
 
 namespace accrete {
 
@@ -15,7 +15,7 @@ namespace accrete {
 /// units crowd together, and the steps that still help become tiny.
 ///
 /// A large network with few values to fit, and no decay, takes its first steps in the space of the
-/// values, where they are cheaper.
+/// values, where they are cheaper. With derivatives, it steps on all the weights at once.
 struct LevenbergMarquardt {
   static constexpr bool least_squares = true;
 
@@ -50,8 +50,8 @@ class LevenbergMarquardt::TwoStages {
       in_values_ = {};
     }
     if (!in_weights_)
-      in_weights_ = detail::AnyState(
-          State(damping_, output_share, *objective_, objective_->problem().rows->rows()));
+      in_weights_ = detail::damped_steps(damping_, output_share, *objective_,
+                                         objective_->problem().rows->rows());
     return in_weights_.step(point);
   }
 

@@ -7,7 +7,8 @@
 //
 // It gets its rows as `data().encoded(data().sample(fold), view())`, or from `TrainingSets`. Read,
 // they have a pattern per column: the targets, then the weight, then the features. A missing target
-// is `MaskedSquaredError::absent`. The sample is the same in every process of a team, so use it
+// is `MaskedSquaredError::absent`. Its networks must keep `data().trends(view())`, as `Signs` makes
+// them. The sample is the same in every process of a team, so use it
 // through `replicate`. A network needs an input: `Feature::nothing()` serves where there is none.
 
 #include <algorithm>
@@ -60,6 +61,7 @@ class Candidate {
   }
   /// Once it is finished.
   virtual std::string describe() const = 0;
+  virtual bool uses_slopes() const { return false; }
   /// Suits an interval from the held-out rows to the finished committee.
   virtual void adapt(IntervalRule&, Index /*output*/) const {}
 

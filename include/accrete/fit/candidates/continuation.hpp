@@ -110,11 +110,12 @@ class Continuation final : public Candidate {
  public:
   /// A `pull` of 0 means no training. Otherwise it is the decay on the sum of the losses.
   Continuation(const FitData& data, const Committee& start, Adjustment where, double pull,
-               Supervisor& supervisor)
+               Supervisor& supervisor, double slope_step = 0)
       : Candidate(data, adjusted(start, where, data, FitData::everything)),
         start_(&start),
         where_(where),
         pull_(pull),
+        slope_step_(slope_step),
         supervisor_(&supervisor) {}
 
   Committee finish() override { return trained(view(), FitData::everything); }
@@ -127,6 +128,8 @@ class Continuation final : public Candidate {
                   pull_ > 0 ? ", trained further" : "");
   }
 
+  bool uses_slopes() const override { return slope_step_ > 0; }
+
   void adapt(IntervalRule& rule, Index output) const override {
     if (where_ != Adjustment::none) add_doubt_of_line(rule, held_out().outputs[output]);
   }
@@ -136,17 +139,18 @@ class Continuation final : public Candidate {
  private:
   Committee trained(Committee committee, Index fold) const {
     if (pull_ == 0) return committee;
-    TrainingSets sets(data(), committee);
+    TrainingSets sets(data(), committee, 0, {slope_step_});
     TrainingSet set = sets.without(fold);
     if (const Rows both = with_rehearsal(*data().sample(fold), committee, data()))
-      set.plain = cached<float>(data().encoded(both, committee));
+      set.plain = cached<float>(data().encoded(both, committee, slope_step_));
     const Plan plan(data(), sets.features() + sets.outputs());
     const double allowance =
         plan.work / static_cast<double>((plan.folds + 1) * std::ssize(committee.members)) / 2;
     supervisor_->run(std::ssize(committee.members), [&](Index k) {
       Network& network = committee.members[k];
       Recipe recipe{Recipe::Method::anchored, network.architecture, 0, pull_};
-      const double steps = allowance / recipe.step_work(set.plain->all_rows());
+      const double steps =
+          allowance / recipe.step_work(set.plain->all_rows(), work::sweeps(*set.plain));
       recipe.steps = static_cast<Index>(std::clamp(steps, 30.0, 500.0));
       if (!supervisor_->proceed()) return;
       Member member(std::move(recipe), network);
@@ -176,6 +180,7 @@ class Continuation final : public Candidate {
   const Committee* start_;
   Adjustment where_;
   double pull_;
+  double slope_step_;
   Supervisor* supervisor_;
 };
 

@@ -62,6 +62,7 @@ class Ensemble final : public Candidate {
       text += (t > 0 ? "; and of " : "") + trials_[t]->describe();
     return text;
   }
+  bool uses_slopes() const override { return trials_[0]->uses_slopes(); }
 
  private:
   /// Those of one architecture stand together, so that they share scratch memory.

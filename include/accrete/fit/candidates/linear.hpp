@@ -12,11 +12,14 @@
 
 namespace accrete::detail {
 
-/// The features, and the square of each straight one that takes more than two values.
-inline std::vector<Feature> with_squares(std::vector<Feature> features,
-                                         const std::vector<InputFacts>& inputs) {
+/// The features, and the square of each straight one that takes more than two values and has no
+/// trend to keep.
+inline std::vector<Feature> with_squares(std::vector<Feature> features, const FitData& data) {
+  const std::vector<TargetColumn>& targets = data.encoding().targets;
   for (Feature feature : std::vector(features)) {
-    const InputFacts& input = inputs[feature.input];
+    const InputFacts& input = data.inputs()[feature.input];
+    const auto has_trend = [&](const TargetColumn& y) { return y.trend(feature.input) != 0; };
+    if (std::any_of(targets.begin(), targets.end(), has_trend)) continue;
     if (!input.scales || feature.map != input.scales->held || input.levels.size() == 2) continue;
     feature.map.curve = Curve::square;
     feature.map.offset = 1;
@@ -58,6 +61,27 @@ class Linear final : public Candidate {
     return groups;
   }
 
+  /// Solves again without the features whose weights go against their trends, until none does.
+  Vector keeping_trends(Vector solution, Index output, Panel<const double> x, Panel<const double> y,
+                        const std::vector<double>& weights) const {
+    const std::vector<int> trends =
+        trends_of(view().features, data().encoding().targets[target(output)]);
+    if (!Signs::are_needed_for(trends)) return solution;
+    Matrix kept = to_matrix(x);
+    for (;;) {
+      bool holds = true;
+      for (Index f = 0; f < x.rows; ++f) {
+        if (trends[f] * solution[f] >= 0) continue;
+        kept.row(f).setZero();
+        holds = false;
+      }
+      if (holds) return solution;
+      solution = Ridge(panel(kept), y, weights, data().independent_share())
+                     .weights({decays_[output]})
+                     .row(0);
+    }
+  }
+
   Committee train(const Rows& raw) {
     const Rows rows = replicate(*data().encoded(raw, view()));
     const Buffer<double> fields = read_all<double>(*rows);
@@ -75,12 +99,13 @@ class Linear final : public Candidate {
         for (Index p = 0; p < x.cols; ++p) y(k, p) = present[p] ? fields.view()(targets[k], p) : 0;
         decays.push_back(decays_[targets[k]]);
       }
-      const Ridge ridge(x, panel(y), std::move(weights), data().independent_share());
+      const Ridge ridge(x, panel(y), weights, data().independent_share());
       if (first || x.rows <= cheap_features) decays = ridge.likeliest_decays();
       const Matrix solution = ridge.weights(decays);
       for (Index k = 0; k < y.rows(); ++k) {
         decays_[targets[k]] = decays[k];
-        network.weights.segment(targets[k] * solution.cols(), solution.cols()) = solution.row(k);
+        network.weights.segment(targets[k] * solution.cols(), solution.cols()) =
+            keeping_trends(solution.row(k), targets[k], x, panel(y).row(k), weights);
       }
     }
     return with_members({std::move(network)}, rows);

@@ -39,13 +39,15 @@ class Member {
     whitening_ = recipe.decorrelate ? set.whitening : nullptr;
     directions_ = set.directions;
     const bool first = !descent_;
-    if (first) descent_ = std::make_unique<EvidenceDescent>(start(rows));
+    const Signs signs(recipe.architecture, set.trends);
+    if (first) descent_ = std::make_unique<EvidenceDescent>(start(rows, signs));
     const auto steps = static_cast<Index>(std::ceil(share * static_cast<double>(recipe.steps)));
     Problem problem{.architecture = recipe.architecture,
                     .rows = rows,
                     .loss = set.loss,
                     .precision = Precision::single,
-                    .threads = set.threads};
+                    .threads = set.threads,
+                    .signs = signs};
     if (recipe.method == Recipe::Method::evidence) {
       descent_->run(std::move(problem), steps, monitor, set.independent_share);
     } else {
@@ -55,10 +57,12 @@ class Member {
                             ? Penalty::towards(weights(), decay)
                             : Penalty(recipe.architecture, {.all = decay});
       Objective objective(problem);
+      weights() = signs.roots(weights());
       recipe.method == Recipe::Method::adam ? run_adam(objective, steps, first, monitor)
                                             : run_to_minimum(objective, steps, monitor);
+      weights() = signs.weights(weights());
     }
-    supervisor.count(share * recipe.work(set.plain->all_rows()));
+    supervisor.count(share * recipe.work(set.plain->all_rows(), work::sweeps(*set.plain)));
   }
 
   /// From the view's features to the outputs.
@@ -80,7 +84,7 @@ class Member {
 
   /// Net control, with the thresholds scattered so that the units do not all bend at the centre.
   /// The outputs start at 0, which is the targets' mean.
-  Network start(const Rows& rows) const {
+  Network start(const Rows& rows, const Signs& signs) const {
     Network network{recipe.architecture, Vector::Zero(recipe.architecture.size())};
     const NetControl control{.mean = 0, .deviation = recipe.steepness, .threads = 1};
     const Rows few = head(rows, 512);
@@ -92,6 +96,7 @@ class Member {
       for (Index j = 0; j < layer.units; ++j)
         layer.threshold(network.weights.data(), j) += 0.7 * recipe.steepness * random.normal();
     }
+    signs.impose(network);
     return network;
   }
 

@@ -68,9 +68,33 @@ class Pilots {
     return all;
   }
 
- private:
+  /// How much a view's slopes should count, if at all. It takes evidence to count them for less.
+  double slope_step(const Committee& view) const {
+    if (!data_->has_slopes(view)) return 0;
+    const double steps[] = {FitTuning::slope_steps[0], FitTuning::slope_steps[1], 0};
+    std::vector<Pilot> pilots;
+    for (const double step : steps) pilots.push_back(make_pilot(view, {step}));
+    if (std::count(pilots.begin(), pilots.end(), nullptr) > 0) return steps[0];
+    validate({pilots[0].get(), pilots[1].get(), pilots[2].get()});
+    std::size_t best = 0;
+    for (std::size_t k = 1; k < pilots.size() && !supervisor_->stopped(); ++k) {
+      if (prefers(pilots[k]->scores(), pilots[best]->scores(), new_view,
+                  data_->independent_share()))
+        best = k;
+    }
+    return steps[best];
+  }
+
   using Pilot = std::unique_ptr<Trial>;
 
+  /// One that has predicted some folds, and need not keep any trend; or nothing.
+  Pilot free_pilot(Committee view) const {
+    Pilot pilot = make_pilot(std::move(view), {.keeps_trends = false});
+    if (pilot) validate({pilot.get()});
+    return pilot && pilot->folds() > 0 ? std::move(pilot) : nullptr;
+  }
+
+ private:
   /// A view, and if pilots have tried it, each target's scores and standardised error.
   struct Outcome {
     Committee view;
@@ -79,9 +103,9 @@ class Pilots {
   };
 
   /// Nothing, if even a small network would cost as much as a member may.
-  Pilot make_pilot(Committee view) const {
+  Pilot make_pilot(Committee view, Guidance guidance = {FitTuning::slope_steps[0]}) const {
     const Index rows = std::min(data_->rows(), FitTuning::pilot_rows);
-    auto sets = std::make_shared<TrainingSets>(*data_, std::move(view), rows);
+    auto sets = std::make_shared<TrainingSets>(*data_, std::move(view), rows, guidance);
     const Plan plan(*data_, sets->features() + sets->outputs());
     // On the wrong scale a long tail would pass for glitches, so that is worth more work to find.
     const double allowance = data_->may_have_glitches() ? plan.work / 2 : plan.allowance();
@@ -92,7 +116,8 @@ class Pilots {
       recipe.steps = 100 + std::min<Index>(recipe.architecture.size(), 200);
       const double share = hidden.size() > 1 ? 0.1 : 0.5;
       if (Recipe::evidence_affordable(recipe.architecture) &&
-          recipe.work(rows) * static_cast<double>(folds()) <= share * allowance)
+          recipe.work(rows, sets->has_slopes() ? 3 : 1) * static_cast<double>(folds()) <=
+              share * allowance)
         return std::make_unique<Trial>(sets, recipe, data_->options().seed, *supervisor_);
     }
     return {};
@@ -104,6 +129,14 @@ class Pilots {
                            ? FitTuning::blocks
                            : FitTuning::blocks / 2;
     return std::min({ceil_div(FitTuning::pilot_held_out, each), most, folds_to_validate(*data_)});
+  }
+
+  void validate(const std::vector<Trial*>& pilots) const {
+    for (Index fold = 0; fold < folds(); ++fold)
+      data_->held_out(fold);  // before threads share them
+    supervisor_->run(std::ssize(pilots), [&](Index task) {
+      if (supervisor_->proceed()) pilots[task]->validate(folds());
+    });
   }
 
   /// Gives each target the best of the scales that the pilots of one set of features tried.
@@ -141,11 +174,7 @@ class Pilots {
       }
     }
     if (choices.size() == 1 && all.size() <= 1 && targets.size() == 1) return {{choices[0], plain}};
-    for (Index fold = 0; fold < folds(); ++fold)
-      data_->held_out(fold);  // before threads share them
-    supervisor_->run(std::ssize(all), [&](Index task) {
-      if (supervisor_->proceed()) all[task]->validate(folds());
-    });
+    validate(all);
 
     Outcome best = choose_curves(pilots[0], {choices[0], plain});
     for (std::size_t c = 1; c < choices.size(); ++c) {

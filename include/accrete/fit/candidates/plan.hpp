@@ -45,11 +45,12 @@ struct Plan {
     const Effort effort = data.options().effort;
     const FitTuning::Budget& budget = budget_for(effort);
     const auto rows = static_cast<double>(data.rows());
+    const double sweeps = data.has_slopes() ? 3 : 1;  // as for one target
     const double counted =
         std::min(rows, FitTuning::many_rows *
                            std::pow(rows / FitTuning::many_rows, FitTuning::many_rows_power));
     const double breadth = std::max(1.0, static_cast<double>(columns) / FitTuning::usual_breadth);
-    work = breadth * (budget.fixed + budget.per_row * counted);
+    work = breadth * sweeps * (budget.fixed + budget.per_row * counted);
     trials = budget.trials;
 
     // A fold's spread takes at least two members, and is steadier with three. Classes need none.

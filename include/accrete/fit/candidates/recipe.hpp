@@ -45,16 +45,19 @@ struct Recipe {
     return (architecture.activation().rectifies() ? 0.12 : 0.064) / std::sqrt(width);
   }
 
-  /// The cost of one step on this many rows. Evidence updates take nearly as long as the steps.
-  double step_work(Index rows) const {
+  /// The cost of one step on this many rows, each of which takes so many `sweeps`. Evidence updates
+  /// take nearly as long as the steps.
+  double step_work(Index rows, Index sweeps = 1) const {
     if (method == Method::adam) {
-      return static_cast<double>(std::min(batch, rows)) * work::gradient(architecture) +
+      return static_cast<double>(sweeps * std::min(batch, rows)) * work::gradient(architecture) +
              1.5 * static_cast<double>(architecture.size()) + 500;
     }
-    return work::quasi_newton(architecture, std::min(rows, FitTuning::most_batch_rows)) *
+    return work::quasi_newton(architecture, sweeps * std::min(rows, FitTuning::most_batch_rows)) *
            (method == Method::evidence ? 1.7 : 1);
   }
-  double work(Index rows) const { return static_cast<double>(steps) * step_work(rows); }
+  double work(Index rows, Index sweeps = 1) const {
+    return static_cast<double>(steps) * step_work(rows, sweeps);
+  }
 
   std::string describe() const {
     const std::string training =

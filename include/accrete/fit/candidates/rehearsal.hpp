@@ -30,6 +30,7 @@ inline std::vector<double> draw_from_domain(const ModelParts& model, Random& ran
     u[f] = ratio(random.normal() - row[width] - dot(row, u.data(), f), row[f]);
     const Feature& feature = domain.features[f];
     const InputColumn& column = columns[feature.input];
+    if (column.period > 0) continue;
     x[feature.input] = std::clamp(feature.map.inverse()(u[f]), column.low, column.high);
   }
   return x;
@@ -43,6 +44,7 @@ inline bool is_left_out(const std::vector<double>& x, const Committee& committee
     const InputColumn& old = data.options().start->encoding.inputs[f.input];
     const InputColumn& now = data.inputs()[f.input].column;
     if (old.is_category()) return old.knows(x[f.input]) && !now.knows(x[f.input]);
+    if (old.period > 0) return now.wrapped(x[f.input]) > now.high;
     const double beyond = f.map(x[f.input]) - f.map(std::clamp(x[f.input], now.low, now.high));
     return f.kind == Feature::Kind::number &&
            std::abs(beyond) > 0.1 * std::abs(f.map(old.high) - f.map(old.low));
@@ -76,7 +78,7 @@ inline Rows with_rehearsal(const RowSource& sample, const Committee& committee,
     if (data.classifies())
       row(0, 0) = data.encoding().classes[std::max_element(u.begin(), u.end()) - u.begin()].value;
   }
-  return make_rows<StoredRows<double>>(std::move(all), sample.outputs(), Team());
+  return make_rows<StoredRows<double>>(std::move(all), sample, Team());
 }
 
 /// Those of the raw rows that lie in the earlier model's ranges. Its errors elsewhere say nothing
@@ -87,7 +89,7 @@ inline Rows rows_in_earlier_ranges(const Rows& sample, const Encoding& earlier) 
   std::vector<bool> inside(sample->rows(), true);
   for (Index i = 0; i < sample->inputs(); ++i) {
     const InputColumn& old = earlier.inputs[i];
-    if (old.is_category()) continue;
+    if (old.is_category() || old.period > 0) continue;
     const std::span x(fields.view()[sample->outputs() + 1 + i], inside.size());
     double below = 0;
     double above = 0;

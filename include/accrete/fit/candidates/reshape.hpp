@@ -1,11 +1,10 @@
 #pragma once
 
-// The same network with other inputs or outputs.
+// The same network, or committee, with other inputs or outputs.
 
 #include <vector>
 
-#include "accrete/kernel/algebra.hpp"
-#include "accrete/net/architecture.hpp"
+#include "accrete/model/committee.hpp"
 
 namespace accrete::detail {
 
@@ -34,6 +33,19 @@ inline Network with_outputs(const Network& whole, const std::vector<Index>& kept
     copy(old.output().of(whole.weights.data()).row(kept[k]),
          part.architecture.output().of(part.weights.data()).row(k));
   }
+  return part;
+}
+
+/// The committee with only these of its outputs.
+inline Committee with_outputs(Committee whole, const std::vector<Index>& kept) {
+  if (std::ssize(kept) == std::ssize(whole.outputs) || whole.outputs.empty()) return whole;
+  Committee part{.features = std::move(whole.features), .laplace = std::move(whole.laplace)};
+  for (const Index m : kept) part.outputs.push_back(whole.outputs[m]);
+  if (!whole.gaps.ramps.empty())
+    part.gaps = {whole.gaps.ramps,
+                 whole.gaps.variances(kept, Eigen::seqN(0, whole.gaps.variances.cols()))};
+  for (const Network& member : whole.members) part.members.push_back(with_outputs(member, kept));
+  if (whole.log_variance) part.log_variance = with_outputs(*whole.log_variance, kept);
   return part;
 }
 

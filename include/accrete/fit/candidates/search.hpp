@@ -25,7 +25,9 @@ class Search {
     sets_->consider_decorrelating();
     const TrainingSet& set = sets_->without(0);
     rows_ = set.plain->all_rows();
-    values_ = static_cast<double>(rows_ * sets_->outputs()) * set.independent_share;
+    sweeps_ = work::sweeps(*set.plain);
+    values_ = static_cast<double>(rows_ * (sets_->outputs() + std::ssize(set.plain->slopes()))) *
+              set.independent_share;
   }
 
   /// The winner, and perhaps a partner. The second one's features are the first one's, or the
@@ -34,8 +36,10 @@ class Search {
     const bool stunted = !grow();
     if (stunted || classes() || !(few_rows() || nearly_exact())) {
       const bool decorrelate = !ranking_.empty() && ranking_[0]->recipe.decorrelate;
-      // Rectifiers suit smooth functions of many inputs, and steep tanh units rough ones.
-      rank(wide(activation_table<Squareplus>, few_rows() ? 1 : 0.1, false));
+      // Rectifiers suit smooth functions of many inputs, and steep tanh units rough ones. With
+      // signs, rectifiers could only make convex ones.
+      if (!sets_->has_trends())
+        rank(wide(activation_table<Squareplus>, few_rows() ? 1 : 0.1, false));
       rank(wide(activation_table<Tanh>, few_rows() ? 0.3 : 0.05, decorrelate));
     }
     if (ranking_.empty()) return {};
@@ -59,7 +63,9 @@ class Search {
   bool few_rows() const { return rows_ < FitTuning::few_rows; }
   bool nearly_exact() const { return !classes() && ranking_[0]->loss() < FitTuning::nearly_exact; }
   /// What a recipe costs, as a share of what a member may.
-  double expense(const Recipe& recipe) const { return recipe.work(rows_) / plan_->allowance(); }
+  double expense(const Recipe& recipe) const {
+    return recipe.work(rows_, sweeps_) / plan_->allowance();
+  }
   /// A regression's gains are relative by nature. A log loss is not, so margins are shares of it.
   double unit() const { return classes() ? 2 * ranking_[0]->loss() : 1; }
 
@@ -71,7 +77,7 @@ class Search {
   /// Returns nothing if that is below the `least` that would be of use.
   Entry enter(Recipe recipe, Index least, Index wanted) {
     recipe.steps =
-        std::min(wanted, static_cast<Index>(plan_->allowance() / recipe.step_work(rows_)));
+        std::min(wanted, static_cast<Index>(plan_->allowance() / recipe.step_work(rows_, sweeps_)));
     if (recipe.steps < std::min(least, wanted) ||
         recipe.architecture.size() > plan_->most_weights || !supervisor_->proceed())
       return {};
@@ -164,7 +170,9 @@ class Search {
   void try_bins() {
     const Index bins = std::min<Index>(std::lround(std::sqrt(rows_) / 4),
                                        FitTuning::most_bins / sets_->features());
-    if (quick() || classes() || nearly_exact() || bins < FitTuning::least_bins) return;
+    if (quick() || classes() || nearly_exact() || sets_->has_slopes() ||
+        bins < FitTuning::least_bins)
+      return;
     sets_ = std::make_shared<TrainingSets>(data(), with_bins(sets_->view(), data(), bins));
     Entry entry = wide(activation_table<Tanh>, 0.1, false);
     if (!entry) return;
@@ -235,6 +243,7 @@ class Search {
   Plan* plan_;
   Supervisor* supervisor_;
   Index rows_;     ///< that a member trains on
+  Index sweeps_;   ///< for each of them
   double values_;  ///< independent ones among those
   Index entries_ = 0;
   bool precise_ = false;

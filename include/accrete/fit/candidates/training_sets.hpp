@@ -25,19 +25,30 @@ struct TrainingSet {
   const AffineMap* whitening = nullptr;
   /// If the targets are a field's components: a row for each, which leads back to the outputs.
   const Matrix* directions = nullptr;
+  /// For each feature, as `Signs` takes them.
+  std::vector<int> trends = {};
+};
+
+/// What networks are to learn besides the values.
+struct Guidance {
+  /// See `SlopeUse`.
+  double slope_step = 0;
+  bool keeps_trends = true;
 };
 
 /// The sets of one view, each made on first use.
 class TrainingSets {
  public:
   /// With a number of `sample_rows` the sets are that small, and the same in every process.
-  TrainingSets(const FitData& data, Committee view, Index sample_rows = 0)
-      : data_(&data), view_(std::move(view)), sample_rows_(sample_rows) {
+  TrainingSets(const FitData& data, Committee view, Index sample_rows = 0, Guidance guidance = {})
+      : data_(&data), view_(std::move(view)), sample_rows_(sample_rows), guidance_(guidance) {
+    if (!data.has_slopes(view_)) guidance_.slope_step = 0;
+    if (guidance.keeps_trends) trends_ = data.trends(view_);
     for (const Output& output : view_.outputs) {
       const double share = data.targets()[output.target].present_share;
       present_share_ += (share - 1) / static_cast<double>(view_.outputs.size());
     }
-    if (present_share_ < 1 || !view_.members.empty()) return;
+    if (present_share_ < 1 || !view_.members.empty() || !may_mix()) return;
     // The components get a mean variance of 1, as other targets have.
     directions_ = field_directions(data, view_);
     stretch_ =
@@ -47,6 +58,9 @@ class TrainingSets {
 
   const FitData& data() const { return *data_; }
   const Committee& view() const { return view_; }
+  Guidance guidance() const { return guidance_; }
+  bool has_slopes() const { return guidance_.slope_step > 0; }
+  bool has_trends() const { return Signs::are_needed_for(trends_); }
   Index features() const { return std::ssize(view_.features); }
   /// Of the networks in training.
   Index outputs() const {
@@ -57,7 +71,7 @@ class TrainingSets {
   /// Finds out whether some features are so correlated that recipes should try decorrelated ones.
   /// Call it before any set is made. A covariance needs some sixty rows to each feature.
   void consider_decorrelating() {
-    if (features() > 128 || data_->rows() < 60 * features()) return;
+    if (features() > 128 || data_->rows() < 60 * features() || !may_mix()) return;
     const Rows rows = cached<double>(data_->encoded(head(data_->sample(), 4096), view_));
     const auto numbers =
         std::find_if(view_.features.begin(), view_.features.end(),
@@ -85,17 +99,34 @@ class TrainingSets {
  private:
   bool is_field() const { return directions_.size() > 0; }
 
+  /// Slopes and trends belong to single features and single targets.
+  bool may_mix() const { return !has_slopes() && !has_trends(); }
+
+  /// Of the targets' cells and the slopes' together, those that are not missing.
+  double known_share(const Rows& rows) const {
+    if (!has_slopes()) return present_share_;
+    const Rows sample = replicate(*head(rows, 1024));
+    const Buffer<double> fields = read_all<double>(*sample);
+    double known = present_share_ * static_cast<double>(rows->outputs());
+    for_each_slope(rows->slopes(), slope_part(*rows, fields.view()),
+                   [&](const Slope&, Panel<const double> own) {
+                     known += mean_of((Vector::Map(own[1], own.cols).array() != 0).cast<double>());
+                   });
+    return known / static_cast<double>(rows->outputs() + std::ssize(rows->slopes()));
+  }
+
   TrainingSet make(Index fold) const {
     Rows rows = data_->encoded(sample_rows_ > 0 ? head(data_->sample(fold), sample_rows_)
                                                 : data_->training(fold, data_->rows()),
-                               view_);
+                               view_, guidance_.slope_step);
     if (is_field()) rows = make_rows<ProjectedRows>(std::move(rows), directions_ / stretch_);
     TrainingSet set{.plain = cached<float>(rows),
                     .loss = data_->classifies()  ? &loss_table<CrossEntropy>
                             : present_share_ < 1 ? &loss_table<MaskedSquaredError>
                                                  : &loss_table<SquaredError>,
-                    .independent_share = data_->independent_share() * present_share_,
-                    .threads = data_->options().threads};
+                    .independent_share = data_->independent_share() * known_share(rows),
+                    .threads = data_->options().threads,
+                    .trends = trends_};
     if (is_field()) set.directions = &directions_;
     if (may_decorrelate()) {
       set.decorrelated = cached<float>(mapped(rows, whitening_));
@@ -107,6 +138,8 @@ class TrainingSets {
   const FitData* data_;
   Committee view_;
   Index sample_rows_;
+  Guidance guidance_;
+  std::vector<int> trends_;
   double present_share_ = 1;
   AffineMap whitening_;
   Matrix directions_;

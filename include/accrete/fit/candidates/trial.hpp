@@ -25,6 +25,7 @@ class Trial final : public Candidate {
 
   Committee finish() override { return train(FitData::everything); }
   std::string describe() const override { return name_.empty() ? recipe.describe() : name_; }
+  bool uses_slopes() const override { return sets_->has_slopes(); }
 
   const std::shared_ptr<TrainingSets>& sets() const { return sets_; }
 

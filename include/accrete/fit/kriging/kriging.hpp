@@ -46,6 +46,8 @@ class Kriging final : public Candidate {
                              : "");
   }
 
+  bool uses_slopes() const override { return !runs_.slopes.empty(); }
+
   /// Teaches the networks, and from then on answers for them: what the pupil gets wrong adds to the
   /// held-out errors.
   void hand_over() {
@@ -68,7 +70,7 @@ class Kriging final : public Candidate {
   /// Its lengths have seen the held-out rows, which flatters it by about a nat for each.
   double flattery() const {
     return std::exp(static_cast<double>(runs_.features.rows() + 1) /
-                    static_cast<double>(runs_.count()));
+                    static_cast<double>(runs_.count() + std::ssize(runs_.slopes)));
   }
 
   static void move(HeldOutCase& c, double step) {
@@ -152,6 +154,7 @@ class Kriging final : public Candidate {
     const auto components = static_cast<double>(fit_.components());
     Syllabus syllabus = Syllabus::of(options);
     syllabus.topologies = pupil_sizes();
+    syllabus.trends = data().trends(view());
     syllabus.goal = std::max(FitTuning::pupil_share * error / components, 1e-14);
     syllabus.work *= std::sqrt(components);
     const Pupil pupil = *teach({panel(x), panel(y), weights.data()}, syllabus);

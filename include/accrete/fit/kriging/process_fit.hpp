@@ -10,47 +10,34 @@
 
 #include "accrete/fit/candidates/pilot.hpp"
 #include "accrete/fit/kriging/likelihood_search.hpp"
+#include "accrete/fit/kriging/runs.hpp"
 #include "accrete/fit/prepare/components.hpp"
 
 namespace accrete::detail {
 
-/// All of a fit's rows, fold after fold, as a view's networks would see them.
-struct Runs {
-  Runs(const FitData& data, const Committee& view) {
-    Index count = 0;
-    for (Index fold = 0; fold < data.folds().count(); ++fold)
-      ends.push_back(count += data.held_out(fold)->rows());
-    const Index outputs = std::ssize(view.outputs);
-    Matrix fields(outputs + 1 + std::ssize(view.features), count);
-    for (Index fold = 0; fold < data.folds().count(); ++fold) {
-      const Buffer<double> part = read_all<double>(*data.encoded(data.held_out(fold), view));
-      copy(part.view(), panel(fields).columns(ends[fold] - part.cols(), part.cols()));
-    }
-    features = fields.bottomRows(std::ssize(view.features));
-    weights = fields.row(outputs) / fields.row(outputs).maxCoeff();
-    present = (fields.topRows(outputs).array() != MaskedSquaredError::absent).cast<double>();
-    for (Index m = 0; m < outputs; ++m)
-      present.row(m) = (weights.array() > 0).select(present.row(m).transpose(), 0);
-    values = fields.topRows(outputs).cwiseProduct(present);
-  }
-
-  Index count() const { return weights.size(); }
-
-  /// A process for the first `most` rows: whole folds, and so a fair sample.
-  GaussianProcess process(const Vector& y, Index most) const {
-    most = std::min(most, count());
-    return {panel(features).columns(0, most), y.head(most), weights.head(most)};
-  }
-
-  std::vector<Index> ends;  ///< of each fold
-  Matrix features;
-  Matrix values;  ///< 0 where they are not `present`
-  Matrix present;
-  Vector weights;
-};
-
-/// Lengths are first sought on so many rows, where a step takes a tenth of a millisecond.
+/// Lengths are first sought on so many rows, where a step takes a tenth of a millisecond, and on so
+/// many of their slopes.
 inline constexpr Index rows_for_lengths = 100;
+inline constexpr Index slopes_for_lengths = 150;
+
+inline GaussianProcess small_process(const Runs& runs, const Vector& y) {
+  return runs.process(y, rows_for_lengths, slopes_for_lengths);
+}
+
+/// The negative log likelihood of the values under a process with slopes, each given the other
+/// runs. That of the slopes too would not compare between views, as each has its own units for
+/// them.
+inline double cost_of_values(GaussianProcess& process, const Hyperparameters& hyper,
+                             const Runs& runs) {
+  if (process.condition(hyper) == huge) return huge;
+  std::vector<Index> ends = first_indices(std::min(runs.count(), rows_for_lengths));
+  for (Index& end : ends) ++end;
+  const Vector residuals =
+      runs.values.row(0).head(std::ssize(ends)).transpose() - process.held_out(ends).mean;
+  const Vector present = runs.present.row(0).head(std::ssize(ends));
+  const double count = dot(present, present);
+  return count * std::log(dot(residuals.cwiseAbs(), present) / count + 1e-300);
+}
 
 /// The view under which one target's values are likeliest. A scale must gain its margin for each
 /// row, and three nats, odds of 20, in all.
@@ -72,11 +59,12 @@ inline Committee likeliest_view(const FitData& data, Index target, Supervisor& s
       views.size() > 1 && std::ssize(views[0].features) <= FitTuning::kriging_features;
   supervisor.run(open ? std::ssize(views) : 0, [&](Index v) {
     const Runs runs(data, views[v]);
-    GaussianProcess process = runs.process(runs.values.row(0), rows_for_lengths);
-    costs[v] += tune(process, first_guess(Kernel::matern, process.features(), 1), 20).cost;
+    GaussianProcess process = small_process(runs, runs.values.row(0));
+    const Tuned tuned = tune(process, first_guess(Kernel::matern, process, 1), 20);
+    costs[v] += process.has_slopes() ? cost_of_values(process, tuned.hyper, runs) : tuned.cost;
     // The Jacobian, with a root's taken no nearer to 0 than a twentieth of the deviation
     const ScalarMap& map = views[v].outputs[0].map;
-    for (Index p = 0; p < process.size(); ++p) {
+    for (Index p = 0; p < std::min(runs.count(), rows_for_lengths); ++p) {
       const double u = runs.values(0, p);
       if (runs.weights[p] > 0) costs[v] += std::log(map(u + 0.05) - map(u - 0.05) + 1e-300);
     }
@@ -89,28 +77,30 @@ inline Committee likeliest_view(const FitData& data, Index target, Supervisor& s
 inline Hyperparameters likeliest_lengths(const Runs& runs, const Vector& y,
                                          const std::optional<Hyperparameters>& earlier,
                                          Supervisor& supervisor) {
+  const GaussianProcess small = small_process(runs, y);
+  const bool is_whole = small.size() == runs.count() + std::ssize(runs.slopes);
   std::vector<Tuned> starts;
   if (earlier) starts.push_back({*earlier});
   for (const Kernel kernel : {Kernel::squared_exponential, Kernel::matern}) {
     for (const double apart : {0.7, 3.0}) {
-      if (!earlier) starts.push_back({first_guess(kernel, runs.features.rows(), apart)});
+      if (!earlier) starts.push_back({first_guess(kernel, small, apart)});
     }
   }
-  const auto tune_all = [&](Index rows, int steps) {
+  const auto tune_all = [&](const GaussianProcess& blank, int steps) {
     supervisor.run(std::ssize(starts), [&](Index s) {
-      GaussianProcess process = runs.process(y, rows);
+      GaussianProcess process = blank;
       starts[s] = tune(process, starts[s].hyper, steps);
     });
     std::stable_sort(starts.begin(), starts.end(),
                      [](const Tuned& a, const Tuned& b) { return a.cost < b.cost; });
   };
-  if (!earlier || runs.count() <= rows_for_lengths) tune_all(rows_for_lengths, 50);
-  if (runs.count() <= rows_for_lengths) return starts[0].hyper;
+  if (!earlier || is_whole) tune_all(small, 50);
+  if (is_whole) return starts[0].hyper;
   const auto rival = std::find_if(starts.begin(), starts.end(), [&](const Tuned& other) {
     return other.hyper.kernel != starts[0].hyper.kernel && other.cost < starts[0].cost + 15;
   });
   starts = rival == starts.end() ? std::vector{starts[0]} : std::vector{starts[0], *rival};
-  tune_all(runs.count(), earlier ? 8 : 20);
+  tune_all(runs.process(y, runs.count()), earlier ? 8 : 20);
   return starts[0].hyper;
 }
 

@@ -28,6 +28,7 @@ inline std::vector<Feature> quantile_ramps(Index input, const std::vector<double
 inline Committee with_bins(Committee view, const FitData& data, Index bins) {
   const Buffer<double> raw = raw_inputs(*data.sample());
   for (const Feature& number : number_features_of(view, data)) {
+    if (data.encoding().inputs[number.input].period > 0) continue;  // ramps would part its ends
     const std::vector<Feature> ramps =
         quantile_ramps(number.input, sorted_values(raw.view().row(number.input)), bins);
     view.features.insert(view.features.end(), ramps.begin(), ramps.end());

@@ -3,6 +3,7 @@
 // Fits an earlier model's columns and maps to new rows, so that a fit can carry on from it.
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 #include <vector>
 
@@ -26,7 +27,8 @@ inline void widen(std::vector<Feature>& features, const Encoding& earlier,
     const InputColumn& now = inputs[feature.input].column;
     ScalarMap& map = feature.map;
     const bool spans = map.low <= old.low && map.high >= old.high;
-    if (feature.kind != Feature::Kind::number || !spans || old.is_category()) continue;
+    if (feature.kind != Feature::Kind::number || !spans || old.is_category() || old.period > 0)
+      continue;
     const ScalarMap* fresh = counterpart(map, inputs[feature.input]);
     const double low = fresh != nullptr ? fresh->low : now.low;
     if (map.curve != Curve::log || low > 0) map.low = std::min(map.low, low);
@@ -35,9 +37,9 @@ inline void widen(std::vector<Feature>& features, const Encoding& earlier,
 }
 
 /// The same for an output, which also gives up a bound that the new values do not keep.
-inline void widen(Output& output, const TargetFacts& fresh) {
-  if (fresh.least < output.least) output.least = -huge;
-  if (fresh.most > output.most) output.most = huge;
+inline void widen(Output& output, const TargetFacts& fresh, const TargetColumn& declared) {
+  output.least = std::max(fresh.least < output.least ? -huge : output.least, declared.low);
+  output.most = std::min(fresh.most > output.most ? huge : output.most, declared.high);
   if (output.map.is_straight()) return;
   ScalarMap unheld = output.map.inverse();
   unheld.low = -huge;
@@ -47,6 +49,18 @@ inline void widen(Output& output, const TargetFacts& fresh) {
     output.map.low = std::min(output.map.low, unheld(y));
     output.map.high = std::max(output.map.high, unheld(y));
   }
+}
+
+/// Lets a trusted range hold that of new rows too. A periodic one is met by the shorter way.
+inline void widen(InputColumn& old, const InputColumn& now) {
+  if (old.is_whole_circle()) return;
+  const double middle = std::midpoint(now.low, now.high);
+  const double turns = Circle{old.period}.beside(middle, std::midpoint(old.low, old.high)) - middle;
+  old.low = std::min(old.low, now.low + turns);
+  old.high = std::max(old.high, now.high + turns);
+  old.least = std::min(old.least, now.least + turns);
+  old.most = std::max(old.most, now.most + turns);
+  if (old.period > 0) old.high = std::min(old.high, old.low + old.period);
 }
 
 /// The earlier encoding, with its trusted ranges widened to the new rows. Throws if they are of
@@ -67,11 +81,12 @@ inline Encoding merged_encoding(const Encoding& fresh, const std::vector<InputFa
     // Networks cannot learn from an input that was constant, and an empty column has no range.
     const bool was_constant = old.high - old.low <= 4e-6 * std::abs(old.typical);
     if (was_constant || (!inputs[i].scales && inputs[i].has_missing)) continue;
-    old.low = std::min(old.low, now.low);
-    old.high = std::max(old.high, now.high);
+    widen(old, now);
   }
   for (std::size_t m = 0; m < merged.targets.size(); ++m) {
-    const TargetColumn& old = merged.targets[m];
+    TargetColumn& old = merged.targets[m];
+    old.low = fresh.targets[m].low;
+    old.high = fresh.targets[m].high;
     check_name(old.name, fresh.targets[m].name, !options.target_names.empty());
     require(old.deviation > 0 || fresh.targets[m].deviation == 0, "target '", old.name,
             "' was constant for the model to start from: fit afresh");

@@ -34,8 +34,11 @@ class FitData {
       : raw_(std::move(raw)), options_(&options) {
     team().together([&] {
       check(options, *raw_);
-      usable_ = find_usable_rows(*raw_, options);
+      declared_ = declared_columns(options, raw_->inputs(), raw_->outputs());
+      usable_ = find_usable_rows(*raw_, declared_, options);
     });
+    raw_ = with_slopes(raw_, options.derivatives, filled(raw_->inputs(), 1));
+    slopes_ = first_indices(std::ssize(raw_->slopes()));
     survey();
     prepare({});
     Committee plain{features(InputScale::tamed), outputs(all_targets(), Curve::identity)};
@@ -57,6 +60,9 @@ class FitData {
     has_glitches_ = !cells.empty();
     prepare(std::move(cells));
   }
+
+  /// From now on, networks see none of this slope of the raw rows.
+  void forget_slope(Index place) { std::erase(slopes_, place); }
 
   const FitOptions& options() const { return *options_; }
   const Team& team() const { return raw_->team(); }
@@ -93,8 +99,27 @@ class FitData {
     return all;
   }
 
-  Rows encoded(Rows raw, const Committee& view) const {
-    return make_rows<EncodedRows>(std::move(raw), view, encoding_, weights_);
+  /// Without a `slope_step` the rows have no slopes: see `SlopeUse`.
+  Rows encoded(const Rows& raw, const Committee& view, double slope_step = 0) const {
+    return make_rows<EncodedRows>(raw, view, encoding_, weights_, SlopeUse{slope_step, slopes_});
+  }
+
+  /// The places of a target's slopes among those of the raw rows.
+  std::vector<Index> slopes_of(Index target) const {
+    std::vector<Index> own = slopes_;
+    std::erase_if(own, [&](Index place) { return raw_->slopes()[place].output != target; });
+    return own;
+  }
+  bool has_slopes(const Committee& view) const {
+    return std::any_of(view.outputs.begin(), view.outputs.end(),
+                       [&](const Output& o) { return !slopes_of(o.target).empty(); });
+  }
+  bool has_slopes() const { return !slopes_.empty(); }
+
+  /// For each feature of a view whose targets share their trends.
+  std::vector<int> trends(const Committee& view) const {
+    return trends_of(view.features,
+                     encoding_.targets[view.outputs.empty() ? 0 : view.outputs[0].target]);
   }
 
   /// The rows that a fold trains on, at most `most` of them, `spread`.
@@ -177,9 +202,9 @@ class FitData {
     require(rows_ >= 4, "fit needs at least 4 rows with a target and an input, to tell how well ",
             "it did; there are ", rows_);
     sample_ = sample_of(raw_);
-    inputs_ = survey_inputs(*usable, *sample_, *options_);
-    targets_ = survey_targets(*usable, *sample_, *options_);
-    encoding_ = encoding_of(inputs_, targets_, *options_);
+    inputs_ = survey_inputs(*usable, *sample_, declared_);
+    targets_ = survey_targets(*usable, *sample_, declared_);
+    encoding_ = encoding_of(declared_, inputs_, targets_, classifies());
     if (classifies()) encoding_.classes = find_classes(*usable, *options_);
     if (options_->start != nullptr) encoding_ = merged_encoding(encoding_, inputs_, *options_);
     require_none_or(std::ssize(encoding_.classes), options_->class_weights.size(), "class_weights");
@@ -193,14 +218,16 @@ class FitData {
     sample_ = sample_of(prepared_);
     held_out_.clear();
     if (!revised) return;
-    targets_ = survey_targets(*select(prepared_, everything), *sample_, *options_);
+    targets_ = survey_targets(*select(prepared_, everything), *sample_, declared_);
     if (options_->start == nullptr)
-      encoding_.targets = encoding_of({}, targets_, *options_).targets;
+      encoding_.targets = encoding_of(declared_, {}, targets_, classifies()).targets;
   }
 
   Rows raw_;
   const FitOptions* options_;
+  Encoding declared_;
   std::vector<bool> usable_;
+  std::vector<Index> slopes_;  ///< the places of those in use
   bool has_glitches_ = false;
   Index rows_ = 0;
   double independent_share_ = 1;
@@ -216,7 +243,7 @@ class FitData {
   mutable std::vector<Rows> held_out_;
 };
 
-/// For each number that a committee sees, its first feature.
+/// For each number that a committee sees, its first feature; a straight one if it is periodic.
 inline std::vector<Feature> number_features_of(const Committee& committee, const FitData& data) {
   std::vector<Feature> numbers;
   for (const Feature& feature : committee.features) {
@@ -224,6 +251,9 @@ inline std::vector<Feature> number_features_of(const Committee& committee, const
     if (first && data.inputs()[feature.input].scales && feature.map.scale != 0 &&
         feature.kind == Feature::Kind::number)
       numbers.push_back(feature);
+  }
+  for (Feature& number : numbers) {
+    if (number.map.curve == Curve::sine) number.map = data.inputs()[number.input].scales->held;
   }
   return numbers;
 }

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/fit/prepare/periodic_input.hpp"
 #include "accrete/fit/prepare/statistics.hpp"
 #include "accrete/fit/prepare/tuning.hpp"
 
@@ -27,6 +28,8 @@ struct InputScales {
   std::optional<ScalarMap> log = {};
   /// The low end of the trusted range under that.
   double log_low = 0;
+  /// If the input is periodic, networks see these in place of any other.
+  std::vector<ScalarMap> around = {};
 };
 
 struct InputFacts {
@@ -50,7 +53,8 @@ class InputSurvey {
   InputSurvey(InputColumn column, std::vector<double> sorted_sample)
       : facts_{std::move(column)}, sample_(std::move(sorted_sample)) {
     facts_.column.shares.assign(facts_.column.levels.size(), 0);
-    if (sample_.size() < 10 || facts_.column.is_category()) return;
+    if (period() > 0) cut_circle();
+    if (sample_.size() < 10 || facts_.column.is_category() || period() > 0) return;
     const Index trimmed = std::max<Index>(1, std::ssize(sample_) / 100);
     const std::vector<double> bulk(sample_.begin() + trimmed, sample_.end() - trimmed);
     if (bulk.front() == bulk.back()) return;
@@ -66,7 +70,7 @@ class InputSurvey {
   /// A category's codes must have been checked.
   void see(Panel<const double> values) {
     for (Index p = 0; p < values.cols; ++p) {
-      const double x = values(0, p);
+      const double x = facts_.column.wrapped(values(0, p));
       if (is_nan(x)) {
         facts_.has_missing = true;
       } else if (facts_.column.is_category()) {
@@ -91,11 +95,32 @@ class InputSurvey {
           std::max_element(column.shares.begin(), column.shares.end()) - column.shares.begin());
     } else if (ordinary_.count() > 0) {
       finish_number();
+      if (period() > 0) finish_circle();
+      column.least = cut_.goes_round ? column.low : std::max(column.low, ordinary_.least());
+      column.most = cut_.goes_round ? column.high : std::min(column.high, ordinary_.most());
     }
     return std::move(facts_);
   }
 
  private:
+  double period() const { return facts_.column.period; }
+
+  /// Until the range is known, values are wrapped from the cut on.
+  void cut_circle() {
+    cut_ = Cut::through(sample_, period());
+    facts_.column.low = cut_.start;
+    for (double& x : sample_) x = facts_.column.wrapped(x);
+    std::sort(sample_.begin(), sample_.end());
+  }
+
+  void finish_circle() {
+    InputColumn& column = facts_.column;
+    column.low = cut_.goes_round ? cut_.start : std::max(column.low, cut_.start);
+    column.high = std::min(cut_.goes_round ? huge : column.high, cut_.start + period());
+    if (cut_.goes_round && facts_.levels.size() > 2) facts_.levels.push_back(column.high);
+    if (facts_.scales) facts_.scales->around = maps_around(ordinary_.complete(sample_), period());
+  }
+
   double warp(double x) const {
     return warp_width_ > 0 ? std::asinh((x - warp_origin_) / warp_width_) : x;
   }
@@ -215,6 +240,7 @@ class InputSurvey {
 
   InputFacts facts_;
   std::vector<double> sample_;
+  Cut cut_;
   double warp_origin_ = 0;
   double warp_width_ = 0;  ///< 0 for no warp
   double fence_low_ = -huge;

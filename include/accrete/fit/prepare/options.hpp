@@ -3,36 +3,40 @@
 // What a user can tell `fit`, and what it tells while it runs.
 
 #include <functional>
-#include <initializer_list>
 #include <string>
 #include <vector>
 
+#include "accrete/data/derivatives.hpp"
 #include "accrete/model/parts.hpp"
 #include "accrete/train/options.hpp"
 
 namespace accrete {
 
-/// A number for each row, from a standard or an Eigen vector of any arithmetic type.
-struct PerRow {
-  std::vector<double> values = {};
-
-  PerRow() = default;
-  PerRow(std::initializer_list<double> list) : values(list) {}
-  template <class Numbers>
-  requires requires(const Numbers& numbers) { static_cast<double>(numbers[numbers.size()]); }
-  PerRow(const Numbers& numbers) {
-    for (decltype(numbers.size()) i = 0; i < numbers.size(); ++i)
-      values.push_back(static_cast<double>(numbers[i]));
-  }
-
-  bool empty() const { return values.empty(); }
-  double operator[](Index row) const { return values[static_cast<std::size_t>(row)]; }
-};
-
 /// An input that holds the index of one of these levels.
 struct Category {
   Index input = 0;
   std::vector<std::string> levels = {};
+};
+
+/// That of an input on one target, or on all of them.
+struct Effect {
+  static constexpr Index all_targets = -1;
+
+  Index input = 0;
+  Index target = all_targets;
+};
+
+/// Of one input or one target. Either end may be left open.
+struct ColumnRange {
+  Index column = 0;
+  double low = -huge;
+  double high = huge;
+};
+
+/// Values of a column that differ by this much are the same: 360 for degrees, 24 for hours.
+struct ColumnPeriod {
+  Index column = 0;
+  double period = 0;
 };
 
 /// Counted in work, not in seconds, so that a fit repeats to the bit.
@@ -101,16 +105,27 @@ struct FitOptions {
   bool keep_all = false;
   /// Deliver the smallest single network that is nearly as good.
   bool smallest = false;
+
+  /// They are used unless the values contradict them, or held-out rows are better off without.
+  std::vector<Derivative> derivatives = {};
+  /// These hold for any inputs, for the intervals' ends too. A model to start from brings its own.
+  std::vector<Effect> rising = {};
+  std::vector<Effect> falling = {};
+  /// Of targets.
+  std::vector<ColumnRange> bounds = {};
+  std::vector<ColumnPeriod> input_periods = {};
+  std::vector<ColumnPeriod> target_periods = {};
 };
 
 namespace detail {
 
-inline void check(const FitOptions& options, const RowSource& raw) {
-  require(raw.all_rows() > 0, "the data have no rows");
+/// All but that there are rows.
+inline void check_columns(const FitOptions& options, const RowSource& raw) {
   require(raw.inputs() > 0, "the data have no input columns");
   require(raw.outputs() > 0, "the data have no target columns");
   require_none_or(raw.inputs(), options.names.size(), "names");
   require_none_or(raw.outputs(), options.target_names.size(), "target_names");
+  require_none_or(raw.rows(), options.weights.values.size(), "weights");
   require_none_or(raw.rows(), options.groups.values.size(), "groups");
   require_none_or(raw.rows(), options.order.values.size(), "order");
   for (const Category& category : options.categories) {
@@ -121,6 +136,10 @@ inline void check(const FitOptions& options, const RowSource& raw) {
           raw.outputs());
   require(options.classes || (options.class_names.empty() && options.class_weights.empty()),
           "class_names and class_weights need classes = true");
+  require(!options.classes ||
+              (options.derivatives.empty() && options.rising.empty() && options.falling.empty() &&
+               options.bounds.empty() && options.target_periods.empty()),
+          "a target of classes has no derivatives, trends, bounds or period");
   for (const double weight : options.class_weights)
     require(is_finite(weight) && weight > 0, "class_weights must be above 0, not ", weight);
   require_not_negative(options.max_seconds, "max_seconds");
@@ -139,17 +158,9 @@ inline void check(const FitOptions& options, const RowSource& raw) {
   }
 }
 
-/// The levels of each input; none for a number. A model to start from brings its own.
-inline std::vector<std::vector<std::string>> input_levels(const FitOptions& options, Index inputs) {
-  std::vector<std::vector<std::string>> levels(inputs);
-  for (Index i = 0; i < inputs && options.start != nullptr; ++i)
-    levels[i] = options.start->encoding.inputs[i].levels;
-  for (const Category& category : options.categories) levels[category.input] = category.levels;
-  return levels;
-}
-
-inline std::string column_name(const std::vector<std::string>& names, Index index, char letter) {
-  return names.empty() ? concat(letter, index + 1) : names[static_cast<std::size_t>(index)];
+inline void check(const FitOptions& options, const RowSource& raw) {
+  require(raw.all_rows() > 0, "the data have no rows");
+  check_columns(options, raw);
 }
 
 }  // namespace detail

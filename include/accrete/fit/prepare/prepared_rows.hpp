@@ -12,16 +12,12 @@
 
 namespace accrete::detail {
 
-inline bool comes_before(const SetAside& a, const SetAside& b) {
-  return std::pair(a.row, a.target) < std::pair(b.row, b.target);
-}
-
 /// The rows with their importances as weights, and the cells that are set aside as missing.
 class PreparedRows final : public RowSource {
  public:
   /// The cells are sorted, and their rows numbered over the whole team. The encoding is borrowed.
   PreparedRows(Rows raw, const Encoding& encoding, RowWeights weights, std::vector<SetAside> cells)
-      : RowSource(raw->rows(), raw->inputs(), raw->outputs(), raw->team()),
+      : RowSource(raw->rows(), *raw, raw->team()),
         raw_(std::move(raw)),
         encoding_(&encoding),
         weights_(std::move(weights)),
@@ -37,7 +33,7 @@ class PreparedRows final : public RowSource {
       weight = weights_.importance(weight, block(0, p));
       if (!weights_.by_class.empty()) weight *= weights_.by_class[encoding_->class_of(block(0, p))];
       const Index row = first_row() + selection[p];
-      auto cell = std::lower_bound(cells_.begin(), cells_.end(), SetAside{row, 0}, comes_before);
+      auto cell = std::lower_bound(cells_.begin(), cells_.end(), SetAside{row, 0});
       for (; cell != cells_.end() && cell->row == row; ++cell) block(cell->target, p) = missing;
     }
   }

@@ -42,15 +42,12 @@ inline std::vector<ClassLabel> find_classes(const RowSource& usable, const FitOp
 
 /// `sample` is a fair sample of the usable rows, the same in every process.
 inline std::vector<InputFacts> survey_inputs(const RowSource& usable, const RowSource& sample,
-                                             const FitOptions& options) {
+                                             const Encoding& declared) {
   const Buffer<double> fields = read_all<double>(sample);
   const Index first_input = usable.outputs() + 1;
   std::vector<InputSurvey> surveys;
-  for (std::vector<std::string>& levels : input_levels(options, usable.inputs())) {
-    const Index i = std::ssize(surveys);
-    surveys.emplace_back(InputColumn{column_name(options.names, i, 'x'), std::move(levels)},
-                         sorted_values(fields.view().row(first_input + i)));
-  }
+  for (Index i = 0; i < usable.inputs(); ++i)
+    surveys.emplace_back(declared.inputs[i], sorted_values(fields.view().row(first_input + i)));
   for_each_block(usable, [&](Index, Panel<double> block) {
     for (Index i = 0; i < usable.inputs(); ++i) surveys[i].see(block.row(first_input + i));
   });
@@ -63,13 +60,15 @@ inline std::vector<InputFacts> survey_inputs(const RowSource& usable, const RowS
 /// Which of `InputScales` the numbers go through. Under `logs`, those that have none are `tamed`.
 enum class InputScale { whole, held, tamed, logs };
 
-/// One feature for each number that varies.
+/// One feature for each number that varies, or two if it is periodic.
 inline std::vector<Feature> number_features(const std::vector<InputFacts>& inputs,
                                             InputScale scale) {
   std::vector<Feature> features;
   for (Index i = 0; i < std::ssize(inputs); ++i) {
     if (!inputs[i].scales) continue;
     const InputScales& maps = *inputs[i].scales;
+    for (const ScalarMap& map : maps.around) features.push_back({.input = i, .map = map});
+    if (!maps.around.empty()) continue;
     const ScalarMap choices[] = {maps.whole, maps.held, maps.tamed, maps.log.value_or(maps.tamed)};
     features.push_back({.input = i, .map = choices[static_cast<int>(scale)]});
   }
@@ -92,16 +91,13 @@ inline std::vector<Feature> all_features(const std::vector<InputFacts>& inputs, 
   return features;
 }
 
-inline Encoding encoding_of(const std::vector<InputFacts>& inputs,
-                            const std::vector<TargetFacts>& targets, const FitOptions& options) {
-  Encoding encoding;
-  for (const InputFacts& input : inputs) encoding.inputs.push_back(input.column);
-  for (const TargetFacts& target : targets) {
-    encoding.targets.push_back(
-        {column_name(options.target_names, std::ssize(encoding.targets), 'y'),
-         options.classes ? 1 : target.deviation});
-  }
-  return encoding;
+/// The declared columns, with what the surveys found.
+inline Encoding encoding_of(Encoding columns, const std::vector<InputFacts>& inputs,
+                            const std::vector<TargetFacts>& targets, bool classes = false) {
+  for (std::size_t i = 0; i < inputs.size(); ++i) columns.inputs[i] = inputs[i].column;
+  for (std::size_t m = 0; m < targets.size(); ++m)
+    columns.targets[m].deviation = classes ? 1 : targets[m].deviation;
+  return columns;
 }
 
 }  // namespace accrete::detail

@@ -7,7 +7,7 @@
 #include <optional>
 #include <vector>
 
-#include "accrete/fit/prepare/options.hpp"
+#include "accrete/fit/prepare/declarations.hpp"
 #include "accrete/fit/prepare/statistics.hpp"
 #include "accrete/fit/prepare/tuning.hpp"
 
@@ -86,7 +86,7 @@ inline void count_repeats(const std::vector<double>& sorted, TargetFacts& facts)
 
 /// `sample` is a fair sample of the usable rows, the same in every process.
 inline std::vector<TargetFacts> survey_targets(const RowSource& usable, const RowSource& sample,
-                                               const FitOptions& options) {
+                                               const Encoding& declared) {
   std::vector<Extremes> extremes(usable.outputs());
   std::vector<double> present(usable.outputs());
   for_each_block(usable, [&](Index, Panel<double> block) {
@@ -103,7 +103,8 @@ inline std::vector<TargetFacts> survey_targets(const RowSource& usable, const Ro
   const Buffer<double> fields = read_all<double>(sample);
   std::vector<TargetFacts> all(usable.outputs());
   for (Index m = 0; m < usable.outputs(); ++m) {
-    const std::string name = column_name(options.target_names, m, 'y');
+    const TargetColumn& column = declared.targets[m];
+    const std::string& name = column.name;
     require(present[m] >= static_cast<double>(std::min<Index>(4, usable.all_rows())), "target '",
             name, "' has only ", present[m], " values, and fit needs at least 4");
     extremes[m].merge(usable.team());
@@ -112,13 +113,17 @@ inline std::vector<TargetFacts> survey_targets(const RowSource& usable, const Ro
                                    present[m] / static_cast<double>(usable.all_rows())};
     require(std::max(-facts.least, facts.most) < 1e300, "target '", name,
             "' is too large to scale");
+    require(facts.least >= column.low && facts.most <= column.high, "target '", name,
+            "' is declared to be ", describe_range(column.low, column.high), ", but a row has ",
+            shortest(facts.least < column.low ? facts.least : facts.most),
+            ": correct that row, or widen the bounds");
     count_repeats(values, facts);
+    // A quantity that is never negative is taken to be so by nature.
+    const double least = column.low == -huge && facts.least >= 0 ? 0 : column.low;
     for (const Curve curve : target_curves) {
       const std::optional<ScalarMap> map = target_map(curve, values);
-      // A quantity that is never negative is taken to be so by nature.
-      if (map) {
-        facts.outputs.push_back({.target = m, .map = *map, .least = facts.least >= 0 ? 0 : -huge});
-      }
+      if (map)
+        facts.outputs.push_back({.target = m, .map = *map, .least = least, .most = column.high});
     }
   }
   return all;

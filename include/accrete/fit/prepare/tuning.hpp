@@ -157,6 +157,15 @@ struct FitTuning {
   /// Points drawn from an earlier model's domain, to hold it still where new rows say nothing.
   static constexpr Index rehearsal_rows = 512;
 
+  // Derivatives
+
+  /// Networks count a slope as the change over so many deviations of its feature: the first where
+  /// slopes are as good as values, as what a network gets wrong varies about three times within
+  /// one; the second where they are rougher.
+  static constexpr double slope_steps[] = {0.3, 0.03};
+  /// The most slopes that kriging takes beside the values. Its work grows with their cube.
+  static constexpr Index kriging_slopes = 800;
+
   // Fields
 
   /// Networks learn principal components in place of so many targets or more, and kriging does

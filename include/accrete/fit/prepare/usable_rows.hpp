@@ -14,12 +14,12 @@ namespace accrete::detail {
 
 /// Which of this process's rows have a target, an input and a weight. Throws for values that
 /// cannot be meant.
-inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions& options) {
+inline std::vector<bool> find_usable_rows(const RowSource& raw, const Encoding& columns,
+                                          const FitOptions& options) {
   std::vector<bool> usable(raw.rows());
   const Index weight = raw.outputs();
-  const auto levels = input_levels(options, raw.inputs());
   std::vector<Index> categories = first_indices(raw.inputs());
-  std::erase_if(categories, [&](Index i) { return levels[i].empty(); });
+  std::erase_if(categories, [&](Index i) { return !columns.inputs[i].is_category(); });
   for_each_block(raw, [&](Index first, Panel<double> block) {
     std::array<Index, block_rows> absent_targets{};
     std::array<Index, block_rows> absent_inputs{};
@@ -27,8 +27,7 @@ inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions
       require(f != weight, "the weight of row ", first + p, " is not finite");
       if (!is_nan(block(f, p))) {
         fail(f < weight ? "target '" : "input '",
-             f < weight ? column_name(options.target_names, f, 'y')
-                        : column_name(options.names, f - weight - 1, 'x'),
+             f < weight ? columns.targets[f].name : columns.inputs[f - weight - 1].name,
              "' is infinite at row ", first + p, ": correct it, or mark it missing with NaN");
       }
       ++(f < weight ? absent_targets : absent_inputs)[p];
@@ -45,9 +44,10 @@ inline std::vector<bool> find_usable_rows(const RowSource& raw, const FitOptions
               " has no place in the order");
       for (const Index i : categories) {
         const double code = block(weight + 1 + i, p);
-        if (is_nan(code) || is_index(code, levels[i].size())) continue;
-        fail("input '", column_name(options.names, i, 'x'), "' is ", code, " at row ", row,
-             ", which is not the index of one of its ", levels[i].size(), " levels");
+        const InputColumn& column = columns.inputs[i];
+        if (is_nan(code) || is_index(code, column.levels.size())) continue;
+        fail("input '", column.name, "' is ", code, " at row ", row,
+             ", which is not the index of one of its ", column.levels.size(), " levels");
       }
     }
   });

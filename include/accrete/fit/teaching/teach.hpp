@@ -74,6 +74,9 @@ inline double entropy_of(const Lesson& lesson) {
   return mean_of(means_on_test(lesson, cells)) * static_cast<double>(cells.rows());
 }
 
+/// About what `Automatic` takes.
+inline constexpr Index steps_per_iteration = 10;
+
 struct Syllabus {
   /// The sizes to try, smallest first.
   std::vector<Topology> topologies = {};
@@ -87,6 +90,8 @@ struct Syllabus {
   Supervisor* supervisor = nullptr;
   std::uint64_t seed = 1;
   int threads = 0;
+  /// For each feature, as `Signs` takes them.
+  std::vector<int> trends = {};
 
   static Syllabus of(const FitOptions& options) {
     const double effort = options.effort == Effort::quick      ? 0.1
@@ -96,6 +101,24 @@ struct Syllabus {
         .work = effort * FitTuning::pupil_work, .seed = options.seed, .threads = options.threads};
   }
 };
+
+/// Plain quasi-Newton steps on the roots, since whitening and hops would lose the signs.
+inline void train_with_signs(Network& network, const Rows& rows, const Signs& signs,
+                             const TrainOptions& options) {
+  fill(network.architecture.output().of(network.weights.data()), 0);
+  signs.impose(network);
+  Objective objective({.architecture = network.architecture,
+                       .rows = rows,
+                       .penalty = Penalty(network.architecture, options.decay),
+                       .threads = options.threads,
+                       .signs = signs});
+  QuasiNewton descent(objective, inverse_hessian_for(network.weights.size(), Precision::full));
+  Point point{signs.roots(network.weights)};
+  for (Index run = 0; run < options.iteration_limit() && point.cost > options.target_mse; ++run) {
+    if (!take_steps(descent, point, steps_per_iteration)) break;
+  }
+  network.weights = signs.weights(point.weights);
+}
 
 /// The first network that reaches the goal, or else the best. It is never
 /// stopped early: half a pupil would be a worse model than was promised.
@@ -117,15 +140,17 @@ inline std::optional<Pupil> teach(const Lesson& lesson, const Syllabus& syllabus
     const double steps =
         (hurries ? 0.1 : 1) * syllabus.work / work::quasi_newton(architecture, rows->rows());
     // So slight a decay costs a tenth of the goal, and keeps weights from growing and cancelling.
-    const TrainOptions options{
-        .max_iterations = std::clamp<Index>(static_cast<Index>(steps / 10), 5, 2000),
-        .target_mse = syllabus.goal / 2,
-        .decay = {.all = 1e-3 * syllabus.goal},
-        .threads = syllabus.threads};
-    TrainingLoop loop(network, rows, AnyTrainer(Automatic{.escapes = syllabus.escapes ? 10 : 0}),
-                      options, Precision::full, loss);
-    loop.run();
-    network.weights = loop.result().weights;
+    const TrainOptions options{.max_iterations = std::clamp<Index>(
+                                   static_cast<Index>(steps / steps_per_iteration), 5, 2000),
+                               .target_mse = syllabus.goal / 2,
+                               .decay = {.all = 1e-3 * syllabus.goal},
+                               .threads = syllabus.threads};
+    if (const Signs signs(architecture, syllabus.trends); !signs.empty()) {
+      train_with_signs(network, rows, signs, options);
+    } else {
+      train_network(network, rows, Automatic{.escapes = syllabus.escapes ? 10 : 0}, options,
+                    Precision::full, loss);
+    }
     const double error = Objective({.architecture = architecture,
                                     .rows = lesson.rows(lesson.taught(), lesson.tested()),
                                     .loss = &loss,

@@ -24,127 +24,121 @@ typedef struct {
 
 /* x holds @_INPUTS numbers in their own units: NAN where one is missing, and for a
    category the index of its level. A classifier's values are its classes' probabilities. */
-static inline void $_predict(const $_real *x, $_real *value);
+@_API void $_predict(const $_real *x, $_real *value);
 
 /* Whether the prediction for x can be trusted. */
-static inline $_status $_check(const $_real *x);
+@_API $_status $_check(const $_real *x);
 
 /* The values, and their derivatives: 0 for categories and for missing or held inputs. */
-static inline void $_jacobian(const $_real *x, $_real *value, $_real jacobian[][@_INPUTS]);
+@_API void $_jacobian(const $_real *x, $_real *value, $_real jacobian[][@_INPUTS]);
 
 #if @_HAS_INTERVALS
 /* The values, and intervals that should hold the truth with probability @_CONFIDENCE. */
-static inline void $_interval(const $_real *x, $_real *value, $_real *low, $_real *high);
+@_API void $_interval(const $_real *x, $_real *value, $_real *low, $_real *high);
 #endif
 
 #if @_CLASSIFIES
 /* The label of the most probable class. */
-static inline $_real $_label(const $_real *probabilities);
+@_API $_real $_label(const $_real *probabilities);
 #endif
 
 /* Status, values, intervals and derivatives in one call. */
-static inline void $_evaluate(const $_real *x, $_result *result);
+@_API void $_evaluate(const $_real *x, $_result *result);
 
 /* The number of stored results that this build fails to reproduce, which should be 0. */
-static inline int $_self_test(void);
+@_API int $_self_test(void);
 )";
 
-inline constexpr std::string_view c_values = R"(
-/* From the sums of a committee's outputs to the user's units, or to probabilities. */
-static inline void $_decode(const $_committee *c, const $_real *x, const $_real *sums,
-                            $_real *value) {
-  const int blank = $_no_input(x);
-#if @_CLASSIFIES
-  const $_real share = blank ? ($_real)NAN : $_sharpness[0] / ($_real)c->members;
-  $_real top = sums[0], total = 0;
-  for (int m = 1; m < @_OUTPUTS; ++m) top = sums[m] > top ? sums[m] : top;
-  for (int m = 0; m < @_OUTPUTS; ++m) total += value[m] = $_exp(share * (sums[m] - top));
-  for (int m = 0; m < @_OUTPUTS; ++m) value[m] /= total;
+/// The same names in a file that other files, and other languages, link with.
+inline constexpr std::string_view c_external_linkage = R"(
+/* Compile this file once. Other files include it with @_DECLARATIONS_ONLY defined. */
+#if defined(_WIN32) && !defined(@_DECLARATIONS_ONLY)
+#define @_VISIBLE __declspec(dllexport)
 #else
-  for (int m = 0; m < c->outputs; ++m) {
-    const $_output *o = &$_outputs[c->first_output + m];
-    const $_real u = sums[m] / ($_real)c->members;
-    $_real y = $_apply(&o->map, u + o->smear);
-    if (o->smear > 0) y = (y + $_apply(&o->map, u - o->smear)) / 2;
-    value[o->target] = blank ? ($_real)NAN : $_clamp(y, o->least, o->most);
-  }
+#define @_VISIBLE
 #endif
-}
-
-static inline void $_predict(const $_real *x, $_real *value) {
-  for (const $_committee *c = $_committees; c != $_committees + @_COMMITTEES; ++c) {
-    $_real features[@_FEATURES], hidden[@_HIDDEN], y[@_OUTPUTS], sums[@_OUTPUTS] = {0};
-    $_encode(c->features, c->feature_count, x, features);
-    for (int k = 0; k < c->members; ++k) {
-      $_forward(&$_members[c->first_member + k], features, hidden, c->outputs, y);
-      for (int m = 0; m < c->outputs; ++m) sums[m] += y[m];
-    }
-    $_decode(c, x, sums, value);
-  }
-}
-
-/* The place in value of a committee's output m. */
-static inline int $_place(const $_committee *c, int m) {
-#if @_CLASSIFIES
-  return c->first_output + m;
+#ifdef __cplusplus
+#define @_API extern "C" @_VISIBLE
 #else
-  return $_outputs[c->first_output + m].target;
+#define @_API @_VISIBLE
 #endif
+)";
+
+/// Without periodic targets, the channels are the outputs.
+inline constexpr std::string_view c_from_channels = R"(
+@_API void $_predict(const $_real *x, $_real *value) { $_channel_values(x, value); }
+
+@_API void $_jacobian(const $_real *x, $_real *value, $_real jacobian[][@_INPUTS]) {
+  $_channel_slopes(x, value, jacobian);
 }
 
-/* Turns the sums of the networks' derivatives into those of the values. */
-static inline void $_decode_slopes(const $_committee *c, const $_real *sums, const $_real *value,
-                                   $_real jacobian[][@_INPUTS]) {
-#if @_CLASSIFIES
-  (void)sums;
-  for (int i = 0; i < @_INPUTS && !isnan(value[0]); ++i) {
-    $_real mean = 0;
-    for (int m = 0; m < @_OUTPUTS; ++m) mean += value[m] * jacobian[m][i];
-    for (int m = 0; m < @_OUTPUTS; ++m)
-      jacobian[m][i] = value[m] * (jacobian[m][i] - mean) * $_sharpness[0] / ($_real)c->members;
-  }
-#else
-  for (int m = 0; m < c->outputs; ++m) {
-    const $_output *o = &$_outputs[c->first_output + m];
-    const $_real u = sums[m] / ($_real)c->members, y = value[o->target];
-    const $_real slope = $_slope(&o->map, u - o->smear) + $_slope(&o->map, u + o->smear);
-    const $_real factor = y > o->least && y < o->most ? slope / ($_real)(2 * c->members) : 0;
-    for (int i = 0; i < @_INPUTS; ++i) jacobian[o->target][i] *= factor;
-  }
+#if @_HAS_INTERVALS
+@_API void $_interval(const $_real *x, $_real *value, $_real *low, $_real *high) {
+  $_channel_ends(x, value, low, high);
+}
 #endif
-}
-
-static inline void $_jacobian(const $_real *x, $_real *value, $_real jacobian[][@_INPUTS]) {
-  for (int m = 0; m < @_OUTPUTS; ++m)
-    for (int i = 0; i < @_INPUTS; ++i) jacobian[m][i] = 0;
-  for (const $_committee *c = $_committees; c != $_committees + @_COMMITTEES; ++c) {
-    $_real features[@_FEATURES], hidden[@_HIDDEN], y[@_OUTPUTS], sums[@_OUTPUTS] = {0};
-    $_real rates[@_FEATURES] = {0}, slopes[@_WIDEST];
-    $_encode(c->features, c->feature_count, x, features);
-    for (int f = 0; f < c->feature_count; ++f) {
-      const $_feature *own = &c->features[f];
-      rates[f] = own->kind == @_NUMBER_FEATURE ? $_slope(&own->map, x[own->input]) : 0;
-    }
-    for (int k = 0; k < c->members; ++k) {
-      const $_member *net = &$_members[c->first_member + k];
-      const $_top top = $_forward(net, features, hidden, c->outputs, y);
-      for (int m = 0; m < c->outputs; ++m) {
-        $_real *row = jacobian[$_place(c, m)];
-        sums[m] += y[m];
-        $_backward(net, top, m, slopes);
-        for (int f = 0; f < c->feature_count; ++f) row[c->features[f].input] += rates[f] * slopes[f];
-      }
-    }
-    $_decode(c, x, sums, value);
-    $_decode_slopes(c, sums, value, jacobian);
-  }
-}
 
 #if @_CLASSIFIES
-static inline $_real $_label(const $_real *probabilities) {
+@_API $_real $_label(const $_real *probabilities) {
   int best = 0;
   for (int m = 1; m < @_OUTPUTS; ++m) best = probabilities[m] > probabilities[best] ? m : best;
   return isnan(probabilities[0]) ? probabilities[0] : $_labels[best];
+}
+#endif
+)";
+
+/// As `Circle` has it.
+inline constexpr std::string_view c_from_angles = R"(
+static inline void $_copy(const $_real *from, int count, $_real *to) {
+  for (int k = 0; k < count; ++k) to[k] = from[k];
+}
+
+static inline void $_to_angles(const $_real *channels, $_real *value) {
+  $_copy(channels, @_OUTPUTS, value);
+  for (int k = @_OUTPUTS; k < @_CHANNELS; ++k) {
+    const $_angle *a = &$_angles[k - @_OUTPUTS];
+    const $_real radians = $_atan2(channels[k], channels[a->target]);
+    value[a->target] = $_wrap(a->per_radian * radians, a->origin, a->period);
+  }
+}
+
+@_API void $_predict(const $_real *x, $_real *value) {
+  $_real channels[@_CHANNELS];
+  $_channel_values(x, channels);
+  $_to_angles(channels, value);
+}
+
+@_API void $_jacobian(const $_real *x, $_real *value, $_real jacobian[][@_INPUTS]) {
+  $_real channels[@_CHANNELS], rates[@_CHANNELS][@_INPUTS];
+  $_channel_slopes(x, channels, rates);
+  $_to_angles(channels, value);
+  for (int m = 0; m < @_OUTPUTS; ++m) $_copy(rates[m], @_INPUTS, jacobian[m]);
+  for (int k = @_OUTPUTS; k < @_CHANNELS && !isnan(channels[k]); ++k) {
+    const $_angle *a = &$_angles[k - @_OUTPUTS];
+    const $_real c = channels[a->target], s = channels[k];
+    const $_real factor = a->per_radian / (c * c + s * s + @_LEAST_SQUARE_RADIUS);
+    for (int i = 0; i < @_INPUTS; ++i)
+      jacobian[a->target][i] = factor * (c * rates[k][i] - s * rates[a->target][i]);
+  }
+}
+
+#if @_HAS_INTERVALS
+@_API void $_interval(const $_real *x, $_real *value, $_real *low, $_real *high) {
+  $_real channels[@_CHANNELS], lows[@_CHANNELS], highs[@_CHANNELS];
+  $_channel_ends(x, channels, lows, highs);
+  $_to_angles(channels, value);
+  $_copy(lows, @_OUTPUTS, low);
+  $_copy(highs, @_OUTPUTS, high);
+  for (int k = @_OUTPUTS; k < @_CHANNELS; ++k) {
+    const $_angle *a = &$_angles[k - @_OUTPUTS];
+    const int m = a->target;
+    const $_real c = channels[m], s = channels[k];
+    const $_real of_c = s * (highs[m] - lows[m]), of_s = c * (highs[k] - lows[k]);
+    const $_real width = a->widening * a->per_radian * $_sqrt(of_c * of_c + of_s * of_s) /
+                         (c * c + s * s + @_LEAST_SQUARE_RADIUS);
+    low[m] = value[m] - $_clamp(width, 0, a->period) / 2;
+    high[m] = value[m] + $_clamp(width, 0, a->period) / 2;
+  }
 }
 #endif
 )";

@@ -35,7 +35,13 @@ typedef struct {
   int target;
 } $_output;
 
-/* Networks whose mean gives some of the outputs. */
+/* A periodic target: the direction of a cosine in its own channel and a sine in a later one. */
+typedef struct {
+  $_real period, per_radian, origin, widening;
+  int target;
+} $_angle;
+
+/* Networks whose mean gives some of the channels. */
 typedef struct {
   const $_feature *features;
   int feature_count, first_member, members, first_output, outputs;
@@ -115,8 +121,21 @@ static inline int $_level(const $_column *c, $_real x) {
   return level >= 0 && x <= ($_real)level && $_shares[c->first_share + level] > 0 ? level : -1;
 }
 
+/* x, moved by whole periods to lie from `start` on. */
+static inline $_real $_wrap($_real x, $_real start, $_real period) {
+  const $_real turns = (x - start) / period;
+  return isfinite(turns) ? start + period * (turns - $_floor(turns)) : x;
+}
+
+static inline $_real $_input(const $_real *x, int i) {
+#if @_HAS_PERIODS
+  if ($_periods[i] > 0) return $_wrap(x[i], $_columns[i].low, $_periods[i]);
+#endif
+  return x[i];
+}
+
 static inline $_real $_feature_at(const $_feature *f, const $_real *inputs) {
-  const $_real x = inputs[f->input];
+  const $_real x = $_input(inputs, f->input);
   if (f->kind == @_ABSENCE_FEATURE) return isnan(x) ? ($_real)1 : ($_real)0;
   if (@_HAS_CATEGORIES && f->kind != @_NUMBER_FEATURE) {
     const $_column *c = &$_columns[f->input];

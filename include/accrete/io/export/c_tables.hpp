@@ -67,12 +67,25 @@ inline std::string add_features(CTables& c, const std::string& name,
   return c.pointer(name, rows.empty());
 }
 
+inline void add_periods(CTables& c, const Encoding& encoding) {
+  std::vector<double> periods;
+  for (const InputColumn& column : encoding.inputs) periods.push_back(column.period);
+  if (encoding.has_periodic_inputs()) c.add_reals("periods", periods);
+  std::vector<std::string> angles;
+  for (const auto& [target, sine, circle] : encoding.angles()) {
+    angles.push_back(
+        CTables::braces({c.real(circle.period), c.real(circle.per_radian()), c.real(circle.origin),
+                         c.real(circle.widening), c.integer(target)}));
+  }
+  if (!angles.empty()) c.add("$_angle", "angles", angles);
+}
+
 inline void add_columns(CTables& c, const Encoding& encoding) {
   std::vector<std::string> rows;
   std::vector<double> shares;
   for (const InputColumn& column : encoding.inputs) {
     rows.push_back(CTables::braces(
-        {c.real(c.precision().upwards(column.low)), c.real(c.precision().downwards(column.high)),
+        {c.real(c.precision().upwards(column.low)), c.real(c.precision().high_end(column)),
          c.integer(std::ssize(column.levels)), c.integer(std::ssize(shares))}));
     shares.insert(shares.end(), column.shares.begin(), column.shares.end());
   }

@@ -94,6 +94,8 @@ struct CExpression {
   friend CExpression sqrt(const CExpression& a) { return a.through("sqrt"); }
   friend CExpression exp(const CExpression& a) { return a.through("exp"); }
   friend CExpression log(const CExpression& a) { return a.through("log"); }
+  friend CExpression sin(const CExpression& a) { return a.through("sin"); }
+  friend CExpression cos(const CExpression& a) { return a.through("cos"); }
   friend CExpression asinh(const CExpression& a) { return a.through("asinh"); }
 
  private:

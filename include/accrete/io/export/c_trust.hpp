@@ -34,11 +34,11 @@ static inline $_real $_noise_at(const $_rule *rule, $_real y) {
   return level;
 }
 
-static inline void $_interval(const $_real *x, $_real *value, $_real *low, $_real *high) {
+static inline void $_channel_ends(const $_real *x, $_real *value, $_real *low, $_real *high) {
   for (const $_committee *c = $_committees; c != $_committees + @_COMMITTEES; ++c) {
     const $_doubt *doubt = &$_doubts[c - $_committees];
-    $_real features[@_FEATURES], hidden[@_HIDDEN], y[@_OUTPUTS], sums[@_OUTPUTS] = {0};
-    $_real squares[@_OUTPUTS] = {0}, gaps[@_OUTPUTS] = {0}, leverage = 0;
+    $_real features[@_FEATURES], hidden[@_HIDDEN], y[@_CHANNELS], sums[@_CHANNELS] = {0};
+    $_real squares[@_CHANNELS] = {0}, gaps[@_CHANNELS] = {0}, leverage = 0;
     $_encode(c->features, c->feature_count, x, features);
     for (int k = 0; k < c->members; ++k) {
       const $_member *net = &$_members[c->first_member + k];
@@ -95,7 +95,7 @@ static inline $_real $_distance(const $_real *x) {
 }
 #endif
 
-static inline $_status $_check(const $_real *x) {
+@_API $_status $_check(const $_real *x) {
   $_status status = {@_OK, -1, 0};
 #if @_ELLIPSOIDS
   status.distance = $_distance(x);
@@ -108,7 +108,7 @@ static inline $_status $_check(const $_real *x) {
       trust = @_IMPUTED;
     } else if (@_HAS_CATEGORIES && c->levels > 0) {
       if ($_level(c, x[i]) < 0) trust = @_UNSEEN_CATEGORY;
-    } else if (x[i] < c->low || x[i] > c->high) {
+    } else if ($_input(x, i) < c->low || $_input(x, i) > c->high) {
       trust = @_OUT_OF_RANGE;
     }
     if (trust > status.trust) {
@@ -123,7 +123,7 @@ static inline $_status $_check(const $_real *x) {
   return status;
 }
 
-static inline void $_evaluate(const $_real *x, $_result *result) {
+@_API void $_evaluate(const $_real *x, $_result *result) {
   result->status = $_check(x);
   $_jacobian(x, result->value, result->jacobian);
 #if @_HAS_INTERVALS
@@ -139,7 +139,7 @@ static inline int $_differs($_real found, const $_real **expected) {
   return !(found >= pair[0] - pair[1] && found <= pair[0] + pair[1]);
 }
 
-static inline int $_self_test(void) {
+@_API int $_self_test(void) {
   const $_real *next = $_probes;
   int failures = 0;
   for (int p = 0; p < @_PROBES; ++p) {

@@ -41,16 +41,19 @@ inline double single_precision_error(const ModelParts& parts, double level = 0.9
   const Assessment<double> exact = Model<double>(parts).assess(rows, level, 1);
   const Assessment<float> rounded = Model<float>(parts).assess(rows, level, 1);
   const std::vector<const Output*> outputs = parts.outputs();
+  const std::vector<Curve> curves = parts.target_curves();
   double largest = 0;
   const auto compare = [&](const TableOf<double>& a, const TableOf<float>& b) {
     for (Index m = 0; m < a.cols(); ++m) {
       const double spread = outputs.empty() ? 1 : parts.encoding.targets[m].deviation;
-      const bool curved = !outputs.empty() && !outputs[m]->map.is_straight();
+      const bool curved = !outputs.empty() && curves[m] != Curve::identity;
+      const Circle circle = outputs.empty() ? Circle{} : parts.encoding.targets[m].circle;
       for (Index p = 0; p < a.rows(); ++p) {
         // Far from the data an interval may be many times as wide as the target's spread.
         const double reach = outputs.empty() ? 0 : std::abs(a(p, m) - exact.value(p, m));
         const double size = std::max({spread, reach, curved ? std::abs(a(p, m)) : 0});
-        const double error = detail::ratio(std::abs(a(p, m) - b(p, m)), size);
+        const double error =
+            detail::ratio(std::abs(a(p, m) - circle.beside(b(p, m), a(p, m))), size);
         if (is_finite(a(p, m))) largest = std::max(largest, is_finite(error) ? error : huge);
       }
     }
@@ -88,6 +91,11 @@ struct ExportPrecision {
     return std::nextafter(static_cast<float>(rounded), static_cast<float>(largest()));
   }
   double downwards(double bound) const { return -upwards(-bound); }
+
+  /// The end of a trusted range. A whole circle has none, however its wrapped values are rounded.
+  double high_end(const InputColumn& column) const {
+    return column.is_whole_circle() ? largest() : downwards(column.high);
+  }
 };
 
 /// A `ScalarMap` as the exports compute it: (curve(z) − offset)·scale, with

@@ -23,6 +23,7 @@ class OnnxEncoding {
         x_(g_.input("x", std::ssize(columns_))),
         absent_(g_.node("IsNaN", {x_})),
         gaps_(g_.cast(absent_, g_.real())) {
+    if (encoding.has_periodic_inputs()) wrap_inputs();
     for (const InputColumn& column : columns_)
       first_levels_.push_back(
           std::exchange(level_count_, level_count_ + std::ssize(column.levels)));
@@ -66,7 +67,7 @@ class OnnxEncoding {
   Tensor troubles() {
     const ExportPrecision precision = g_.precision();
     const Tensor low = each([&](const InputColumn& c) { return precision.upwards(c.low); });
-    const Tensor high = each([&](const InputColumn& c) { return precision.downwards(c.high); });
+    const Tensor high = each([&](const InputColumn& c) { return precision.high_end(c); });
     const Tensor outside =
         g_.node("Or", {g_.node("Less", {x_, low}), g_.node("Greater", {x_, high})});
     const auto if_category = [&](Trust category, Trust number) {
@@ -89,6 +90,16 @@ class OnnxEncoding {
     std::vector<double> values(columns_.size());
     std::transform(columns_.begin(), columns_.end(), values.begin(), value);
     return g_.row(values);
+  }
+
+  void wrap_inputs() {
+    const ExportPrecision precision = g_.precision();
+    const Tensor start = each([&](const InputColumn& c) { return precision.upwards(c.low); });
+    const Tensor period = each([](const InputColumn& c) { return c.period > 0 ? c.period : 1; });
+    const Tensor limit =
+        each([&](const InputColumn& c) { return c.period > 0 ? precision.largest() : 0; });
+    const Tensor moved = onnx_wrapped({&g_, x_}, {&g_, start}, {&g_, period}).tensor;
+    x_ = g_.node("Where", {g_.node("Less", {g_.node("Abs", {x_}), limit}), moved, x_});
   }
 
   Tensor inputs(const Tensor& table, const std::vector<Index>& which) {

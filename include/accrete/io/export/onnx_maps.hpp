@@ -40,6 +40,7 @@ struct OnnxNumber {
   friend OnnxNumber sqrt(const OnnxNumber& a) { return a.through("Sqrt"); }
   friend OnnxNumber exp(const OnnxNumber& a) { return a.through("Exp"); }
   friend OnnxNumber log(const OnnxNumber& a) { return a.through("Log"); }
+  friend OnnxNumber sin(const OnnxNumber& a) { return a.through("Sin"); }
   /// ONNX Runtime has Asinh in float only.
   friend OnnxNumber asinh(const OnnxNumber& z) {
     if (z.graph->precision().single) return z.through("Asinh");
@@ -48,6 +49,14 @@ struct OnnxNumber {
     return z.through("Sign") * size;
   }
 };
+
+/// As `wrapped`, for finite numbers.
+inline OnnxNumber onnx_wrapped(const OnnxNumber& x, const OnnxNumber& start,
+                               const OnnxNumber& period) {
+  const OnnxNumber turns = (x - start) / period;
+  const OnnxNumber share = turns - turns.through("Floor");
+  return start + period * share;
+}
 
 /// Each column of x through its own map. A step that would change no column is left out.
 inline OnnxGraph::Tensor onnx_maps(OnnxGraph& g, OnnxGraph::Tensor x,

@@ -50,8 +50,18 @@ class FromVersion1 {
     require(summary.is_object(), "the file's content.summary must be an object");
     summary["numbering"] = "row";
     summary["weighted"] = false;
-    for (const char* key : {"set_aside", "error_with_set_aside", "error_at_levels", "start_error"})
+    for (const char* key :
+         {"set_aside", "error_with_set_aside", "error_at_levels", "start_error", "warnings"})
       summary[key] = Json::array();
+    for (Json& input : content["inputs"])
+      input.update({{"period", 0}, {"least", -huge}, {"most", huge}});
+    for (Json& target : content["targets"]) {
+      target.update({{"low", -huge},
+                     {"high", huge},
+                     {"rising", Json::array()},
+                     {"falling", Json::array()},
+                     {"circle", {{"period", 0}, {"origin", 0}, {"widening", 1}}}});
+    }
   }
 
  private:

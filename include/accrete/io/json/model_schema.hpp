@@ -112,6 +112,9 @@ struct Fields<InputColumn> {
     field("low", column.low);
     field("high", column.high);
     field("typical", column.typical);
+    field("period", column.period);
+    field("least", column.least);
+    field("most", column.most);
   }
 };
 
@@ -120,6 +123,20 @@ struct Fields<TargetColumn> {
   static void list(auto& column, auto field) {
     field("name", column.name);
     field("deviation", column.deviation);
+    field("low", column.low);
+    field("high", column.high);
+    field("rising", column.rising);
+    field("falling", column.falling);
+    field("circle", column.circle);
+  }
+};
+
+template <>
+struct Fields<Circle> {
+  static void list(auto& circle, auto field) {
+    field("period", circle.period);
+    field("origin", circle.origin);
+    field("widening", circle.widening);
   }
 };
 
@@ -235,6 +252,7 @@ struct Fields<FitSummary> {
     field("error_at_levels", summary.error_at_levels);
     field("start_error", summary.start_error);
     field("weighted", summary.weighted);
+    field("warnings", summary.warnings);
   }
 };
 

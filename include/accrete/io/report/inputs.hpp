@@ -16,11 +16,12 @@ namespace accrete::detail {
 /// The model's answers as one input crosses its range, with the others at their typical values.
 struct Response {
   std::string input;
+  Index place;
   std::vector<std::string> levels;  ///< of a category: the commonest few
   std::vector<double> places;       ///< on the plot's axis
   Assessment<double> answers;
 
-  Response(const Model<double>& model, Index i) {
+  Response(const Model<double>& model, Index i) : place(i) {
     constexpr Index steps = 40, most_levels = 6;
     const std::vector<InputColumn>& inputs = model.encoding().inputs;
     const InputColumn& column = inputs.data()[i];
@@ -42,6 +43,18 @@ struct Response {
         x(p, c) = c == i ? values.data()[p] : inputs.data()[c].typical;
     }
     answers = model.assess(x);
+    for (const Angle& angle : model.encoding().angles()) unwind(angle);
+  }
+
+  /// Keeps a periodic target from jumping at the end of its period.
+  void unwind(const Angle& angle) {
+    const Index m = angle.target;
+    for (Index p = 1; p < answers.value.rows(); ++p) {
+      const double turns =
+          angle.circle.beside(answers.value(p, m), answers.value(p - 1, m)) - answers.value(p, m);
+      for (TableOf<double>* table : {&answers.value, &answers.low, &answers.high})
+        (*table)(p, m) += turns;
+    }
   }
 
   Dots curve(const TableOf<double>& table, Index output) const {
@@ -91,8 +104,10 @@ inline Extent response_extent(const std::vector<Response>& responses, Index m) {
   return extent;
 }
 
-inline Html response_plots(const std::vector<Response>& responses, const std::string& name,
+inline Html response_plots(const std::vector<Response>& responses, const Encoding& encoding,
                            Index m) {
+  const TargetColumn& target = encoding.targets[m];
+  const std::string& name = target.name;
   const Extent extent = response_extent(responses, m);
   Html figures;
   for (const Response& response : responses) {
@@ -105,7 +120,12 @@ inline Html response_plots(const std::vector<Response>& responses, const std::st
         plot.lines({{low[k], high[k]}}, "line c0");
     }
     response.draw(plot, response.curve(response.answers.value, m), "c0");
-    figures += figure("response", shortened(response.input, 80), plot.draw());
+    const int trend = target.trend(response.place);
+    const char* declared = trend > 0                                    ? " (declared rising)"
+                           : trend < 0                                  ? " (declared falling)"
+                           : encoding.inputs[response.place].period > 0 ? " (declared periodic)"
+                                                                        : "";
+    figures += figure("response", shortened(response.input, 80) + declared, plot.draw());
   }
   return tag("h3", "Response of " + shortened(name, 80)) + tag("div class='plots'", figures);
 }
@@ -145,7 +165,7 @@ inline Html response_curves(const Model<double>& model, const FitTrace& trace) {
       encoding.classifies() ? "" : " The band is the 90% interval."));
   if (encoding.classifies()) html += class_curves(responses, encoding, trace);
   for (Index m = 0; m < targets && !encoding.classifies(); ++m) {
-    html += response_plots(responses, encoding.targets.data()[m].name, m);
+    html += response_plots(responses, encoding, m);
   }
   return html + remark_on_limit(std::ssize(responses), model.inputs(), "inputs, the most relevant");
 }

@@ -32,6 +32,11 @@ struct OptionNames {
   std::string_view time = "Roles::time";
   std::string_view weight = "Roles::weight";
   std::string_view real = "Roles::real";
+  std::string_view derivatives = "Roles::derivatives";
+  std::string_view rising = "Roles::rising";
+  std::string_view falling = "Roles::falling";
+  std::string_view bounds = "Roles::bounds";
+  std::string_view periods = "Roles::periods";
 };
 
 /// What a file cannot say for itself.
@@ -52,6 +57,8 @@ struct TableOptions {
   std::optional<bool> header{};
   DateOrder dates = DateOrder::detect;
   OptionNames option_names{};
+  /// A header alone is a table of no rows, and not a fault.
+  bool allow_no_rows = false;
 };
 
 namespace table_limits {

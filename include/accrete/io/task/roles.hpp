@@ -32,6 +32,15 @@ struct Roles {
   std::vector<double> real{};
   /// "balanced", or a list such as "fault=10,worn=3".
   std::string class_weights{};
+  /// A column named dA/dB holds the derivative of the target A by the input B.
+  bool derivatives = false;
+  /// Inputs with which all targets rise, or fall. "A:B" is for the target A alone.
+  std::vector<std::string> rising{};
+  std::vector<std::string> falling{};
+  /// Of targets, as `parse_ranges` takes them: "y=0:1".
+  std::vector<std::string> bounds{};
+  /// Of inputs and targets: "bearing=360".
+  std::vector<std::string> periods{};
 };
 
 namespace detail {

@@ -21,7 +21,7 @@ inline constexpr double exact_fit = 1e-24;
 class Interpolation {
  public:
   static bool can_solve(const Problem& problem) {
-    return problem.loss->quadratic && problem.penalty.empty();
+    return problem.loss->quadratic && problem.penalty.empty() && !problem.has_slopes();
   }
 
   /// Whether its steps cost less than those on the hidden weights, which serve all outputs at once.

@@ -9,11 +9,11 @@
 
 #include "accrete/objective/work.hpp"
 #include "accrete/train/objectives.hpp"
+#include "accrete/trainers/detail/damped_steps.hpp"
 #include "accrete/trainers/detail/dense_inverse.hpp"
 #include "accrete/trainers/detail/descent_rules.hpp"
 #include "accrete/trainers/detail/opening.hpp"
 #include "accrete/trainers/detail/recent_steps.hpp"
-#include "accrete/trainers/detail/variable_projection.hpp"
 
 namespace accrete::detail {
 
@@ -152,8 +152,8 @@ class StagedDescent {
     const Index curvature_rows = cached ? std::min(rows(), enough) : rows();
     // The fewer values there are to a weight, the more the output weights need holding back.
     const double output_share = 1 / objective.problem().values_per_weight();
-    polish_ = AnyState(VariableProjection(damping, output_share, objective,
-                                          local_share(*objective.problem().rows, curvature_rows)));
+    polish_ = damped_steps(damping, output_share, objective,
+                           local_share(*objective.problem().rows, curvature_rows));
     const double steps =
         polish.iteration_work / work::gauss_newton(problem().architecture, curvature_rows);
     polish_steps_ = std::clamp<Index>(static_cast<Index>(steps), 1, polish.most_steps);
