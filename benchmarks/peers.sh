@@ -19,7 +19,7 @@ install_python_peers() {
 faster_blas() {
   local library
   for library in "$peers_prefix"/lib/{libopenblas,libmkl_rt}.so; do
-    LD_PRELOAD=$library "$peers_prefix/bin/python" -c '
+    LD_PRELOAD=$library "$peers_prefix/bin/python" -P -c '
 import os, timeit, numpy
 a = numpy.ones((1024, 400), numpy.float32)
 print(min(timeit.repeat(lambda: a.T @ a, number=1, repeat=20)), os.environ["LD_PRELOAD"])'

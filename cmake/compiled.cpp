@@ -21,7 +21,7 @@ template ModelParts fit_stored<float>(StoredRows<float>::Columns, const FitOptio
 template CrossValidation<float> refit_by_folds(const TableRef<float>&, const TableRef<float>&,
                                                Index, FitOptions);
 template ModelParts wrap_network(const Network&, const Dataset<float>&, const FitOptions&);
-template Design find_optimum(const Model<float>&, const DesignOptions&);
+template Optimum find_optimum(const Model<float>&, const DesignOptions&);
 template Suggestions find_next_runs(const TableRef<float>&, const TableRef<float>&,
                                     const DesignOptions&, Index, const FitOptions&);
 
@@ -31,7 +31,7 @@ template ModelParts fit_stored<double>(StoredRows<double>::Columns, const FitOpt
 template CrossValidation<double> refit_by_folds(const TableRef<double>&, const TableRef<double>&,
                                                 Index, FitOptions);
 template ModelParts wrap_network(const Network&, const Dataset<double>&, const FitOptions&);
-template Design find_optimum(const Model<double>&, const DesignOptions&);
+template Optimum find_optimum(const Model<double>&, const DesignOptions&);
 template Suggestions find_next_runs(const TableRef<double>&, const TableRef<double>&,
                                     const DesignOptions&, Index, const FitOptions&);
 

@@ -10,6 +10,7 @@ accrete_example(families)
 accrete_example(own_trainer)
 accrete_example(surrogate LINK accrete_fit)
 accrete_example(sixty_runs LINK accrete_fit)
+accrete_example(design_loop LINK accrete_fit)
 add_subdirectory(sensor)
 
 if(TARGET accrete::mpi)

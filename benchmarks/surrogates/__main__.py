@@ -3,13 +3,10 @@ error is the RMSE on 2,000 other points over their deviation. Each figure is the
 three designs. The peer is SMT's KRG: a squared exponential kernel, from three starts.
 """
 
-import json
 import warnings
 from argparse import ArgumentParser
 from importlib.metadata import version
-from io import StringIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import perf_counter
 
 import numpy as np
@@ -20,15 +17,9 @@ from smt.surrogate_models import KRG
 from accuracy.datasets import Array
 from accuracy.markdown import print_table
 from accuracy.options import add_program, some_of
-from accuracy.programs import blas_in_use, output_of
+from accuracy.programs import blas_in_use
 from surrogates.functions import FUNCTIONS, Function
-
-DESIGNS = 3
-TEST_POINTS = 2000
-
-
-def error_of(predicted: Array, test: Array) -> float:
-    return float(np.sqrt(np.mean((predicted - test[:, -1]) ** 2)) / test[:, -1].std())
+from surrogates.ours import DESIGNS, TEST_POINTS, error_of, try_ours
 
 
 def try_smt(runs: Array, test: Array) -> dict[str, float]:
@@ -39,24 +30,6 @@ def try_smt(runs: Array, test: Array) -> dict[str, float]:
         kriging.train()
         seconds = perf_counter() - start
     return {"SMT": error_of(kriging.predict_values(test[:, :-1])[:, 0], test), "SMT, s": seconds}
-
-
-def try_ours(program: Path, runs: Array, test: Array) -> dict[str, float]:
-    names = [*(f"x{i}" for i in range(1, runs.shape[1])), "y"]
-    with TemporaryDirectory() as folder:
-        train, unseen, model = (Path(folder, n) for n in ("runs.csv", "test.csv", "model.json"))
-        pd.DataFrame(runs, columns=names).to_csv(train, index=False)
-        pd.DataFrame(test, columns=names).to_csv(unseen, index=False)
-        summary = output_of(program, "fit", train, "-t", "y", "--threads", 1, "--json", "-o", model)
-        table = pd.read_csv(
-            StringIO(output_of(program, "predict", model, unseen, "--interval", 0.9))
-        )
-    covered = (table["y_low"] <= test[:, -1]) & (test[:, -1] <= table["y_high"])
-    return {
-        "fit": error_of(table["y"].to_numpy(), test),
-        "fit, s": json.loads(summary)["seconds"],
-        "coverage": covered.mean(),
-    }
 
 
 def compare(program: Path, function: Function, runs_per_input: int) -> dict[str, float]:

@@ -20,6 +20,12 @@ class Function:
         inputs = low + (high - low) * unit_points
         return np.column_stack([inputs, self.formula(inputs.T)])
 
+    def gradients(self, inputs: Array) -> Array:
+        """By central differences, which are good to nine digits."""
+        steps = 1e-6 * np.diag(np.ptp(self.ranges, axis=1))
+        rises = [self.formula((inputs + s).T) - self.formula((inputs - s).T) for s in steps]
+        return np.asarray(np.column_stack(rises) / (2 * np.diag(steps)))
+
 
 def borehole(x: Array) -> Array:
     well, influence, upper, upper_head, lower, lower_head, length, conductivity = x
@@ -89,6 +95,27 @@ def transition(x: Array) -> Array:
     return np.asarray(np.where(reynolds < 2300, 64 / reynolds, 0.316 * reynolds**-0.25))
 
 
+def wing_weight(x: Array) -> Array:
+    area, fuel, aspect, sweep, pressure, taper, thickness, load, weight, paint = x
+    cosine = np.cos(np.radians(sweep))
+    size = 0.036 * area**0.758 * fuel**0.0035 * pressure**0.006 * (load * weight) ** 0.49
+    form = (aspect / cosine**2) ** 0.6 * taper**0.04 / (100 * thickness / cosine) ** 0.3
+    return np.asarray(size * form + area * paint)
+
+
+def hartmann(x: Array) -> Array:
+    sharpness = np.array(
+        [[10, 3, 17, 3.5, 1.7, 8], [0.05, 10, 17, 0.1, 8, 14], [3, 3.5, 1.7, 10, 17, 8]]
+        + [[17, 8, 0.05, 10, 0.1, 14]]
+    )
+    centres = 1e-4 * np.array(
+        [[1312, 1696, 5569, 124, 8283, 5886], [2329, 4135, 8307, 3736, 1004, 9991]]
+        + [[2348, 1451, 3522, 2883, 3047, 6650], [4047, 8828, 8732, 5743, 1091, 381]]
+    )
+    squares = np.sum(sharpness * (x.T[:, None, :] - centres) ** 2, axis=2)
+    return np.asarray(-np.exp(-squares) @ [1, 1.2, 3, 3.2])
+
+
 FUNCTIONS = {
     "borehole": Function(
         borehole,
@@ -110,3 +137,10 @@ FUNCTIONS = {
     "yielding": Function(yielding, [(1e-4, 4e-3), (7e4, 2e5), (150, 400), (10, 50)]),
     "transition": Function(transition, [(0.05, 0.3), (0.01, 0.03), (8e-7, 1.5e-6)]),
 }
+
+WING = Function(
+    wing_weight,
+    [(150, 200), (220, 300), (6, 10), (-10, 10), (16, 45), (0.5, 1), (0.08, 0.18), (2.5, 6)]
+    + [(1700, 2500), (0.025, 0.08)],
+)
+HARTMANN = Function(hartmann, [(0, 1)] * 6)

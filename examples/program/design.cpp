@@ -105,7 +105,7 @@ accrete::DataFile read_runs(const Arguments& arguments) {
 void optimise(const Arguments& arguments) {
   const accrete::Model<double> model = read_model(arguments.model);
   const double level = interval_level(arguments, model);
-  const accrete::Design design =
+  const accrete::Optimum design =
       accrete::optimise(model, design_options(arguments, model.encoding()));
   const accrete::TableOf<double> x = design.inputs.transpose();
   write_designs(arguments, model.encoding(), x, model.assess(x, level));

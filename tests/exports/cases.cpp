@@ -54,6 +54,7 @@ std::map<std::string, ModelParts> every_kind() {
   return {{"regression", samples::regression()},
           {"classifier", samples::classifier()},
           {"staged", samples::staged()},
+          {"periodic", samples::periodic()},
           {"overflowing", samples::overflowing<Scalar>()},
           {"linear", random_model(offset, {{}})},
           {"constant", random_model(constant, {{}}, {.centres = {5}})},
@@ -104,6 +105,8 @@ void write_case(const std::filesystem::path& folder, std::string name, const Mod
   for (const InputColumn& column : encoding.inputs) facts["names"].push_back(column.name);
   for (Index m = 0; m < encoding.outputs(); ++m)
     facts["spreads"].push_back(encoding.classifies() ? 1 : encoding.targets[m].deviation);
+  for (Index m = 0; m < encoding.outputs(); ++m)
+    facts["periods"].push_back(encoding.classifies() ? 0 : encoding.targets[m].circle.period);
   write_file(folder / (name + ".json"), facts.dump());
 }
 

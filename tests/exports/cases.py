@@ -42,6 +42,7 @@ class Case:
         self.stated_error: float = facts["stated_error"]
         self.names: list[str] = facts["names"]
         self.spreads: list[float] = [spread or 1 for spread in facts["spreads"]]
+        self.periods: list[float] = facts["periods"]
         self.tolerance = 1e-4 if self.single else 1e-10
         outputs = len(self.spreads)
         self.results = {
@@ -67,9 +68,12 @@ class Case:
                 largest = math.inf if math.isfinite(ours[0]) else largest
                 continue
             sizes = self.sizes(key, p, expected)
-            for a, b, size in zip(ours, exact, sizes, strict=True):
+            periods = self.periods if key in ("value", "low", "high") else [0] * len(sizes)
+            for a, b, size, period in zip(ours, exact, sizes, periods, strict=True):
                 if a != b and not (math.isnan(a) and math.isnan(b)):
-                    difference = abs(a - b) / size if size > 0 else math.inf
+                    # Rounding may put an angle at either end of its period.
+                    apart = min(abs(a - b), abs(abs(a - b) - period))
+                    difference = apart / size if size > 0 else math.inf
                     largest = max(largest, math.inf if math.isnan(difference) else difference)
         return largest
 

@@ -105,7 +105,8 @@ TEST_CASE("the golden files of version 1 open and predict as they did") {
 TEST_CASE("the golden files of version 2 hold the sample models") {
   const auto [name, parts] = GENERATE(std::pair("regression-2.json", samples::regression()),
                                       std::pair("classifier-2.json", samples::classifier()),
-                                      std::pair("staged-2.json", samples::staged()));
+                                      std::pair("staged-2.json", samples::staged()),
+                                      std::pair("periodic-2.json", samples::periodic()));
   const Model<double> loaded = load_model(golden(name));
   const Model<double> sample(parts);
   const Matrix rows = detail::probe_rows(parts.encoding, 200);

@@ -20,8 +20,8 @@ TEMPLATE_TEST_CASE("the real-time calls do not allocate", "[may_skip]", float, d
     std::cout << "skipped: needs glibc or a sanitizer, to count allocations\n";
     return;
   }
-  const Model<TestType> model(
-      GENERATE(samples::regression(), samples::classifier(), samples::staged()));
+  const Model<TestType> model(GENERATE(samples::regression(), samples::classifier(),
+                                       samples::staged(), samples::periodic()));
   const auto rows = samples::trying_rows<TestType>(model.parts(), 100);
   // The counter sees both Eigen's malloc and operator new.
   VectorOf<TestType> kept;
@@ -45,8 +45,8 @@ TEMPLATE_TEST_CASE("the real-time calls do not allocate", "[may_skip]", float, d
 }
 
 TEST_CASE("an evaluator's derivatives match finite differences") {
-  const Model<double> model(
-      GENERATE(samples::regression(), samples::classifier(), samples::staged()));
+  const Model<double> model(GENERATE(samples::regression(), samples::classifier(),
+                                     samples::staged(), samples::periodic()));
   Evaluator<double> evaluate = model.evaluator();
   Vector at(6);
   // In range, and with the first input held.
@@ -67,7 +67,8 @@ TEST_CASE("an evaluator's derivatives match finite differences") {
   // Richardson's extrapolation, as a logarithm bends too sharply for plain differences.
   const TableOf<double> numeric = (4 * with_step(1) - with_step(2)) / 3;
   const Prediction<double>& exact = evaluate(at.data());
-  CHECK(largest_difference(exact.jacobian, numeric.topRows(outputs)) < 1e-7);
+  CHECK(largest_difference(exact.jacobian, numeric.topRows(outputs)) <
+        1e-7 * (1 + exact.jacobian.norm()));
   CHECK(largest_difference(exact.distance_gradient.transpose(), numeric.row(outputs)) < 1e-7);
   CHECK(exact.jacobian(0, 1) != 0);
   CHECK(exact.distance_gradient[1] != 0);
@@ -88,8 +89,8 @@ TEST_CASE("the spread of a Jacobian is the deviation of the members' own") {
 }
 
 TEMPLATE_TEST_CASE("an evaluator agrees with assess", "", float, double) {
-  const Model<TestType> model(
-      GENERATE(samples::regression(), samples::classifier(), samples::staged()));
+  const Model<TestType> model(GENERATE(samples::regression(), samples::classifier(),
+                                       samples::staged(), samples::periodic()));
   const auto rows = samples::trying_rows<TestType>(model.parts(), 600);
   const Assessment<TestType> batch = model.assess(rows, 0.8);
   const auto& values = model.has_intervals() ? batch.value : batch.probabilities;

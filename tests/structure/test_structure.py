@@ -25,6 +25,7 @@ ROOMS = [
     "fit/candidates",
     "fit/teaching",
     "fit/kriging",
+    "fit/declared",
     "fit",
     "design",
 ]

@@ -4,6 +4,7 @@
 #include <accrete/model/probes.hpp>
 #include <iterator>
 #include <limits>
+#include <numbers>
 #include <string>
 #include <vector>
 
@@ -199,6 +200,39 @@ inline ModelParts staged() {
           .committees = {curved, taught, line},
           .domain = random_domain(curved_features(), 2, random),
           .summary = {.rows = 100, .choice = "random weights", .set_aside = {{6, 2}, {30, 0}}}};
+}
+
+/// On the `mixed_inputs`, of which the first goes round a circle and the fifth covers an arc. The
+/// first of two targets is an angle, whose sine has a committee of its own.
+inline ModelParts periodic() {
+  Random random(9);
+  Encoding encoding{
+      mixed_inputs(),
+      {{.name = "bearing", .deviation = 40, .circle = {360, -180, 1.2}}, {"speed", 3}}};
+  encoding.inputs[0].period = encoding.inputs[0].high - encoding.inputs[0].low;
+  encoding.inputs[4].period = 5;
+  std::vector<Feature> features = mixed_features();
+  for (const Index i : {0, 4}) {
+    const double period = encoding.inputs[i].period;
+    std::erase_if(features, [&](const Feature& f) { return f.input == i; });
+    for (const double centre : {1.0, 1 - period / 4})
+      features.push_back(
+          {.input = i,
+           .map = {-50, 50, centre, 2 * std::numbers::pi / period, Curve::sine, 0.1, 1.4}});
+  }
+  Committee first =
+      random_committee(features, {{{{6}, true}, "tanh"}, {{{4}, true}, "tanh"}}, 2, random);
+  // The cosine stays well below 0, so the angle crosses the end of its period and not the centre.
+  first.outputs = {{0, {.gain = 0.1, .offset = 0.9}, 0, -huge, huge, skewed_rule()},
+                   {1, {.gain = 3}, 0, -huge, huge, even_rule()}};
+  first.gaps = {{Feature::ramp(0, 18, 24)}, random_matrix(2, 1, 0.2, random).cwiseAbs()};
+  Committee second = random_committee(features, {{{{5}, false}, "tanh"}}, 1, random);
+  second.outputs = {{2, {.gain = 0.7}, 0, -huge, huge, varying_rule()}};
+  encoding.targets[1].rising = {1};  // only so that files have one to keep
+  return {.encoding = std::move(encoding),
+          .committees = {first, second},
+          .domain = random_domain(features, 2, random),
+          .summary = {.rows = 100, .choice = "random weights", .warnings = {"A made-up one."}}};
 }
 
 /// Its distance overflows in this precision wherever the first input is above 0, though in range.

@@ -44,6 +44,15 @@ inline Vector values_of(const Formula& f, const TableOf<double>& x) {
   return y;
 }
 
+/// By central differences, a column for each input.
+inline TableOf<double> gradients_of(const Formula& f, const TableOf<double>& x) {
+  TableOf<double> slopes(x.rows(), x.cols());
+  for (Index p = 0; p < x.rows(); ++p)
+    slopes.row(p) =
+        differences([&](const Vector& at) { return filled(1, f(at.transpose())); }, x.row(p));
+  return slopes;
+}
+
 /// The formula with noise of this deviation.
 inline Formula noisy(Formula f, double deviation, Random& random) {
   return [f = std::move(f), deviation, &random](const Row& x) {
@@ -82,6 +91,13 @@ struct Outcome {
 };
 
 inline double claimed_error(const Model<double>& model) { return model.parts().summary.error[0]; }
+
+/// All of them, one after the other.
+inline std::string warnings_of(const Model<double>& model) {
+  std::string text;
+  for (const std::string& warning : model.parts().summary.warnings) text += warning;
+  return text;
+}
 
 inline std::vector<Index> rows_set_aside(const Model<double>& model) {
   std::vector<Index> rows;

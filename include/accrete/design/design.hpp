@@ -39,7 +39,7 @@ struct DesignOptions {
 };
 
 /// What `optimise` found.
-struct Design {
+struct Optimum {
   Vector inputs;
   Prediction<double> prediction;
   /// The inputs that lie at an end of their data.

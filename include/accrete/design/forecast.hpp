@@ -33,8 +33,8 @@ class Forecast {
  public:
   Forecast(const FitData& data, Index target, const DesignSpace& space, Supervisor& supervisor)
       : data_(&data),
-        view_(reaching(likeliest_view(data, target, supervisor), space)),
-        runs_(data, view_),
+        view_(reaching(likeliest_view(data, target, true, supervisor), space)),
+        runs_(data, view_, true),
         hyper_(likeliest_lengths(runs_, values(), {}, supervisor)) {
     condition();
     const auto [mean, variance] = process_->held_out(runs_.ends);

@@ -8,8 +8,8 @@
 
 #include "accrete/design/acquisition.hpp"
 #include "accrete/design/space_filling.hpp"
+#include "accrete/fit/declared/refuted_slopes.hpp"
 #include "accrete/fit/learn_domain.hpp"
-#include "accrete/fit/refuted_slopes.hpp"
 #include "accrete/fit/stored_fit.hpp"
 
 namespace accrete::detail {
@@ -128,7 +128,7 @@ class NextRuns {
     if (std::ssize(finished_) > most_runs) thin_out();
     about_.order = {};
     FitData data(weighted_rows<double>(borrow<double>(x_, y_, Vector{}), about_, {}), about_);
-    Suggestions result{TableOf<double>(count, x_.cols()), {}, refute_slopes(data)};
+    Suggestions result{TableOf<double>(count, x_.cols()), {}, SlopeReview(data).run()};
     Supervisor supervisor(about_, {});
     std::vector<Forecast> forecasts;
     for (const Index m : data.all_targets()) forecasts.emplace_back(data, m, space, supervisor);

@@ -13,14 +13,14 @@ namespace detail {
 
 /// Defined in design/optimum_search.hpp.
 template <Real Scalar>
-Design find_optimum(const Model<Scalar>& model, const DesignOptions& options);
+Optimum find_optimum(const Model<Scalar>& model, const DesignOptions& options);
 
 }  // namespace detail
 
 /// Searches from many starts, among the inputs whose status is ok. Throws if none of those meets
 /// the goal and the limits, and says how near it came.
 template <Real Scalar>
-Design optimise(const Model<Scalar>& model, const DesignOptions& options = {}) {
+Optimum optimise(const Model<Scalar>& model, const DesignOptions& options = {}) {
   return detail::find_optimum(model, options);
 }
 

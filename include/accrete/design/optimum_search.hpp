@@ -25,7 +25,7 @@ class OptimumSearch {
         space_(columns(), ranges_, model.parts().input_curves()),
         random_(options.seed) {}
 
-  Design run() && {
+  Optimum run() && {
     std::vector<Vector> points;
     std::vector<double> merits;
     for (Index k = 0; k < samples; ++k) {
@@ -176,7 +176,7 @@ class OptimumSearch {
 };
 
 template <Real Scalar>
-Design find_optimum(const Model<Scalar>& model, const DesignOptions& options) {
+Optimum find_optimum(const Model<Scalar>& model, const DesignOptions& options) {
   const Model<double> exact(model);
   return OptimumSearch(exact, options).run();
 }

@@ -138,7 +138,12 @@ class Chooser {
     if (is_field(open, FitTuning::field_targets) && suits_kriging())
       return offer_kriging(field_view(open), {});
     for (const Index m : open) {
-      if (suits_kriging()) offer_kriging(likeliest_view(data(), m, *supervisor_), partners_[m]);
+      // Rough slopes can spoil what exact values alone would give.
+      for (const bool with_slopes : {true, false}) {
+        if ((with_slopes && data().slopes_of(m).empty()) || !suits_kriging()) continue;
+        offer_kriging(likeliest_view(data(), m, with_slopes, *supervisor_), partners_[m],
+                      with_slopes);
+      }
     }
   }
 
@@ -182,9 +187,10 @@ class Chooser {
            supervisor_->proceed();
   }
 
-  void offer_kriging(Committee view, const Kriging::Partner& partner) {
+  void offer_kriging(Committee view, const Kriging::Partner& partner, bool with_slopes = false) {
     if (std::ssize(view.features) > FitTuning::kriging_features) return;
-    const auto kriging = std::make_shared<Kriging>(data(), std::move(view), partner, *supervisor_);
+    const auto kriging =
+        std::make_shared<Kriging>(data(), std::move(view), with_slopes, partner, *supervisor_);
     const Burden burden{FitTuning::fair_evidence};
     if (!Choices(choices).offer(kriging, burden)) return;
     kriging->hand_over();
@@ -227,8 +233,10 @@ class Chooser {
       start_errors[best->target(m)] = Choices::error_of(*best, m);
     const bool curved = std::any_of(start.outputs.begin(), start.outputs.end(),
                                     [](const Output& o) { return !o.map.is_straight(); });
-    for (const Adjustment where : {Adjustment::outer, Adjustment::inner}) {
-      if (data().classifies() || (where == Adjustment::inner && !curved)) continue;
+    for (const Adjustment where : {Adjustment::outer, Adjustment::inner, Adjustment::tilted}) {
+      if (data().classifies() || (where == Adjustment::inner && !curved) ||
+          (where == Adjustment::tilted && tiltable_features(start, 0, data()).empty()))
+        continue;
       const auto line = make(where, 0);
       if (choices.offer(line, {}, Standing::presumed)) best = line;
     }

@@ -50,12 +50,18 @@ inline void steady_interval(Committee& committee, Index m, const Choice& choice,
   const FitData& data = choice.candidate->data();
   IntervalRule& rule = committee.outputs[m].interval;
   if (!choice.candidate->carries_on()) {
-    rule = calibrate_interval(without_doubts(choice.cases()), data.encoding().outputs(),
-                              data.folds().in_time());
+    rule = calibrate_steady_interval(choice.cases(), data.encoding().outputs(),
+                                     data.folds().in_time());
     choice.candidate->adapt(rule, choice.output);
   }
   const double more = gaussian_shortfall(rule) * gap_square;
   for (double& noise : rule.noise) noise += more;
+  // The members' last training may have parted them, which no spread shows here. But new rows will
+  // do no better than those that they trained on.
+  HeldOut seen;
+  seen.add(committee, data.encoding(), *head(data.sample(), 1024));
+  rule.steady();
+  widen_to_cover(rule, seen.outputs[m]);
   rule.steady();
   const std::vector<int> trends =
       trends_of(committee.gaps.ramps, data.encoding().targets[committee.outputs[m].target]);

@@ -11,12 +11,12 @@
 
 #include "accrete/fit/choose.hpp"
 #include "accrete/fit/compact.hpp"
+#include "accrete/fit/declared/refuted_slopes.hpp"
+#include "accrete/fit/declared/refuted_trends.hpp"
 #include "accrete/fit/deliver.hpp"
 #include "accrete/fit/glitches.hpp"
 #include "accrete/fit/insight.hpp"
 #include "accrete/fit/open_effects.hpp"
-#include "accrete/fit/refuted_slopes.hpp"
-#include "accrete/fit/refuted_trends.hpp"
 
 namespace accrete::detail {
 
@@ -136,7 +136,8 @@ inline Round run_round(const FitData& data, Supervisor& supervisor, const Revisi
     std::vector<Gap> at_peaks = gaps_at_summits(parts, round.findings.summits, revisions.summits);
     at_peaks.insert(at_peaks.end(), revisions.edges.begin(), revisions.edges.end());
     allow_for_gaps(parts, data, chooser.choices, at_peaks);
-    parts.summary.warnings = refute_trends(data, chooser.choices, supervisor);
+    for (const Choice& choice : chooser.choices.by_target())
+      refute_trends(*choice.candidate, choice.output, supervisor, parts.summary.warnings);
   }
   if (options.start != nullptr) claim_no_more_than(*options.start, parts);
   state_set_aside(parts.summary, data, round.findings, revisions.set_aside);
@@ -212,7 +213,7 @@ inline ModelParts fit_plain_targets(const Rows& raw, const FitOptions& options) 
   Supervisor supervisor(options, raw->team());
   FitData data(raw, options);
   if (options.smallest) require_common_trends(data);
-  const std::vector<std::string> warnings = refute_slopes(data);
+  const std::vector<std::string> warnings = SlopeReview(data).run();
   Round last = run_rounds(data, supervisor);
   ModelParts parts = std::move(last.parts);
   parts.summary.warnings.insert(parts.summary.warnings.begin(), warnings.begin(), warnings.end());

@@ -55,8 +55,9 @@ inline std::array<std::vector<double>*, 5> error_lists(FitSummary& summary) {
 inline ModelParts as_channels(ModelParts parts) {
   std::vector<TargetColumn>& targets = parts.encoding.targets;
   for (const auto& [m, sine, circle] : parts.encoding.angles()) {
-    targets[m] = {targets[m].name, targets[m].deviation / circle.per_radian()};
-    targets.push_back({"sin(" + targets[m].name + ')', targets[m].deviation});
+    const TargetColumn angle = targets[m];
+    targets[m] = {"cos(" + angle.name + ')', angle.deviation / circle.per_radian()};
+    targets.push_back({"sin(" + angle.name + ')', angle.deviation / circle.per_radian()});
   }
   for (std::vector<double>* errors : error_lists(parts.summary)) errors->clear();
   return parts;

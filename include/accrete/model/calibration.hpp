@@ -178,10 +178,9 @@ inline bool is_skewed(const std::vector<double>& scores, const std::vector<doubl
   return balance * balance > 4 * static_cast<double>(outer.size());
 }
 
-/// Fits the deviation's shape to the residuals, then takes the conformal quantiles of their ratio.
-/// Residuals that share a `drift` show no skew, as the next one may go the other way.
-inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1, bool drift = false) {
-  IntervalRule rule = fit_deviation(cases);
+/// The rule with the conformal quantiles of the residuals over its deviation. Residuals that share
+/// a `drift` show no skew, as the next one may go the other way.
+inline IntervalRule with_reaches(IntervalRule rule, const Cases& cases, Index targets, bool drift) {
   const std::vector<double> weights = collect(cases, [](const auto& c) { return c.weight; });
   std::vector<double> scores =
       collect(cases, [&](const auto& c) { return c.residual / rule.deviation(c.uncertainty); });
@@ -204,6 +203,21 @@ inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1, bo
     for (double& reach : *side) reach = std::max(reach, 0.0);
     for (double& score : scores) score = -score;
   }
+  return rule;
+}
+
+inline IntervalRule calibrate_interval(const Cases& cases, Index targets = 1, bool drift = false) {
+  return with_reaches(fit_deviation(cases), cases, targets, drift);
+}
+
+/// One whose ends rise with the value. Making them so raises the noise, which needs less reach
+/// then.
+inline IntervalRule calibrate_steady_interval(Cases cases, Index targets, bool drift = false) {
+  for (HeldOutCase& c : cases) c.uncertainty = {c.uncertainty.value};
+  IntervalRule rule = calibrate_interval(cases, targets, drift);
+  rule.steady();
+  rule = with_reaches(std::move(rule), cases, targets, drift);
+  rule.steady();
   return rule;
 }
 

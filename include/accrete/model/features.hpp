@@ -35,7 +35,9 @@ struct Feature {
     if (kind == Kind::absence) return is_nan(x);
     return column.knows(x) ? static_cast<Index>(x) == level : column.shares[level];
   }
-  double slope(double x) const noexcept { return kind == Kind::number ? map.slope(x) : 0; }
+  double slope(const InputColumn& column, double x) const noexcept {
+    return kind == Kind::number ? map.slope(column.wrapped(x)) : 0;
+  }
   bool operator==(const Feature&) const = default;
 };
 

@@ -48,12 +48,6 @@ inline double mean_square(const Cases& cases) {
   return weighted_mean(cases, [](const HeldOutCase& c) { return c.residual * c.residual; });
 }
 
-/// The same cases, as if the committee were equally sure of all.
-inline Cases without_doubts(Cases cases) {
-  for (HeldOutCase& c : cases) c.uncertainty = {c.uncertainty.value};
-  return cases;
-}
-
 /// In the user's units.
 inline double rmse(const Output& output, const Cases& cases) {
   return weighted_rms(

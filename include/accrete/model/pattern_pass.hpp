@@ -33,8 +33,9 @@ class PatternFeatures {
   }
 
   void find_slopes(const double* x) noexcept {
-    std::transform(features_->begin(), features_->end(), slopes_.begin(),
-                   [&](const Feature& f) { return f.slope(x[f.input]); });
+    std::transform(features_->begin(), features_->end(), slopes_.begin(), [&](const Feature& f) {
+      return f.slope(encoding_->inputs[f.input], x[f.input]);
+    });
   }
 
   /// The chain rule, from derivatives by the features to those by the inputs, a column for each.

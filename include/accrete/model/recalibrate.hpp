@@ -43,10 +43,9 @@ inline ModelParts recalibrated(ModelParts parts, const RowSource& raw) {
     for (std::size_t m = 0; m < committee.outputs.size(); ++m) {
       Output& output = committee.outputs[m];
       count(held_out.outputs[m], output.target);
-      const bool has_trends = encoding.targets[output.target].has_trends();
-      if (has_trends) held_out.outputs[m] = without_doubts(std::move(held_out.outputs[m]));
-      output.interval = calibrate_interval(held_out.outputs[m], encoding.outputs());
-      if (has_trends) output.interval.steady();
+      output.interval = encoding.targets[output.target].has_trends()
+                            ? calibrate_steady_interval(held_out.outputs[m], encoding.outputs())
+                            : calibrate_interval(held_out.outputs[m], encoding.outputs());
       summary.error[output.target] = rmse(output, held_out.outputs[m]);
     }
   }

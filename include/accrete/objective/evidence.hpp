@@ -21,7 +21,11 @@ class Evidence {
   /// Of its values, only the `independent_share` count: the rest are copies, or missing.
   explicit Evidence(const Problem& problem, double independent_share = 1)
       : problem_(&problem), independent_share_(independent_share) {
-    if (!problem.has_slopes()) model_.emplace(problem);
+    if (problem.has_slopes()) {
+      slope_model_.emplace(problem);
+    } else {
+      model_.emplace(problem);
+    }
   }
 
   /// Re-estimates every group's decay from a point near a minimum, with this MSE there. The
@@ -59,9 +63,10 @@ class Evidence {
 
   bool is_linear() const { return problem_->architecture.depth() == 0; }
 
-  /// A network's weights are never expected to be huge, and its decays move gradually.
+  /// A network's weights are never expected to be huge, and its decays move gradually. Weights with
+  /// signs cannot cancel each other, and may be three times as large.
   void move_decays(double factor) {
-    const double least_precision = is_linear() ? 0 : 0.5;
+    const double least_precision = is_linear() ? 0 : problem_->signs.empty() ? 0.5 : 0.05;
     const double reach = is_linear() ? 1000 : 10;
     for (const Group& group : groups_) {
       const double precision =
@@ -118,7 +123,7 @@ class Evidence {
   }
 
   Vector inverse_diagonal_with_slopes(const Vector& weights, Index rows) {
-    const Matrix curvature = SlopeGaussNewton(*problem_).at(weights, rows);
+    const Matrix curvature = slope_model_->at(weights, rows);
     return floored_factor(panel(curvature)).inverse_diagonal();
   }
 
@@ -155,7 +160,8 @@ class Evidence {
   }
 
   const Problem* problem_;
-  std::optional<GaussNewton> model_;  ///< unless there are slopes
+  std::optional<GaussNewton> model_;
+  std::optional<SlopeGaussNewton> slope_model_;  ///< in its place, if there are slopes
   double independent_share_;
   std::vector<Group> groups_;
   double determined_ = 0;

@@ -60,4 +60,15 @@ TEST_CASE("a level that the model to start from lacks is an error, even without 
                     mentions("not the index of one of its 2 levels"));
 }
 
+TEST_CASE("a few fine runs correct a coarse model that errs by a gain and a plane") {
+  Random random(4);
+  const Formula coarse = [](const Row& r) { return 0.6 * hill(r) + r[0] - 0.5 * r[2]; };
+  const TableOf<double> many = scattered(150, unit_box(3), random);
+  const Model<double> start = fit(many, values_of(coarse, many));
+  const TableOf<double> few = scattered(12, unit_box(3), random);
+  const Model<double> model = fit(few, values_of(hill, few), {.start = &start.parts()});
+  CHECK(Outcome(model, scattered(500, unit_box(3), random), hill).error() < 0.005);
+  CHECK_THAT(model.summary(), mentions("with a gain and a plane"));
+}
+
 }  // namespace problems_to_fit

@@ -10,10 +10,62 @@ using namespace detail;
 const Matrix points = random_table(3, 31, 1);
 const Vector values = (points.row(0).array().sin() + 0.3 * points.row(1).array()).transpose();
 
+/// The first points, each with its value and then its slopes along two random directions.
+GaussianProcess with_slopes_at(Index count) {
+  Matrix x(3, 3 * count);
+  Matrix directions = random_table(3 * count, 3, 4).transpose();
+  Vector y(3 * count);
+  for (Index k = 0; k < y.size(); ++k) {
+    x.col(k) = points.col(k / 3);
+    if (k % 3 == 0) directions.col(k).setZero();
+    y[k] =
+        k % 3 == 0 ? values[k / 3] : directions(0, k) * std::cos(x(0, k)) + 0.3 * directions(1, k);
+  }
+  return {panel(x), y, Vector::Ones(y.size()), panel(directions)};
+}
+
+TEST_CASE("a slope's covariances are the differences of those of values") {
+  const Kernel kernel = GENERATE(Kernel::squared_exponential, Kernel::matern);
+  const Vector u = random_vector(3, 5);
+  const Vector v = random_vector(3, 6);
+  const auto covariance = [&](const Vector& a, const Vector& along_a, const Vector& b,
+                              const Vector& along_b) {
+    Matrix fields(7, 2);
+    fields << a, b, along_a, along_b, along_a.isZero() ? 1 : 0, along_b.isZero() ? 1 : 0;
+    const Buffer<double> all = to_buffer(panel(fields));
+    const Measurements both{all.view().slice(0, 3), all.view().slice(3, 3), all.view()[6]};
+    Buffer<double> k(2, 2);
+    covariances(kernel, both, both, k.view());
+    return k.view()(0, 1);
+  };
+  const Vector a = points.col(0) / 2;
+  const Vector b = points.col(1) / 2;
+  const Vector none = zeros(3);
+  constexpr double h = 1e-5;
+  CHECK(covariance(a, u, b, none) ==
+        Approx((covariance(a + h * u, none, b, none) - covariance(a - h * u, none, b, none)) /
+               (2 * h)));
+  CHECK(covariance(a, u, b, v) ==
+        Approx((covariance(a, u, b + h * v, none) - covariance(a, u, b - h * v, none)) / (2 * h)));
+}
+
+TEST_CASE("a run is held out with its slopes") {
+  GaussianProcess whole = with_slopes_at(9);
+  const Hyperparameters hyper = first_guess(Kernel::squared_exponential, whole, 1);
+  whole.condition(hyper);
+  GaussianProcess part = with_slopes_at(7);
+  part.condition(hyper);
+  CHECK(largest_difference(whole.held_out({7, 9}).mean.tail(2),
+                           part.predict(panel(points).columns(7, 2)).mean) < 1e-8);
+}
+
 TEST_CASE("a process's gradient matches finite differences") {
-  GaussianProcess process(panel(points), values, random_vector(31, 2).cwiseAbs());
+  GaussianProcess process =
+      GENERATE(false, true)
+          ? with_slopes_at(9)
+          : GaussianProcess(panel(points), values, random_vector(31, 2).cwiseAbs());
   const Hyperparameters hyper =
-      first_guess(GENERATE(Kernel::squared_exponential, Kernel::matern), 3, 1.5);
+      first_guess(GENERATE(Kernel::squared_exponential, Kernel::matern), process, 1.5);
   const TableOf<double> numeric = differences(
       [&](const Vector& logs) {
         return Vector::Constant(1, process.condition({hyper.kernel, logs}));
@@ -24,8 +76,8 @@ TEST_CASE("a process's gradient matches finite differences") {
 }
 
 TEST_CASE("held-out predictions from the factor are those of a process without the rows") {
-  const Hyperparameters hyper = first_guess(Kernel::matern, 3, 1);
   GaussianProcess whole(panel(points), values, Vector::Ones(31));
+  const Hyperparameters hyper = first_guess(Kernel::matern, whole, 1);
   whole.condition(hyper);
   const Posterior quick = whole.held_out({26, 31});
 
@@ -40,7 +92,8 @@ TEST_CASE("held-out predictions from the factor are those of a process without t
 
 TEST_CASE("the likeliest lengths ignore an input that does not matter") {
   GaussianProcess process(panel(points), values, Vector::Ones(31));
-  const Vector logs = tune(process, first_guess(Kernel::squared_exponential, 3, 1), 50).hyper.logs;
+  const Vector logs =
+      tune(process, first_guess(Kernel::squared_exponential, process, 1), 50).hyper.logs;
   CHECK(logs[2] < logs[0] - 4);
   CHECK(logs[3] < std::log(1e-6));
 }

@@ -21,6 +21,7 @@ class Search {
 
   Search(std::shared_ptr<TrainingSets> sets, Plan& plan, Supervisor& supervisor)
       : sets_(std::move(sets)), plan_(&plan), supervisor_(&supervisor) {
+    plan.work *= static_cast<double>(patience());
     supervisor.expect(plan.work);
     sets_->consider_decorrelating();
     const TrainingSet& set = sets_->without(0);
@@ -60,6 +61,8 @@ class Search {
   const FitData& data() const { return sets_->data(); }
   bool classes() const { return data().classifies(); }
   bool quick() const { return data().options().effort == Effort::quick; }
+  /// How many times the usual steps a network needs.
+  Index patience() const { return sets_->has_trends() && !quick() ? FitTuning::signed_steps : 1; }
   bool few_rows() const { return rows_ < FitTuning::few_rows; }
   bool nearly_exact() const { return !classes() && ranking_[0]->loss() < FitTuning::nearly_exact; }
   /// What a recipe costs, as a share of what a member may.
@@ -113,6 +116,8 @@ class Search {
   }
 
   Entry bayesian(std::vector<Index> hidden, bool decorrelate) {
+    // A layer with signs cannot take one unit from another, and one more layer makes up for that.
+    if (sets_->has_trends() && hidden.size() > 1) hidden.push_back(hidden.back());
     Recipe recipe{.architecture = architecture(std::move(hidden), activation_table<Tanh>),
                   .decorrelate = decorrelate};
     const Architecture& net = recipe.architecture;
@@ -123,7 +128,7 @@ class Search {
     // Classes never come close to an exact fit, and get there in fewer steps.
     if (classes()) return enter(std::move(recipe), 60, 60 + size / 4);
     return enter(std::move(recipe), 60 + size / 2,
-                 precise_ ? 3 * size + rows_ / 4 : 150 + 2 * size);
+                 patience() * (precise_ ? 3 * size + rows_ / 4 : 150 + 2 * size));
   }
 
   /// The widest network that the plan can train: two layers, or three for a large regression.

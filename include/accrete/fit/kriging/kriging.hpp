@@ -27,9 +27,10 @@ class Kriging final : public Candidate {
   };
 
   /// The view is of one target, or of a field of many.
-  Kriging(const FitData& data, Committee view, Partner partner, Supervisor& supervisor)
+  Kriging(const FitData& data, Committee view, bool with_slopes, Partner partner,
+          Supervisor& supervisor)
       : Candidate(data, std::move(view)),
-        runs_(data, this->view()),
+        runs_(data, this->view(), with_slopes),
         fit_(runs_, supervisor),
         partner_(std::move(partner)) {
     if (fit_.components() == 0) return;
@@ -46,7 +47,9 @@ class Kriging final : public Candidate {
                              : "");
   }
 
-  bool uses_slopes() const override { return !runs_.slopes.empty(); }
+  bool uses_slopes() const override {
+    return !runs_.slopes.empty() || (share_ > 0 && partner_.networks->uses_slopes());
+  }
 
   /// Teaches the networks, and from then on answers for them: what the pupil gets wrong adds to the
   /// held-out errors.

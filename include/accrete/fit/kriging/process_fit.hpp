@@ -41,7 +41,8 @@ inline double cost_of_values(GaussianProcess& process, const Hyperparameters& hy
 
 /// The view under which one target's values are likeliest. A scale must gain its margin for each
 /// row, and three nats, odds of 20, in all.
-inline Committee likeliest_view(const FitData& data, Index target, Supervisor& supervisor) {
+inline Committee likeliest_view(const FitData& data, Index target, bool with_slopes,
+                                Supervisor& supervisor) {
   std::vector<Committee> views;
   std::vector<double> costs;
   const auto rows = static_cast<double>(std::min(data.rows(), rows_for_lengths));
@@ -58,7 +59,7 @@ inline Committee likeliest_view(const FitData& data, Index target, Supervisor& s
   const bool open =
       views.size() > 1 && std::ssize(views[0].features) <= FitTuning::kriging_features;
   supervisor.run(open ? std::ssize(views) : 0, [&](Index v) {
-    const Runs runs(data, views[v]);
+    const Runs runs(data, views[v], with_slopes);
     GaussianProcess process = small_process(runs, runs.values.row(0));
     const Tuned tuned = tune(process, first_guess(Kernel::matern, process, 1), 20);
     costs[v] += process.has_slopes() ? cost_of_values(process, tuned.hyper, runs) : tuned.cost;

@@ -11,7 +11,7 @@
 namespace accrete::detail {
 
 /// All of a fit's rows, fold after fold, as a view's networks would see them. A lone target has its
-/// slopes too.
+/// slopes too, if they are wanted.
 struct Runs {
   /// Of the target along a direction of the features, at one run.
   struct KnownSlope {
@@ -20,14 +20,15 @@ struct Runs {
     double value = 0;
   };
 
-  Runs(const FitData& data, const Committee& view) {
+  Runs(const FitData& data, const Committee& view, bool with_slopes) {
     Index count = 0;
     for (Index fold = 0; fold < data.folds().count(); ++fold)
       ends.push_back(count += data.held_out(fold)->rows());
     const Index outputs = std::ssize(view.outputs);
     Matrix fields(outputs + 1 + std::ssize(view.features), count);
     for (Index fold = 0; fold < data.folds().count(); ++fold) {
-      const Rows rows = data.encoded(data.held_out(fold), view, outputs == 1 ? 1 : 0);
+      const Rows rows =
+          data.encoded(data.held_out(fold), view, with_slopes && outputs == 1 ? 1 : 0);
       const Buffer<double> part = read_all<double>(*rows);
       const Index first = ends[fold] - part.cols();
       copy(part.view().slice(0, fields.rows()), panel(fields).columns(first, part.cols()));

@@ -18,8 +18,8 @@ namespace accrete::detail {
 struct SlopeUse {
   /// A slope counts as the change that it makes over so many deviations of its feature. 0 for none.
   double step = 0;
-  /// Places among the raw slopes.
-  std::vector<Index> places = {};
+  /// For each raw slope, the size beyond which it is not believed. Below 0 it is not used at all.
+  std::vector<double> limits = {};
 };
 
 /// A view's slopes, each with the place of the raw one that it comes from.
@@ -30,9 +30,9 @@ struct ViewSlopes {
   static ViewSlopes of(const RowSource& raw, const Committee& view, const SlopeUse& use) {
     ViewSlopes all;
     for (Index m = 0; m < std::ssize(view.outputs) && use.step > 0; ++m) {
-      for (const Index place : use.places) {
+      for (Index place = 0; place < std::ssize(use.limits); ++place) {
         const Slope& given = raw.slopes()[place];
-        if (given.output != view.outputs[m].target) continue;
+        if (given.output != view.outputs[m].target || use.limits[place] < 0) continue;
         Slope own{m, first_indices(std::ssize(view.features))};
         std::erase_if(own.inputs, [&](Index f) {
           return view.features[f].input != given.inputs[0] ||
@@ -54,8 +54,8 @@ class EncodedRows final : public RowSource {
   /// `view` is a committee that need not have members. The encoding is borrowed.
   EncodedRows(const Rows& raw, const Committee& view, const Encoding& encoding,
               RowWeights weights = {}, const SlopeUse& use = {})
-      : EncodedRows(raw, view, encoding, std::move(weights), use.step,
-                    ViewSlopes::of(*raw, view, use)) {}
+      : EncodedRows(raw, view, encoding, std::move(weights), use, ViewSlopes::of(*raw, view, use)) {
+  }
 
   Index scratch_rows() const override { return fields() + raw_->fields() + raw_->scratch_rows(); }
 
@@ -79,7 +79,7 @@ class EncodedRows final : public RowSource {
 
  private:
   EncodedRows(Rows raw, const Committee& view, const Encoding& encoding, RowWeights weights,
-              double step, ViewSlopes slopes)
+              SlopeUse use, ViewSlopes slopes)
       : RowSource(raw->rows(), std::ssize(view.features),
                   encoding.classifies() ? encoding.outputs() : std::ssize(view.outputs),
                   raw->team(), std::move(slopes.slopes)),
@@ -87,7 +87,7 @@ class EncodedRows final : public RowSource {
         encoding_(&encoding),
         features_(view.features),
         weights_(std::move(weights)),
-        step_(step),
+        use_(std::move(use)),
         slope_sources_(std::move(slopes.sources)) {
     for (const Output& output : view.outputs)
       targets_.emplace_back(output.target, output.map.inverse());
@@ -99,20 +99,23 @@ class EncodedRows final : public RowSource {
   void encode_slopes(Panel<double> raw, Panel<double> fields) const {
     auto source = slope_sources_.begin();
     for_each_slope(slopes(), fields, [&](const Slope& slope, Panel<double> own) {
-      const Panel<double> given = slope_part(*raw_, raw).slice(2 * *source++, 2);
+      const Index place = *source++;
+      const Panel<double> given = slope_part(*raw_, raw).slice(2 * place, 2);
       const auto& [target, to_network] = targets_[slope.output];
-      const double* x = raw[raw_->outputs() + 1 + features_[slope.inputs[0]].input];
+      const Index input = features_[slope.inputs[0]].input;
+      const double* x = raw[raw_->outputs() + 1 + input];
       for (Index p = 0; p < own.cols; ++p) {
         const double stretch = to_network.slope(raw(target, p));
         own(0, p) = stretch * given(0, p);
         double length = 0;
         for (Index k = 1; k < own.rows; ++k) {
-          own(k, p) = features_[slope.inputs[k - 1]].slope(x[p]);
+          own(k, p) = features_[slope.inputs[k - 1]].slope(encoding_->inputs[input], x[p]);
           length = std::hypot(length, own(k, p));
         }
-        const bool known = given(1, p) != 0 && stretch != 0 && is_finite(own(0, p));
+        const bool known = given(1, p) != 0 && std::abs(given(0, p)) <= use_.limits[place] &&
+                           stretch != 0 && is_finite(own(0, p));
         for (Index k = 0; k < own.rows; ++k)
-          own(k, p) = known ? ratio(step_ * own(k, p), length) : 0;
+          own(k, p) = known ? ratio(use_.step * own(k, p), length) : 0;
       }
     });
   }
@@ -135,7 +138,7 @@ class EncodedRows final : public RowSource {
   std::vector<Feature> features_;
   std::vector<std::pair<Index, ScalarMap>> targets_;
   RowWeights weights_;
-  double step_;
+  SlopeUse use_;
   std::vector<Index> slope_sources_;
 };
 

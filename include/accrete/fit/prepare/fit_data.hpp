@@ -38,7 +38,7 @@ class FitData {
       usable_ = find_usable_rows(*raw_, declared_, options);
     });
     raw_ = with_slopes(raw_, options.derivatives, filled(raw_->inputs(), 1));
-    slopes_ = first_indices(std::ssize(raw_->slopes()));
+    slope_limits_.assign(raw_->slopes().size(), huge);
     survey();
     prepare({});
     Committee plain{features(InputScale::tamed), outputs(all_targets(), Curve::identity)};
@@ -61,8 +61,9 @@ class FitData {
     prepare(std::move(cells));
   }
 
-  /// From now on, networks see none of this slope of the raw rows.
-  void forget_slope(Index place) { std::erase(slopes_, place); }
+  /// From now on, this slope of the raw rows counts only where it is no larger; or nowhere.
+  void limit_slope(Index place, double size) { slope_limits_[place] = size; }
+  void forget_slope(Index place) { slope_limits_[place] = -1; }
 
   const FitOptions& options() const { return *options_; }
   const Team& team() const { return raw_->team(); }
@@ -101,20 +102,26 @@ class FitData {
 
   /// Without a `slope_step` the rows have no slopes: see `SlopeUse`.
   Rows encoded(const Rows& raw, const Committee& view, double slope_step = 0) const {
-    return make_rows<EncodedRows>(raw, view, encoding_, weights_, SlopeUse{slope_step, slopes_});
+    return make_rows<EncodedRows>(raw, view, encoding_, weights_,
+                                  SlopeUse{slope_step, slope_limits_});
   }
 
-  /// The places of a target's slopes among those of the raw rows.
+  /// The places of a target's slopes that are in use, among those of the raw rows.
   std::vector<Index> slopes_of(Index target) const {
-    std::vector<Index> own = slopes_;
-    std::erase_if(own, [&](Index place) { return raw_->slopes()[place].output != target; });
+    std::vector<Index> own = first_indices(std::ssize(slope_limits_));
+    std::erase_if(own, [&](Index place) {
+      return raw_->slopes()[place].output != target || slope_limits_[place] < 0;
+    });
     return own;
   }
   bool has_slopes(const Committee& view) const {
     return std::any_of(view.outputs.begin(), view.outputs.end(),
                        [&](const Output& o) { return !slopes_of(o.target).empty(); });
   }
-  bool has_slopes() const { return !slopes_.empty(); }
+  bool has_slopes() const {
+    return std::any_of(slope_limits_.begin(), slope_limits_.end(),
+                       [](double size) { return size >= 0; });
+  }
 
   /// For each feature of a view whose targets share their trends.
   std::vector<int> trends(const Committee& view) const {
@@ -227,7 +234,7 @@ class FitData {
   const FitOptions* options_;
   Encoding declared_;
   std::vector<bool> usable_;
-  std::vector<Index> slopes_;  ///< the places of those in use
+  std::vector<double> slope_limits_;  ///< as in `SlopeUse`
   bool has_glitches_ = false;
   Index rows_ = 0;
   double independent_share_ = 1;

@@ -36,13 +36,14 @@ struct Cut {
 /// A sine and a cosine about the middle of some values, centred. They share one scale, which keeps
 /// the circle round.
 inline std::vector<ScalarMap> maps_around(const std::vector<double>& sorted, double period) {
-  constexpr double unheld = 1e100;
+  // Values come wrapped to within a period of these, so only an infinity is ever held.
+  const double reach = 4 * period;
   const double middle = quantile(sorted, 0.5);
   std::vector<ScalarMap> maps;
   double variance = 0;
   for (const double centre : {middle, middle - period / 4}) {
-    ScalarMap& map = maps.emplace_back(
-        ScalarMap{-unheld, unheld, centre, 2 * std::numbers::pi / period, Curve::sine});
+    ScalarMap& map = maps.emplace_back(ScalarMap{middle - reach, middle + reach, centre,
+                                                 2 * std::numbers::pi / period, Curve::sine});
     const Vector values =
         Vector::Map(sorted.data(), std::ssize(sorted)).unaryExpr([&](double x) { return map(x); });
     map.offset = mean_of(values);

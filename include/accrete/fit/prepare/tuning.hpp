@@ -157,6 +157,11 @@ struct FitTuning {
   /// Points drawn from an earlier model's domain, to hold it still where new rows say nothing.
   static constexpr Index rehearsal_rows = 512;
 
+  // Trends
+
+  /// Weights with signs take so many times the steps to settle. Tuned.
+  static constexpr Index signed_steps = 3;
+
   // Derivatives
 
   /// Networks count a slope as the change over so many deviations of its feature: the first where

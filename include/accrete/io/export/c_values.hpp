@@ -81,7 +81,7 @@ static inline void $_channel_slopes(const $_real *x, $_real *value,
     $_encode(c->features, c->feature_count, x, features);
     for (int f = 0; f < c->feature_count; ++f) {
       const $_feature *own = &c->features[f];
-      rates[f] = own->kind == @_NUMBER_FEATURE ? $_slope(&own->map, x[own->input]) : 0;
+      rates[f] = own->kind == @_NUMBER_FEATURE ? $_slope(&own->map, $_input(x, own->input)) : 0;
     }
     for (int k = 0; k < c->members; ++k) {
       const $_member *net = &$_members[c->first_member + k];

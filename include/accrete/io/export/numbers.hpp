@@ -132,7 +132,8 @@ inline Vector input_slopes(const ModelParts& parts, const double* x) {
   for (const Committee& committee : parts.committees) {
     for (const Feature& feature : committee.features)
       slopes[feature.input] =
-          std::max(slopes[feature.input], std::abs(feature.slope(x[feature.input])));
+          std::max(slopes[feature.input],
+                   std::abs(feature.slope(parts.encoding.inputs[feature.input], x[feature.input])));
   }
   return slopes;
 }

@@ -1,19 +1,15 @@
 #pragma once
 
-// Finds derivatives that the values contradict, as a wrong sign or unit makes them. It needs no
-// model: between neighbouring runs a value changes by the mean of their slopes times the step,
-// exactly so for a quadratic.
+// Holds slopes against values without any model: between neighbouring runs a value changes by the
+// mean of their slopes times the step, exactly so for a quadratic.
 
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <string>
-#include <utility>
 #include <vector>
 
-#include "accrete/fit/candidates/pilot.hpp"
+#include "accrete/fit/candidates/stepwise.hpp"
 #include "accrete/fit/teaching/made_up_rows.hpp"
-#include "accrete/model/summary.hpp"
 
 namespace accrete::detail {
 
@@ -88,17 +84,14 @@ class Trapezoids {
 
     // A term is clear if what it alone mends is well above what nothing does.
     Vector shift = zeros(terms.rows());
-    std::vector<bool> is_clear(terms.rows());
     const Vector variances = factor.inverse_diagonal() * static_cast<double>(terms.cols());
     for (Index k = 0; k < shifts.size(); ++k) {
-      shift[chosen[k]] = shifts[k];
-      is_clear[chosen[k]] = ratio(std::abs(shifts[k]), std::sqrt(variances[k])) >
-                            left * std::max(1.0, evidence / std::sqrt(runs_));
+      const double mended = ratio(std::abs(shifts[k]), std::sqrt(variances[k]));
+      if (mended > left * std::max(1.0, evidence / std::sqrt(runs_))) shift[chosen[k]] = shifts[k];
     }
     for (Index k = 0; k < count; ++k) {
       const double needed = 1 + shift[k] + shift[count];
-      if ((is_clear[k] || is_clear[count]) && !is_within_tolerance(k, needed))
-        verdicts.factors[k] = needed;
+      if (!is_within_tolerance(k, needed, verdicts.unexplained)) verdicts.factors[k] = needed;
     }
     return verdicts;
   }
@@ -132,8 +125,13 @@ class Trapezoids {
     return gradients;
   }
 
-  /// The rule itself errs by a factor, the more so the more a pair's two slopes disagree.
-  bool is_within_tolerance(Index k, double factor) const {
+  /// The rule itself errs by a factor, the more so the more a pair's two slopes disagree. Where it
+  /// leaves over half unexplained, the function may turn between the runs. Its true slopes then
+  /// promise far more than happens, so only a clear reversal or a gross factor counts.
+  bool is_within_tolerance(Index k, double factor, double unexplained) const {
+    constexpr double gross = 100;
+    if (unexplained > 0.5 && factor > -0.25 && factor < 1 && std::abs(factor) > 1 / gross)
+      return true;
     const double dispute = ratio(size_of(disputes_.row(k)), size_of(parts_.row(k)));
     return factor > 0 && std::abs(std::log(factor)) < 0.25 + 1.5 * std::min(dispute * dispute, 1.0);
   }
@@ -144,42 +142,5 @@ class Trapezoids {
   Matrix parts_;     ///< of the change, for each slope: the mean of what the two runs say
   Matrix disputes_;  ///< half the difference of those two
 };
-
-/// Has the fit forget the slopes that the values contradict, on the scale where the rule holds
-/// best. Returns a sentence for each target that had any.
-inline std::vector<std::string> refute_slopes(FitData& data) {
-  std::vector<std::string> warnings;
-  for (const Index m : data.all_targets()) {
-    if (data.slopes_of(m).empty()) continue;
-    Trapezoids::Verdicts best;
-    std::vector<Index> inputs;
-    for (const InputScale scale : {InputScale::tamed, InputScale::logs}) {
-      for (const Curve curve : target_curves) {
-        if (!is_open_to(data, {m}, curve)) continue;
-        Trapezoids trapezoids(data, {data.features(scale), data.outputs({m}, curve)});
-        Trapezoids::Verdicts verdicts = trapezoids.judge();
-        if (!improves(verdicts.unexplained, best.unexplained)) continue;
-        best = std::move(verdicts);
-        inputs = std::move(trapezoids.inputs);
-      }
-    }
-    std::vector<std::string> refuted;
-    for (const Index place : data.slopes_of(m)) {
-      const Index input = data.given()->slopes()[place].inputs[0];
-      const Index k = std::find(inputs.begin(), inputs.end(), input) - inputs.begin();
-      if (k == std::ssize(inputs) || !best.factors[k]) continue;
-      data.forget_slope(place);
-      refuted.push_back(concat('d', data.encoding().targets[m].name, "/d",
-                               data.encoding().inputs[input].name, " (",
-                               rounded(*best.factors[k], 2), ')'));
-    }
-    if (refuted.empty()) continue;
-    warnings.push_back(
-        "The values contradict these derivatives, so they were not used. Check their signs and "
-        "units; in brackets is the factor that would make each fit: " +
-        abridged(std::ssize(refuted), ", ", [&](Index k) { return refuted[k]; }) + '.');
-  }
-  return warnings;
-}
 
 }  // namespace accrete::detail
