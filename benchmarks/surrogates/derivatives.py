@@ -55,7 +55,7 @@ def try_gekpls(function: Function, runs: Array, gradients: Array, test: Array) -
             kriging.train()
             seconds = perf_counter() - start
         results.append((error_of(kriging.predict_values(test[:, :-1])[:, 0], test), seconds))
-    return dict(zip(("GEKPLS", "GEKPLS, s"), min(results)))
+    return dict(zip(("GEKPLS", "GEKPLS, s"), min(results), strict=True))
 
 
 def compare(program: Path, function: Function, count: int) -> dict[str, float]:

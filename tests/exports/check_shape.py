@@ -26,7 +26,9 @@ DECLARED = ["--rising", "a", "--falling", "y:b", "--bounds", "y={}:{}".format(*B
 
 
 def run(*command: object) -> str:
-    return subprocess.run(list(map(str, command)), check=True, capture_output=True, text=True).stdout
+    return subprocess.run(
+        list(map(str, command)), check=True, capture_output=True, text=True
+    ).stdout
 
 
 def fit(model: Path, program: str, seed: int, rows: int) -> None:
@@ -90,7 +92,11 @@ def main(folder: Path, program: str, compiler: str) -> bool:
     for seed, rows in enumerate([8, 40, 90, 1500]):
         model = folder / f"shape{seed}.json"
         fit(model, program, seed, rows)
-        subjects = in_program(model, program), in_c(model, program, compiler), in_onnx(model, program)
+        subjects = (
+            in_program(model, program),
+            in_c(model, program, compiler),
+            in_onnx(model, program),
+        )
         counts = [breaches(subject) for subject in subjects]
         print(f"{rows} rows: breaches in the program, C and ONNX:", *counts)
         total += sum(counts)
