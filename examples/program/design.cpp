@@ -94,8 +94,13 @@ accrete::DataFile read_runs(const Arguments& arguments) {
         columns.push_back({name});
     }
   }
+  // While no run has finished, the targets have no values.
+  const std::vector<std::string> targets = wanted_targets(wish);
   for (accrete::Column& column : columns) {
-    if (file.rows() == 0) column.type = accrete::ColumnType::number;
+    const bool is_target = std::count(targets.begin(), targets.end(), column.name) > 0;
+    if (column.type == accrete::ColumnType::empty && (is_target || file.rows() == 0))
+      column = {column.name, accrete::ColumnType::number,
+                accrete::Vector::Constant(file.rows(), accrete::missing)};
   }
   return file;
 }

@@ -92,6 +92,25 @@ TEST_CASE("a run that is under way is not suggested again") {
         0.02);
 }
 
+TEST_CASE("suggest closes in on the edge of a region where runs fail") {
+  const Formula fragile = [](const Row& r) { return r.sum() < 0.8 ? missing : r.squaredNorm(); };
+  Campaign campaign({fragile}, {.ranges = {{0, 0, 1}, {1, 0, 1}}});
+  campaign.run(10);
+  for (int round = 0; round < 20; ++round) campaign.run(1);
+  CHECK(campaign.y.array().isNaN().select(1, campaign.y).minCoeff() < 0.34);  // 0.32 is the least
+}
+
+TEST_CASE("suggest says when it has settled, and when a limit is out of reach") {
+  const Formula bowl = [](const Row& r) { return std::pow(r[0] - 0.3, 2); };
+  Campaign campaign({bowl}, {.ranges = {{0, 0, 1}}});
+  campaign.run(6);
+  CHECK(campaign.run(1).warnings.empty());
+  campaign.run(1);
+  CHECK_THAT(campaign.run(1).warnings.at(0), mentions("has settled"));
+  campaign.options.limits = {{.column = 0, .high = -1}};
+  CHECK_THAT(campaign.run(1).warnings.back(), mentions("No run is expected to keep y1"));
+}
+
 TEST_CASE("suggest refuses what it cannot do") {
   const TableOf<double> none(0, 1);
   CHECK_THROWS_WITH(suggest(none, none), mentions("'x1' needs a range"));

@@ -13,6 +13,6 @@ TEST_CASE("features stand in for what is missing or unknown") {
   copy(panel(given), raw.view());
   encode(features, encoding, raw.view(), out.view());
   CHECK(to_matrix(out.view()) == Matrix{{0.25, 0, 1, 0}, {0, 1, 0, 0}, {1, 0, 0.25, 0.25}});
-  CHECK(features[0].slope(3) == 0.25);
-  CHECK(features[1].slope(3) == 0);
+  CHECK(features[0].slope(encoding.inputs[0], 3) == 0.25);
+  CHECK(features[1].slope(encoding.inputs[0], 3) == 0);
 }

@@ -95,6 +95,15 @@ class Design(ProgramTest):
             self.assertEqual(self.rows("suggest", name, *wanted), first)
         self.assert_refused("'b' needs a range", "suggest", "header.csv", *wanted[:3], "a=0:1")
 
+    def test_the_output_of_suggest_serves_as_its_runs(self):
+        wanted = ["--minimise", "y", "--range", "a=0:1,b=10:20"]
+        rows = self.rows("suggest", *wanted)
+        for finished in 0, len(rows):
+            for row in rows[:finished]:
+                row["y"] = float(row["a"]) ** 2 + float(row["b"])
+            self.write("runs.csv", ",".join(rows[0]), [list(row.values()) for row in rows])
+            self.assertEqual(list(self.rows("suggest", "runs.csv", *wanted)[0]), list(rows[0]))
+
     def test_suggest_with_runs(self):
         wanted = ["--minimise", "y", "--derivatives", "--ignore", "z", "--count", 2]
         first, second = self.rows("suggest", "d.csv", *wanted)

@@ -22,8 +22,11 @@ class Acquisition {
               const DesignSpace& space)
       : forecasts_(std::move(forecasts)), limits_(std::move(limits)), goal_(goal), space_(&space) {}
 
-  /// Takes note of runs, a raw pattern per column. Those that have no results yet are believed.
-  void add_runs(Panel<const double> raw, bool have_results) {
+  /// A run that is `blank` was made, and has no result: it is under way, or has failed.
+  enum class Run { finished, blank, proposed };
+
+  /// Takes note of runs, a raw pattern per column. Those that are not finished are believed.
+  void add_runs(Panel<const double> raw, Run kind) {
     if (raw.cols == 0) return;
     const Vector costs = sign() * forecasts_[goal_.target].at(raw).mean;
     const Vector chances = log_chances(raw);
@@ -31,12 +34,22 @@ class Acquisition {
     runs_.conservativeResize(first + raw.cols, space_->size());
     for (Index p = 0; p < raw.cols; ++p) {
       for (Index i = 0; i < raw.rows; ++i) runs_(first + p, i) = space_->place_of(i, raw(i, p));
-      const bool counts = chances[p] > std::log(0.5);
+      const bool counts = kind != Run::blank && chances[p] > std::log(0.5);
+      kinds_.push_back(kind);
       merits_.push_back(counts ? -costs[p] : -huge);
     }
     for (Forecast& forecast : forecasts_) {
-      if (!have_results) forecast.believe(raw);
+      if (kind != Run::finished) forecast.believe(raw);
     }
+  }
+
+  /// Whether a point is so near to a finished run that it only adds digits.
+  bool only_refines(const Vector& point) const {
+    constexpr double distance = 0.003;
+    for (Index r = 0; r < runs_.rows() && kinds_[r] == Run::finished; ++r) {
+      if (space_->square_distance(point.data(), &runs_(r, 0)) < distance * distance) return true;
+    }
+    return false;
   }
 
   /// Nothing, if every point of the box has been run.
@@ -65,6 +78,8 @@ class Acquisition {
  private:
   static constexpr Index samples = 2048;
   static constexpr Index climbers = 8;
+  /// Prohibitive but finite, so that the last free settings of categories can still be proposed.
+  static constexpr double trespass_cost = 1e12;
 
   double sign() const { return goal_.kind == Goal::Kind::maximise ? -1 : 1; }
 
@@ -84,6 +99,19 @@ class Acquisition {
     return sums;
   }
 
+  /// By how much a point is nearer to a blank run than to any finished one, in squared distance. A
+  /// run there is likely to fail too, or to tell the same.
+  double trespass(const double* point) const {
+    if (std::find(kinds_.begin(), kinds_.end(), Run::blank) == kinds_.end()) return 0;
+    double to_blank = huge;
+    double to_finished = huge;
+    for (Index r = 0; r < runs_.rows() && kinds_[r] != Run::proposed; ++r) {
+      double& least = kinds_[r] == Run::blank ? to_blank : to_finished;
+      least = std::min(least, space_->square_distance(point, &runs_(r, 0)));
+    }
+    return std::max(to_finished - to_blank, 0.0);
+  }
+
   std::vector<double> worth_of(const Matrix& points) const {
     Buffer<double> raw(points.cols(), points.rows());
     for (Index p = 0; p < points.rows(); ++p) {
@@ -101,6 +129,7 @@ class Acquisition {
       } else if (record > -huge) {
         worth[p] += std::log(deviation) + log_improvement((-record - sign() * mean[p]) / deviation);
       }
+      worth[p] -= trespass_cost * trespass(&points(p, 0));
       if (!is_finite(worth[p]) || space_->repeats(&points(p, 0), runs_)) worth[p] = -huge;
     }
     return worth;
@@ -143,6 +172,7 @@ class Acquisition {
   Goal goal_;
   const DesignSpace* space_;
   Matrix runs_;
+  std::vector<Run> kinds_;      ///< of the runs; those that are proposed come last
   std::vector<double> merits_;  ///< for each run: its expected gain, or −huge if it breaks a limit
 };
 

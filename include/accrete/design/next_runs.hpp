@@ -134,18 +134,36 @@ class NextRuns {
     for (const Index m : data.all_targets()) forecasts.emplace_back(data, m, space, supervisor);
 
     Acquisition acquisition(forecasts, limits_, options_->goal, space);
-    acquisition.add_runs(raw_of(finished_).view(), true);
-    acquisition.add_runs(raw_of(pending_).view(), false);
+    acquisition.add_runs(raw_of(finished_).view(), Acquisition::Run::finished);
+    acquisition.add_runs(raw_of(pending_).view(), Acquisition::Run::blank);
+    bool has_settled = true;
     for (Index p = 0; p < count; ++p) {
       const std::optional<Vector> point = acquisition.best_point(random_);
       require(point.has_value(), "there are not so many settings left that have not been run");
+      has_settled &= acquisition.only_refines(*point);
       const Vector x = space.at(*point);
       result.inputs.row(p) = x;
       if (p + 1 < count)
-        acquisition.add_runs(to_buffer(panel(x.data(), x.size(), 1)).view(), false);
+        acquisition.add_runs(to_buffer(panel(x.data(), x.size(), 1)).view(),
+                             Acquisition::Run::proposed);
     }
     result.expected = expected(data, forecasts, result.inputs);
+    if (has_settled)
+      result.warnings.emplace_back(
+          "The search has settled: every new run lies right beside an "
+          "earlier one. Stop, widen the ranges, or explore.");
+    warn_of_limits(result);
     return result;
+  }
+
+  void warn_of_limits(Suggestions& result) const {
+    const Assessment<double>& all = result.expected;
+    for (const auto& [m, low, high] : limits_) {
+      if (all.high.col(m).maxCoeff() >= low && all.low.col(m).minCoeff() <= high) continue;
+      result.warnings.push_back(concat("No run is expected to keep ", columns_.targets[m].name, ' ',
+                                       describe_range(low, high),
+                                       ". The new ones have the best chance."));
+    }
   }
 
   Assessment<double> expected(const FitData& data, const std::vector<Forecast>& forecasts,

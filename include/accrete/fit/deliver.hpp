@@ -15,17 +15,19 @@
 namespace accrete::detail {
 
 /// An earlier model may have seen the rows that are held out now, which would flatter the new one,
-/// and they may be few. So its interval keeps its shape, and widens if they ask for that.
+/// and they may be few. So its interval stays, and gains the variance that they still ask for. A
+/// factor would not do: it would blow up the pattern of errors that may have been far smaller.
 inline void widen_to_cover(IntervalRule& rule, const Cases& cases) {
   constexpr double level = 0.9;
   const Reach reach = rule.reach(level);
   const std::vector<double> excess = collect(cases, [&](const HeldOutCase& c) {
     const double side = c.residual > 0 ? reach.above : reach.below;
-    return ratio(std::abs(c.residual), side * rule.deviation(c.uncertainty));
+    return std::pow(ratio(c.residual, side), 2) - std::pow(rule.deviation(c.uncertainty), 2);
   });
   if (excess.empty()) return;
   const std::vector<double> weights = collect(cases, [](const auto& c) { return c.weight; });
-  rule.widen(std::max(1.0, conformal_quantiles(excess, weights, {level})[0]));
+  const double more = std::max(0.0, conformal_quantiles(excess, weights, {level})[0]);
+  for (double& noise : rule.noise) noise += more;
 }
 
 inline void calibrate(Output& output, const Choice& choice, const TargetColumn& target) {

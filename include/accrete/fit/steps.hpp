@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "accrete/fit/changed_function.hpp"
 #include "accrete/fit/choose.hpp"
 #include "accrete/fit/compact.hpp"
 #include "accrete/fit/declared/refuted_slopes.hpp"
@@ -228,6 +229,7 @@ inline ModelParts fit_plain_targets(const Rows& raw, const FitOptions& options) 
   narrow_ranges_to_scales(parts, data);
   if (options.start != nullptr) {
     carry_over_inputs(parts, *options.start, data.inputs(), data.sample());
+    narrow_ranges_to_change(parts, data);
   } else {
     study_inputs(parts, data.inputs(), data.sample());
   }

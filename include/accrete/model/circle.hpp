@@ -14,7 +14,8 @@ namespace detail {
 /// x, moved by whole periods to lie from `start` to `start + period`.
 inline double wrapped(double x, double start, double period) noexcept {
   const double turns = (x - start) / period;
-  return is_finite(turns) ? start + period * (turns - std::floor(turns)) : x;
+  const double whole = std::floor(turns);
+  return is_finite(turns) && whole != 0 ? start + period * (turns - whole) : x;
 }
 
 }  // namespace detail

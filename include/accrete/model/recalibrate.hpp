@@ -16,6 +16,10 @@ inline Index require_enough_to_calibrate(const Cases& cases, const TargetColumn&
       std::count_if(cases.begin(), cases.end(), [](const HeldOutCase& c) { return c.weight > 0; });
   require(count >= least, "recalibrating needs at least ", least,
           " rows with an input and a value of '", target.name, "', not ", count);
+  for (const HeldOutCase& c : cases) {
+    require(c.weight == 0 || (c.actual >= target.low && c.actual <= target.high), "target '",
+            target.name, "' has declared bounds, and a row lies outside them with ", c.actual);
+  }
   return count;
 }
 

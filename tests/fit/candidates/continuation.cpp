@@ -69,6 +69,22 @@ TEST_CASE("a few fine runs correct a coarse model that errs by a gain and a plan
   const Model<double> model = fit(few, values_of(hill, few), {.start = &start.parts()});
   CHECK(Outcome(model, scattered(500, unit_box(3), random), hill).error() < 0.005);
   CHECK_THAT(model.summary(), mentions("with a gain and a plane"));
+
+  // The coarse model's errors are thousands of times smaller than those of a rough correction.
+  const Formula fine = [&](const Row& r) { return coarse(r) + 0.5 * std::sin(9 * r[0]); };
+  const Model<double> rough = fit(few, values_of(fine, few), {.start = &start.parts()});
+  const Assessment<double> seen = rough.assess(many, 0.9);
+  CHECK((seen.high - seen.low).maxCoeff() < 5);
+  CHECK(Outcome(rough, many, fine).coverage() > 0.7);
+
+  // Fine runs in a part of the range vouch for that part alone.
+  const TableOf<double> part = scattered(15, {{0, 0.4}, {0, 1}, {0, 1}}, random);
+  const Model<double> local = fit(part, values_of(fine, part), {.start = &start.parts()});
+  const std::vector<Status> status =
+      local.assess(TableOf<double>{{0.2, 0.5, 0.5}, {0.8, 0.5, 0.5}}, 0.9).status;
+  CHECK(status[0].ok());
+  CHECK(status[1].trust == Trust::out_of_range);
+  CHECK_THAT(warnings_of(local), mentions("trusted only as far as they go: x1 from"));
 }
 
 }  // namespace problems_to_fit

@@ -45,6 +45,19 @@ TEST_CASE("derivatives with a wrong sign or unit are named, and the others are u
   CHECK(runs.error(model) < runs.error(runs.plain()));
 }
 
+TEST_CASE("a wrong sign is found in a power law, whose slopes are constant in logarithms") {
+  WithSlopes runs([](const Row& r) { return r[0] / (r[1] * r[1]); }, Box(2, {0.3, 10}), 24);
+  runs.slopes.col(0) *= -1;
+  CHECK_THAT(warnings_of(runs.enhanced()), mentions("dy1/dx1 (-1)") && !mentions("dy1/dx2"));
+}
+
+TEST_CASE("derivatives that go against a declared trend are named") {
+  const WithSlopes runs([](const Row& r) { return std::sin(2.5 * r[0]) + r[1]; }, unit_box(2));
+  const Model<double> model = fit(runs.x, values_of(runs.f, runs.x),
+                                  {.derivatives = gradients(runs.slopes), .rising = {{0}, {1}}});
+  CHECK_THAT(warnings_of(model), mentions("which the model keeps: dy1/dx1."));
+}
+
 TEST_CASE("one wild derivative costs only itself") {
   WithSlopes runs;
   runs.slopes(5, 1) = 1e30;

@@ -73,22 +73,25 @@ inline void add_doubt_of_line(IntervalRule& rule, const Cases& cases) {
 /// `tilted` adds a plane in the features to those, as the trend of co-kriging does.
 enum class Adjustment { none, outer, inner, tilted };
 
-/// The features along which an output may tilt. The new rows must span most of their inputs' old
-/// ranges, or the plane would be carried far beyond them; and a trend must stay as it is.
+/// Whether new rows span so much of an input's old range that a correction can be carried over it.
+inline bool spans_most_of(const InputColumn& old, const InputColumn& now) {
+  constexpr double least_span = 0.7;
+  const double span = std::min(old.high, now.high) - std::max(old.low, now.low);
+  return span > least_span * (old.high - old.low) || now.is_whole_circle();
+}
+
+/// The features along which an output may tilt. A trend must stay as it is.
 inline std::vector<Index> tiltable_features(const Committee& committee, Index output,
                                             const FitData& data) {
-  constexpr double least_span = 0.7;
   const auto has_bypass = [](const Network& n) { return n.architecture.output().from_inputs > 0; };
   if (!std::all_of(committee.members.begin(), committee.members.end(), has_bypass)) return {};
   const TargetColumn& target = data.encoding().targets[committee.outputs[output].target];
   std::vector<Index> places = first_indices(std::ssize(committee.features));
   std::erase_if(places, [&](Index f) {
     const Feature& feature = committee.features[f];
-    const InputColumn& old = data.options().start->encoding.inputs[feature.input];
-    const InputColumn& now = data.inputs()[feature.input].column;
-    const double span = std::min(old.high, now.high) - std::max(old.low, now.low);
     return feature.kind != Feature::Kind::number || target.trend(feature.input) != 0 ||
-           !(span > least_span * (old.high - old.low) || now.is_whole_circle());
+           !spans_most_of(data.options().start->encoding.inputs[feature.input],
+                          data.inputs()[feature.input].column);
   });
   return places;
 }

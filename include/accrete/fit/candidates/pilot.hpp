@@ -108,7 +108,9 @@ class Pilots {
     auto sets = std::make_shared<TrainingSets>(*data_, std::move(view), rows, guidance);
     const Plan plan(*data_, sets->features() + sets->outputs());
     // On the wrong scale a long tail would pass for glitches, so that is worth more work to find.
-    const double allowance = data_->may_have_glitches() ? plan.work / 2 : plan.allowance();
+    double allowance = data_->may_have_glitches() ? plan.work / 2 : plan.allowance();
+    // A false trend must be found at any effort.
+    if (!guidance.keeps_trends) allowance = std::max(allowance, FitTuning::normal.fixed / 2);
     const auto& [lower, upper] = FitTuning::sizes[0];
     for (const std::vector<Index>& hidden : {std::vector{lower, upper}, {upper}, {2}}) {
       Recipe recipe{
@@ -133,7 +135,7 @@ class Pilots {
 
   void validate(const std::vector<Trial*>& pilots) const {
     for (Index fold = 0; fold < folds(); ++fold)
-      data_->held_out(fold);  // before threads share them
+      data_->held_out(fold);  // a team must gather them in one order
     supervisor_->run(std::ssize(pilots), [&](Index task) {
       if (supervisor_->proceed()) pilots[task]->validate(folds());
     });

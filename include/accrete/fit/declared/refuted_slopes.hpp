@@ -63,6 +63,7 @@ class SlopeReview {
       const std::vector<Committee> views = views_of(*data_, m);
       limit_the_wild(m, views);
       forget_the_refuted(m, views);
+      compare_with_trends(m, views.front());
     }
     std::vector<std::string> warnings;
     const auto add = [&](const std::vector<std::string>& list, const char* opening) {
@@ -73,6 +74,7 @@ class SlopeReview {
     add(refuted_,
         "The values contradict these derivatives, so they were not used. Check their signs and "
         "units; in brackets is the factor that would make each fit: ");
+    add(against_trends_, "These derivatives contradict a declared trend, which the model keeps: ");
     add(wild_, "These derivatives lie far beyond the others, and were not used: ");
     return warnings;
   }
@@ -121,7 +123,31 @@ class SlopeReview {
     }
   }
 
+  /// Noise about a slope of 0 is no contradiction, so the wrong side must hold a fair part of the
+  /// sum of squares.
+  void compare_with_trends(Index target, const Committee& view) {
+    constexpr double fair_part = 0.01;
+    const TargetColumn& column = data_->encoding().targets[target];
+    if (!column.has_trends()) return;
+    const Rows rows = data_->encoded(data_->sample(), view, 1);
+    const Buffer<double> fields = read_all<double>(*rows);
+    const std::vector<int> trends = trends_of(view.features, column);
+    for_each_slope(
+        rows->slopes(), slope_part(*rows, fields.view()),
+        [&](const Slope& slope, Panel<const double> own) {
+          const Vector along =
+              trends[slope.inputs[0]] *
+              Vector::Map(own[0], own.cols).cwiseProduct(Vector::Map(own[1], own.cols));
+          if (mean_of(along.cwiseMin(0).cwiseAbs2()) <= fair_part * mean_of(along.cwiseAbs2()))
+            return;
+          against_trends_.push_back(
+              concat('d', column.name, "/d",
+                     data_->encoding().inputs[view.features[slope.inputs[0]].input].name));
+        });
+  }
+
   FitData* data_;
+  std::vector<std::string> against_trends_;
   std::vector<std::string> wild_;
   std::vector<std::string> refuted_;
 };

@@ -50,6 +50,7 @@ class Trapezoids {
           };
           parts_.row(k) = (part_at(from) + part_at(to)) / 2;
           disputes_.row(k++) = (part_at(from) - part_at(to)) / 2;
+          for (const Index f : slope.inputs) steps_.row(f).setZero();
           inputs.push_back(view.features[slope.inputs[0]].input);
         });
   }
@@ -138,7 +139,7 @@ class Trapezoids {
 
   double runs_ = 0;
   Vector changes_;   ///< of the target
-  Matrix steps_;     ///< of each feature
+  Matrix steps_;     ///< of each feature that has no slope
   Matrix parts_;     ///< of the change, for each slope: the mean of what the two runs say
   Matrix disputes_;  ///< half the difference of those two
 };

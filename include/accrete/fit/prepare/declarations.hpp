@@ -21,7 +21,8 @@ auto& column_at(Columns& columns, Index place, const char* list) {
 
 inline void check(const ColumnRange& range, const std::string& name) {
   require(!is_nan(range.low) && !is_nan(range.high) && range.low <= range.high, "the range of '",
-          name, "' must run upwards, not from ", range.low, " to ", range.high);
+          name, "' must run upwards, not from ", range.low, " to ", range.high,
+          ". Across the end of a period, start it below 0");
 }
 
 inline void set_period(double& period, double wanted, const std::string& name) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -142,7 +143,8 @@ class FitData {
   }
 
   /// The rows that a fold holds out, or a sample of them, the same in every process.
-  const Rows& held_out(Index fold) const {
+  Rows held_out(Index fold) const {
+    const std::scoped_lock lock(held_out_mutex_);
     if (std::ssize(held_out_) <= fold) held_out_.resize(fold + 1);
     if (!held_out_[fold]) held_out_[fold] = held_out_of(prepared_, fold);
     return held_out_[fold];
@@ -247,7 +249,8 @@ class FitData {
   Rows sample_;
   std::vector<double> sample_blocks_;
   std::optional<Folds> folds_;
-  mutable std::vector<Rows> held_out_;
+  mutable std::vector<Rows> held_out_;  ///< filled on demand, from any thread
+  mutable std::mutex held_out_mutex_;
 };
 
 /// For each number that a committee sees, its first feature; a straight one if it is periodic.

@@ -123,8 +123,8 @@ static inline int $_level(const $_column *c, $_real x) {
 
 /* x, moved by whole periods to lie from `start` on. */
 static inline $_real $_wrap($_real x, $_real start, $_real period) {
-  const $_real turns = (x - start) / period;
-  return isfinite(turns) ? start + period * (turns - $_floor(turns)) : x;
+  const $_real turns = (x - start) / period, whole = $_floor(turns);
+  return isfinite(turns) && whole != 0 ? start + period * (turns - whole) : x;
 }
 
 static inline $_real $_input(const $_real *x, int i) {

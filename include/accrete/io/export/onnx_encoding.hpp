@@ -97,9 +97,9 @@ class OnnxEncoding {
     const Tensor start = each([&](const InputColumn& c) { return precision.upwards(c.low); });
     const Tensor period = each([](const InputColumn& c) { return c.period > 0 ? c.period : 1; });
     const Tensor limit =
-        each([&](const InputColumn& c) { return c.period > 0 ? precision.largest() : 0; });
+        each([&](const InputColumn& c) { return c.period > 0 ? precision.largest() : -1; });
     const Tensor moved = onnx_wrapped({&g_, x_}, {&g_, start}, {&g_, period}).tensor;
-    x_ = g_.node("Where", {g_.node("Less", {g_.node("Abs", {x_}), limit}), moved, x_});
+    x_ = g_.node("Where", {g_.node("LessOrEqual", {g_.node("Abs", {x_}), limit}), moved, x_});
   }
 
   Tensor inputs(const Tensor& table, const std::vector<Index>& which) {

@@ -54,8 +54,11 @@ struct OnnxNumber {
 inline OnnxNumber onnx_wrapped(const OnnxNumber& x, const OnnxNumber& start,
                                const OnnxNumber& period) {
   const OnnxNumber turns = (x - start) / period;
-  const OnnxNumber share = turns - turns.through("Floor");
-  return start + period * share;
+  const OnnxNumber whole = turns.through("Floor");
+  const OnnxNumber share = turns - whole;
+  const OnnxNumber moved = start + period * share;
+  const OnnxNumber moves = whole.through("Abs").with("Greater", 0);
+  return {x.graph, x.graph->node("Where", {moves.tensor, moved.tensor, x.tensor})};
 }
 
 /// Each column of x through its own map. A step that would change no column is left out.

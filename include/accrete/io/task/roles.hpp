@@ -3,6 +3,7 @@
 // The roles that a user gives a table's columns, and the choice of columns by them.
 
 #include <algorithm>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -78,6 +79,19 @@ inline std::vector<Index> choose_targets(const Table& table, const Roles& roles)
   return targets;
 }
 
+/// What `predict` and `suggest` write beside a value A: A_low, A_high and status. A table of runs
+/// that grew from their output still has these.
+inline std::vector<Index> written_by_model(const Table& table) {
+  const std::vector<std::string> names = table.names();
+  const std::optional<Index> status = position_of(names, "status");
+  std::vector<Index> positions;
+  for (Index c = 0; status && c + 2 < *status; ++c) {
+    if (names[c + 1] == names[c] + "_low" && names[c + 2] == names[c] + "_high")
+      positions.insert(positions.end(), {c + 1, c + 2, *status});
+  }
+  return positions;
+}
+
 /// Notes the columns that it leaves out unasked.
 inline std::vector<Index> choose_inputs(const Table& table, const Roles& roles,
                                         std::vector<Index> taken, std::vector<std::string>& notes) {
@@ -86,9 +100,12 @@ inline std::vector<Index> choose_inputs(const Table& table, const Roles& roles,
     taken.push_back(c);
   }
   std::vector<Index> inputs = select_all(table, roles.inputs);
+  const std::vector<Index> written = written_by_model(table);
   for (Index c = 0; c < std::ssize(table.columns) && roles.inputs.empty(); ++c) {
     const Column& column = table.columns.data()[c];
-    if (roles.numbers_only ? column.type == ColumnType::number : column.is_feature()) {
+    if (contains(written, c) && !contains(taken, c)) {
+      notes.push_back(concat("left out column ", excerpt(column.name), " (from a model)"));
+    } else if (roles.numbers_only ? column.type == ColumnType::number : column.is_feature()) {
       inputs.push_back(c);
     } else if (!contains(taken, c)) {
       notes.push_back(
