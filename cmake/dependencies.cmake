@@ -1,5 +1,6 @@
 # accrete_need(NAME) provides a dependency's target: the parent project's if it has one, else an
-# installed package, else a pinned release.
+# installed package, else a pinned release. It is seen in the calling folder and below, so a parent
+# may still define its own.
 
 include(FetchContent)
 
@@ -16,7 +17,7 @@ function(accrete_need name)
 
   if(NOT TARGET ${target})
     # No version request suits both Eigen 3.4 and 5; the headers check it.
-    find_package(${name} CONFIG QUIET GLOBAL)
+    find_package(${name} CONFIG QUIET)
   endif()
   if(TARGET ${target})
     return()
@@ -30,6 +31,7 @@ function(accrete_need name)
     return()
   endif()
 
+  set(folder folder-NOTFOUND) # hides any variable of the parent project
   if(name STREQUAL "protozero") # installs no CMake package
     find_path(folder protozero/pbf_writer.hpp NO_CACHE)
   endif()
@@ -41,6 +43,6 @@ function(accrete_need name)
     FetchContent_GetProperties(${name} SOURCE_DIR source)
     set(folder ${source}/${headers})
   endif()
-  add_library(${target} INTERFACE IMPORTED GLOBAL)
+  add_library(${target} INTERFACE IMPORTED)
   target_include_directories(${target} INTERFACE ${folder})
 endfunction()

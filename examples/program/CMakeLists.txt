@@ -1,10 +1,14 @@
 set(learning fit.cpp grow.cpp networks.cpp train.cpp)
-set(using console.cpp design.cpp export.cpp files.cpp inspect.cpp predict.cpp prediction_writer.cpp
-          recalibrate.cpp results.cpp score.cpp)
+set(using console.cpp decoding.cpp design.cpp export.cpp files.cpp inspect.cpp predict.cpp
+          prediction_writer.cpp recalibrate.cpp results.cpp score.cpp signals.cpp)
 
 accrete_executable(accrete_program SOURCES ${learning} main.cpp ${using}
   NEEDS CLI11 FastFloat nlohmann_json protozero
   LINK accrete_fit CLI11::CLI11 FastFloat::fast_float nlohmann_json::nlohmann_json protozero::protozero)
+if(NOT WIN32)
+  find_package(Iconv REQUIRED)
+  target_link_libraries(accrete_program PRIVATE Iconv::Iconv)
+endif()
 target_compile_definitions(accrete_program PRIVATE ACCRETE_VERSION="${PROJECT_VERSION}")
 
 # Three units, so that each heavy header is compiled once: the trainers, the file formats and CLI11.

@@ -19,6 +19,7 @@ struct ReadArguments {
   std::string separator;
   std::string decimal;
   std::string dates;
+  std::string encoding;
   bool header = false;
   bool no_header = false;
   std::vector<double> real;

@@ -1,6 +1,7 @@
 #include "console.hpp"
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #else
 #include <unistd.h>
@@ -12,6 +13,8 @@
 #include <iostream>
 #include <new>
 #include <utility>
+
+#include "signals.hpp"
 
 namespace program {
 namespace {
@@ -77,7 +80,12 @@ void ProgressBar::erase() {
 }
 
 int run(void (*command)(const Arguments&), const Arguments& arguments) {
+#ifdef _WIN32
+  // In text mode the byte 0x1A would end the input, and lines would be written with CRLF.
+  for (const int stream : {0, 1}) _setmode(stream, _O_BINARY);
+#endif
   std::ios::sync_with_stdio(false);
+  report_lost_mappings();
   try {
     command(arguments);
     wording::require(std::cout.flush().good(), "cannot write the output");

@@ -1,4 +1,3 @@
-#include <accrete/io/atomic_file.hpp>
 #include <accrete/io/export_c.hpp>
 #include <accrete/io/export_onnx.hpp>
 #include <filesystem>
@@ -21,8 +20,8 @@ void export_model(const Arguments& arguments) {
   const bool single = arguments.single_precision;
   const std::string name =
       arguments.name.empty() ? accrete::c_name(output.stem().string()) : arguments.name;
-  accrete::write_file(
-      output,
+  write_text(
+      arguments.output,
       is_c ? accrete::export_c(model.parts(), {.name = name,
                                                .single_precision = single,
                                                .level = level,

@@ -9,6 +9,8 @@
 #include <system_error>
 
 #include "console.hpp"
+#include "decoding.hpp"
+#include "signals.hpp"
 
 namespace program {
 namespace {
@@ -53,6 +55,7 @@ accrete::TableOptions table_options(const ReadArguments& arguments) {
                                 .decimal = arguments.decimal[0],
                                 .option_names = flags};
   if (arguments.header || arguments.no_header) options.header = arguments.header;
+  if (!arguments.encoding.empty()) options.decode = decoder_for(arguments.encoding);
   if (arguments.dates == "dmy") options.dates = accrete::DateOrder::day_first;
   if (arguments.dates == "mdy") options.dates = accrete::DateOrder::month_first;
   return options;
@@ -123,8 +126,12 @@ accrete::Model<double> read_model(const std::string& path) {
   return reading(path, [&] { return accrete::load_model<double>(path); });
 }
 
+void write_text(const std::string& path, std::string_view text) {
+  without_interruption(path, [&] { accrete::write_file(path, text); });
+}
+
 void write_model(const Arguments& arguments, const accrete::Model<double>& model) {
-  accrete::save_model(model, arguments.output);
+  without_interruption(arguments.output, [&] { accrete::save_model(model, arguments.output); });
   note(arguments, "Saved the model as " + arguments.output);
 }
 
@@ -150,7 +157,7 @@ void check_outputs(const Arguments& arguments) {
       require(other.empty() || !is_same_file(output, other), "writing ", output,
               " would replace another file of this command. Choose a new name");
     }
-    accrete::check_writable(output);
+    without_interruption(output, [&] { accrete::check_writable(output); });
     taken.push_back(output);
   }
 }

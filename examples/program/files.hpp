@@ -31,7 +31,8 @@ inline constexpr accrete::OptionNames flags{.missing = "--missing",
                                             .rising = "--rising",
                                             .falling = "--falling",
                                             .bounds = "--bounds",
-                                            .periods = "--period"};
+                                            .periods = "--period",
+                                            .encoding = "--encoding"};
 
 accrete::TableOptions table_options(const ReadArguments& arguments);
 accrete::Roles column_roles(const Arguments& arguments);
@@ -60,6 +61,7 @@ accrete::ModelBlock read_with_targets(const Arguments& arguments,
                                       const accrete::Encoding& encoding);
 
 accrete::Model<double> read_model(const std::string& path);
+void write_text(const std::string& path, std::string_view text);
 void write_model(const Arguments& arguments, const accrete::Model<double>& model);
 
 /// The level for --interval. Throws if one is given and the model has no intervals.

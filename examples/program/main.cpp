@@ -1,6 +1,7 @@
 // The command line of the accrete program.
 
 #include <CLI/CLI.hpp>
+#include <accrete/io/wording.hpp>
 #include <iostream>
 #include <string>
 
@@ -24,6 +25,7 @@ void add_reading(CLI::App& command, ReadArguments& a) {
   add_list(app, "--categories", a.categories, "Columns of labels, whatever they look like");
   app.add_option("--columns", a.columns, "The numbers in a pattern that wraps over lines");
   app.add_option("--skip", a.skip, "Lines to pass over at the top")->check(CLI::NonNegativeNumber);
+  app.add_option("--encoding", a.encoding, "Of text that is not UTF-8: windows-1252, utf-16, ...");
   app.add_option("--separator", a.separator, "A character, tab or space");
   app.add_option("--decimal", a.decimal, "The decimal mark")->check(CLI::IsMember({".", ","}));
   app.add_option("--dates", a.dates, "Day or month first")->check(CLI::IsMember({"dmy", "mdy"}));
@@ -184,6 +186,28 @@ void add_export(CLI::App& app, Arguments& all) {
       ->capture_default_str();
 }
 
+/// CLI11 would read 010 as octal.
+void read_as_decimal(CLI::App& app) {
+  for (CLI::Option* option : app.get_options()) {
+    const std::string type = option->get_type_name();
+    if (!type.starts_with("INT") && !type.starts_with("UINT")) continue;
+    option->transform([](std::string text) {
+      return text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
+    });
+  }
+  for (CLI::App* part : app.get_subcommands({})) read_as_decimal(*part);
+}
+
+/// What is wrong with a command line.
+std::string complaint(const CLI::App* app, const CLI::Error& error) {
+  const std::vector<std::string> unknown = app->remaining();
+  const bool is_command =
+      !unknown.empty() && !unknown[0].starts_with('-') && app->get_subcommands().empty();
+  return accrete::wording::printable(is_command ? "There is no command " + unknown[0]
+                                                : error.what()) +
+         "\nRun with --help for more information.\n";
+}
+
 struct Command {
   const char* name;
   void (*add_options)(CLI::App&, Arguments&);
@@ -224,6 +248,7 @@ int main(int argc, char** argv) try {
   CLI::App app("Fits small neural networks to tables.", "accrete");
   app.set_version_flag("--version", "accrete " ACCRETE_VERSION);
   app.require_subcommand(0, 1);
+  app.failure_message(program::complaint);
   std::string examples = "Examples:";
   for (const program::Command& command : program::commands) {
     CLI::App& options = *app.add_subcommand(command.name, command.help);
@@ -235,6 +260,7 @@ int main(int argc, char** argv) try {
     examples += example;
   }
   app.footer(examples);
+  program::read_as_decimal(app);
 
   constexpr int bad_usage = 2;
   try {

@@ -1,6 +1,5 @@
 #include "results.hpp"
 
-#include <accrete/io/atomic_file.hpp>
 #include <accrete/io/csv_writer.hpp>
 #include <accrete/io/export_c.hpp>
 #include <accrete/io/report.hpp>
@@ -9,6 +8,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "files.hpp"
 #include "json.hpp"
 
 namespace program {
@@ -159,7 +159,7 @@ void write_history(const Arguments& arguments, const accrete::Report& report) {
     // A trainer's own figure may be in float. None is claimed that the saved network does not have.
     csv.cell(step.iteration).cell(step.seconds).cell(std::max(step.mse, report.mse)).end_row();
   }
-  accrete::write_file(arguments.network.history, text.str());
+  write_text(arguments.network.history, text.str());
 }
 
 void write_report(const Arguments& arguments, const accrete::Model<double>& model,
@@ -169,8 +169,7 @@ void write_report(const Arguments& arguments, const accrete::Model<double>& mode
                                  .warning = warning,
                                  .notes = task.file.table.notes};
   options.notes.insert(options.notes.end(), task.notes.begin(), task.notes.end());
-  accrete::write_file(arguments.fit.report,
-                      accrete::html_report(model, *task.options.trace, options));
+  write_text(arguments.fit.report, accrete::html_report(model, *task.options.trace, options));
   note(arguments, "Saved the report as " + arguments.fit.report);
 }
 

@@ -22,6 +22,12 @@ TEST_CASE("exported C names its inputs, levels and outputs") {
   CHECK_THAT(source, !mentions("*/\n#error"));
 }
 
+TEST_CASE("exported C keeps clear of the system's macros") {
+  const std::string source = export_c(samples::regression(), {.name = "f"});
+  CHECK_THAT(source, mentions("F_TRUST_OK") && !mentions("F_OK"));
+  CHECK_THAT(source, !mentions(" NAN,"));
+}
+
 TEST_CASE("a name that is not an identifier is refused, and c_name mends it") {
   const ModelParts parts = samples::classifier();
   const std::string name = GENERATE("", "2d", "my-model", "_x", "a;int b");

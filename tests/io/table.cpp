@@ -28,11 +28,12 @@ TEST_CASE("row numbers and ids are not features") {
 }
 
 TEST_CASE("files as people saved them read as expected", "[may_skip]") {
-  const auto listing = shared_file("files/expected.tsv");
+  const auto listing = shared_file(GENERATE("files/expected.tsv", "instruments/expected.tsv"));
   if (!listing) return;
   for (accrete::RowReader expected(*listing); expected.next();) {
     const std::string file(expected.cell(0));
     CAPTURE(file);
+    if (expected.cell(5).starts_with("--encoding")) continue;  // the program's tests read these
     const auto columns = static_cast<accrete::Index>(expected.number(2));
     const auto table = accrete::read_table(listing->parent_path() / file,
                                            {.columns = expected.is_missing(5) ? 0 : columns});

@@ -30,10 +30,13 @@ add_test(NAME fast_math COMMAND test_fast_math)
 add_dependencies(suites test_fast_math)
 set_tests_properties(fast_math PROPERTIES LABELS library)
 
-accrete_executable(test_first_pin SOURCES first_pin.cpp LINK catch_main)
-add_test(NAME first_pin COMMAND test_first_pin)
-add_dependencies(suites test_first_pin)
-set_tests_properties(first_pin PROPERTIES LABELS library)
+# Each of these needs a program of its own.
+foreach(name IN ITEMS first_pin row_major)
+  accrete_executable(test_${name} SOURCES ${name}.cpp LINK catch_main)
+  add_test(NAME ${name} COMMAND test_${name})
+  add_dependencies(suites test_${name})
+  set_tests_properties(${name} PROPERTIES LABELS library)
+endforeach()
 
 # A misused policy must fail to compile, with a message that names the concept and what is wrong.
 function(accrete_misuse name message)

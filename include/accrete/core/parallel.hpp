@@ -7,6 +7,9 @@
 
 #ifdef _OPENMP
 #include <omp.h>
+#ifndef _WIN32
+#include <pthread.h>
+#endif
 #endif
 
 #include "accrete/core/error.hpp"
@@ -15,6 +18,15 @@
 
 namespace accrete::detail {
 
+/// A forked child has none of its parent's threads, and GCC's OpenMP would wait for them for ever.
+/// So they end before a fork, and each process starts its own again.
+inline void prepare_for_forks() {
+#if defined(_OPENMP) && !defined(_WIN32) && !defined(KMP_VERSION_MAJOR)
+  [[maybe_unused]] static const int registered =
+      pthread_atfork([] { omp_pause_resource_all(omp_pause_soft); }, nullptr, nullptr);
+#endif
+}
+
 /// The threads to use for `tasks` tasks when `requested` are asked for; 0 asks for OpenMP's
 /// default.
 inline int thread_count(int requested, [[maybe_unused]] Index tasks) {
@@ -22,6 +34,7 @@ inline int thread_count(int requested, [[maybe_unused]] Index tasks) {
           requested);
 #ifdef _OPENMP
   if (omp_in_parallel()) return 1;
+  prepare_for_forks();
   return static_cast<int>(
       std::clamp<Index>(tasks, 1, requested ? requested : omp_get_max_threads()));
 #else

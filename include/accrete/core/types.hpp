@@ -23,7 +23,7 @@ using VectorOf = Eigen::Matrix<T, Eigen::Dynamic, 1>;
 
 /// A table of numbers as users hold it: one pattern per row.
 template <class T>
-using TableOf = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic>;
+using TableOf = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::ColMajor>;
 
 /// Weights and sums are row-major, so that a unit's weights are contiguous.
 template <class T>

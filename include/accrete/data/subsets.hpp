@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <numbers>
 #include <numeric>
@@ -60,7 +61,9 @@ inline Rows subset(Rows parent, std::vector<Index> list) {
 /// This process's share of `count` rows taken evenly from the whole team.
 inline Index local_share(const RowSource& source, Index count) {
   if (count >= source.all_rows()) return source.rows();
-  const auto up_to = [&](Index row) { return row * count / source.all_rows(); };
+  const auto up_to = [&](Index row) {
+    return static_cast<Index>(std::int64_t{row} * count / source.all_rows());
+  };
   return up_to(source.first_row() + source.rows()) - up_to(source.first_row());
 }
 
@@ -86,7 +89,9 @@ inline Rows spread(Rows parent, Index count) {
   auto step = static_cast<Index>(static_cast<double>(rows) / std::numbers::phi);
   while (std::gcd(step, rows) != 1) ++step;
   count = local_share(*parent, count);
-  return detail::pick_rows(std::move(parent), count, [=](Index i) { return i * step % rows; });
+  return detail::pick_rows(std::move(parent), count, [=](Index i) {
+    return static_cast<Index>(std::int64_t{i} * step % rows);
+  });
 }
 
 /// The whole team's rows, a field per row and a pattern per column.

@@ -36,7 +36,13 @@ inline int check_write_access(const fs::path& path) { return ::_waccess(path.c_s
 inline int open_for_writing(const fs::path& path, int flags, fs::perms permissions) {
   return ::open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, static_cast<mode_t>(permissions));
 }
-inline int flush_to_disk(int file) { return ::fsync(file); }
+inline int flush_to_disk(int file) {
+#ifdef F_FULLFSYNC
+  // On macOS, fsync leaves the data in the drive's cache. Network volumes have nothing better.
+  if (::fcntl(file, F_FULLFSYNC) == 0) return 0;
+#endif
+  return ::fsync(file);
+}
 inline int check_write_access(const fs::path& path) { return ::access(path.c_str(), W_OK); }
 #endif
 

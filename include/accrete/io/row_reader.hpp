@@ -45,7 +45,10 @@ class RowReader {
   /// Moves to the next row. Throws if it has the wrong number of cells.
   bool next() {
     bare_rows_ = 0;
-    if (!next_record()) {
+    offset_ += layout_.flows && rows_ > 0 ? layout_.width() : 0;
+    if (offset_ > 0 && offset_ < tokens_.cells.size()) {
+      line_ = lines_.number();
+    } else if (offset_ = 0; !next_record()) {
       detail::require(!layout_.fann_rows || rows_ == layout_.fann_rows, "FANN's first line counts ",
                       layout_.fann_rows, " patterns, but the file has ", rows_);
       return false;
@@ -55,7 +58,7 @@ class RowReader {
     } else if (!total_is_label_ && skip_footer()) {
       return false;
     }
-    if (tokens_.cells.size() != layout_.width()) fit_to_width();
+    if (tokens_.cells.size() != layout_.width() && !layout_.flows) fit_to_width();
     ++rows_;
     return true;
   }
@@ -69,7 +72,7 @@ class RowReader {
 
   /// One for each name, unquoted and trimmed. They last until `next`.
   std::span<const std::string_view> cells() const {
-    return std::span(tokens_.cells).subspan(layout_.index_columns);
+    return std::span(tokens_.cells).subspan(offset_ + layout_.index_columns, layout_.names.size());
   }
   std::string_view cell(Index column) const { return cells()[static_cast<std::size_t>(column)]; }
 
@@ -109,10 +112,10 @@ class RowReader {
   RowReader(std::unique_ptr<std::istream> file, std::istream* otherwise,
             const TableOptions& options)
       : file_(std::move(file)),
-        lines_(file_ ? *file_ : *otherwise),
+        lines_(file_ ? *file_ : *otherwise, options),
         option_names_(options.option_names),
         layout_(detail::detect_layout(lines_, options)),
-        tokens_(layout_.separator) {
+        tokens_(layout_.separator, layout_.other_quote) {
     for (const char decimal : layout_.decimals) parsers_.emplace_back(options, decimal);
   }
 
@@ -143,7 +146,8 @@ class RowReader {
       }
       // "#text" is a comment only if it is too short to be a row.
       const bool is_short = !layout_.wraps && tokens_.cells.size() < layout_.required_cells;
-      if (!is_short || !tokens_.cells[0].starts_with('#')) return true;
+      if (!is_short || tokens_.cells[0].empty() || !detail::is_comment_mark(tokens_.cells[0][0]))
+        return true;
     }
     ++comments_;
     return false;
@@ -157,14 +161,15 @@ class RowReader {
   }
 
   void complete_pattern() {
-    while (tokens_.cells.size() < layout_.width()) {
+    const std::size_t end = offset_ + layout_.width();
+    while (tokens_.cells.size() < end) {
       tokens_.keep();
       if (!lines_.next()) break;
       if (detail::trim(lines_.text()).empty() || detail::is_comment(lines_.text())) continue;
       tokens_.split(lines_, true);
     }
-    if (tokens_.cells.size() == layout_.width()) return;
-    detail::fail("the pattern from line ", line_, " has ", tokens_.cells.size(),
+    if (tokens_.cells.size() == end || (layout_.flows && tokens_.cells.size() > end)) return;
+    detail::fail("the pattern from line ", line_, " has ", tokens_.cells.size() - offset_,
                  " numbers at the end of line ", lines_.number(), ", not ", layout_.width(),
                  layout_.fann_rows ? "" : detail::concat(". Check ", option_names_.columns));
   }
@@ -177,7 +182,8 @@ class RowReader {
     if (first != Footer::total && first != Footer::remark) return false;
 
     tokens_.keep();
-    detail::Tokenizer row = std::exchange(tokens_, detail::Tokenizer(layout_.separator));
+    detail::Tokenizer row =
+        std::exchange(tokens_, detail::Tokenizer(layout_.separator, layout_.other_quote));
     const auto counters = std::tuple(line_, comments_, empty_rows_, bare_rows_);
     bool is_last = rows_ > 0;
     lines_.mark();
@@ -200,7 +206,8 @@ class RowReader {
   /// Empty cells may be added or dropped past the last name, and nowhere else.
   void fit_to_width() {
     const std::size_t size = tokens_.cells.size(), required = layout_.required_cells;
-    if (size < required || (size > layout_.width() && tokens_.extent() > required)) {
+    if (size < required ||
+        (size > layout_.width() + layout_.has_remarks && tokens_.extent() > required)) {
       detail::fail("line ", line_, " has ", detail::counted(size, "cell"), ", not ", required, " (",
                    separator_name(), "). Correct it, or use ", option_names_.separator, ", ",
                    option_names_.skip, " for lines above the table, or ", option_names_.columns,
@@ -215,6 +222,7 @@ class RowReader {
   detail::Layout layout_;
   detail::Tokenizer tokens_;
   std::vector<detail::CellParser> parsers_;
+  std::size_t offset_ = 0;  ///< of the row among the cells, where patterns flow
   Index line_ = 0;
   Index rows_ = 0;
   Index comments_ = 0;

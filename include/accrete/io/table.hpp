@@ -132,6 +132,7 @@ inline std::vector<ColumnBuilder> start_columns(RowReader& reader, const TableOp
   std::vector<Start> starts;
   for (const bool labels : layout.has_labels)
     starts.push_back(labels ? Start::labels : Start::values);
+  for (const std::size_t c : layout.nominal) starts[c] = Start::declared_labels;
   for (const std::string& list : options.categories) {
     for (const Index c : select_columns(layout.names, list)) {
       starts[static_cast<std::size_t>(c)] = Start::declared_labels;

@@ -14,14 +14,18 @@ TEST_CASE("dates are seconds since 1970") {
     CHECK(parse(day) == tenth_of_march_2004);
   }
   for (const char* moment : {"2004-03-10T18:00:00Z", "10/03/2004 6:00 PM", "10/03/2004 18.00.00",
-                             "2004-03-10 19:30:00.000+01:30", "2004-03-10 13:00 -0500"}) {
+                             "2004-03-10 19:30:00.000+01:30", "2004-03-10 13:00 -0500",
+                             "20040310T180000Z", "20040310T1900+01", "2004-03-10T18"}) {
     CAPTURE(moment);
     CHECK(parse(moment) == tenth_of_march_2004 + 18 * 3600);
   }
-  for (const char* other : {"2023-02-29", "1.2.3", "10 11 12", "2004-03-10 25:00", "2004-03-10x"}) {
+  for (const char* other :
+       {"2023-02-29", "1.2.3", "10 11 12", "2004-03-10 25:00", "2004-03-10x", "2004-13", "20040310",
+        "2004-03-10T18:00+99:99", "2004-03-10T18:00+01:"}) {
     CAPTURE(other);
     CHECK_FALSE(parse(other));
   }
+  CHECK(parse("2004-03") == tenth_of_march_2004 - 9 * 86400);
 }
 
 TEST_CASE("times of day are seconds since midnight") {

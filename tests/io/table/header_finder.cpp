@@ -6,7 +6,9 @@
 TEST_CASE("titles, group names and units are left out, and noted") {
   const std::string top =
       GENERATE("Run 7\nk,x,y\n", "Run 7,,\n,,\nk,x,y\n", "Exported,2024-01-01,\nk,x,y\n",
-               "Who,Size,Size\nk,x,y\n", "k,x,y\n,mm,kg\n", "k,x,y\n-,[mm],[kg]\n", "k,x,y\n,-,\n");
+               "Who,Size,Size\nk,x,y\n", "k,x,y\n,mm,kg\n", "k,x,y\n-,[mm],[kg]\n", "k,x,y\n,-,\n",
+               "k,x,y\n-,-,-\n", "Log,hut,4711,v2,daily\nk,x,y\n,mm,kg\n,Avg,Max\n",
+               "Log,hut,4711\nk,x,y\n");
   CAPTURE(top);
   const auto table = table_of(top + "a,1,2\nb,3,4\na,5,6\n");
   CHECK(table.names() == Texts{"k", "x", "y"});
@@ -18,11 +20,25 @@ TEST_CASE("a first row of data is neither a header nor units") {
   CHECK(table_of("a,1,2\nb,3,4\n").rows() == 2);
   CHECK(table_of("a,NA,NA\nb,3,4\nc,5,6\n").rows() == 3);
   CHECK(table_of("x,y\nNA,NA\n1,2\n3,4\n").rows() == 3);
-  CHECK(table_of("x,y\n-,-\n1,2\n3,4\n").rows() == 3);
+  CHECK(table_of("x,y\n-,-\n1,-\n3,4\n").rows() == 3);
   CHECK(table_of("p,q\nr,q\np,s\n").rows() == 3);
   CHECK_THROWS_WITH(table_of("k,x\na,1O\nb,2\nc,3\n").use("x"), mentions("line 2"));
   CHECK_THROWS_WITH(table_of("k,x,y\na,1O,\nb,2,3\nc,3,4\n").use("x"), mentions("line 2"));
   CHECK_THROWS_WITH(table_of("1O,2,7\n4,5,6\n7,8,9\n").use("c1"), mentions("TableOptions::header"));
+}
+
+TEST_CASE("settings above the names are left out, however many and however like data") {
+  const std::string top =
+      GENERATE(repeated("gain 2\n", 15), std::string("Rate\t10\t10\nZero\t0\t0\n*end*\n"));
+  const auto table =
+      table_of(top + "t\tu (V)\tv\n0.125\t1.25\t7.75\n0.375\t2.25\t8.75\n0.625\t3.25\t9.75\n");
+  CHECK(table.names() == Texts{"t", "u (V)", "v"});
+  CHECK(numbers_of(table, "u (V)") == Numbers{1.25, 2.25, 3.25});
+}
+
+TEST_CASE("rows above a second header are never taken for settings") {
+  const auto table = table_of("x,y\n1,2\nx,y\n3,4\n5,6\n7,8\n9,9\n");
+  CHECK_THROWS_WITH(table.use("x"), mentions("line 3"));
 }
 
 TEST_CASE("names may be numbers") {

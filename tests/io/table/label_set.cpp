@@ -35,10 +35,11 @@ TEST_CASE("many numbers with a unit or a marker are not a category") {
   CHECK(table_of(numbered_labels("", 3, " min")).use("k").levels.size() == 3);
 }
 
-TEST_CASE("a label that may be a slip is noted") {
+TEST_CASE("a lone label is noted, and one that is nearly another is a question") {
   const std::string text = "k,x\n" + repeated("male,1\nfemale,2\n", 20);
-  CHECK_THAT(notes_of(table_of(text + "Male,1\nMale,1\n")),
-             mentions("line 42, column 'k': 'Male'"));
+  CHECK_THROWS_WITH(table_of(text + "Male,1\nMale,1\n").use("k"),
+                    mentions("line 42, column 'k': 'Male' is nearly 'male'"));
+  CHECK(table_of(text + "Male,1\n", {.categories = {"k"}}).use("k").levels.size() == 3);
   CHECK_THAT(notes_of(table_of(text + "mael,1\n")), mentions("'mael'"));
   CHECK(table_of(text).notes.size() == 1);
 }

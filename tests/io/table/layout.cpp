@@ -35,6 +35,29 @@ TEST_CASE("FANN files say which columns are targets") {
   CHECK(table_of("1 1 1\n5\n6\n").targets.size() == 1);
 }
 
+TEST_CASE("a FANN file may break its lines anywhere") {
+  const auto table =
+      table_of(GENERATE("4 2 1\n0 0 5\n0 1 6\n1 0 7\n1 1 8\n", "4 2 1\n0 0 5 0 1 6 1 0 7 1 1 8\n",
+                        "4 2 1\n0 0 5 0 1\n6 1 0 7 1\n1\n8\n"));
+  CHECK(table.targets == std::vector<accrete::Index>{2});
+  CHECK(numbers_of(table, "c3") == Numbers{5, 6, 7, 8});
+  CHECK(table_of("4 2 1\n0 0 5\n0 1 6\n").rows() == 3);
+}
+
+TEST_CASE("names may stand in a comment that begins with a per cent sign") {
+  CHECK(table_of("% Model: beam\n% gap     T (K)\n1.5    2\n3    4\n").names() ==
+        Texts{"gap", "T (K)"});
+  CHECK(table_of("% gap,T\n1.5,2\n3,4\n", {.header = true}).rows() == 2);
+  CHECK(table_of("% fat,% water\n1.5,2\n3,4\n").names() == Texts{"% fat", "% water"});
+}
+
+TEST_CASE("rows may lack a last column for remarks, but no other") {
+  const auto table = table_of("X\ta\tb\tComment\n\t1\t2\tstart\n\t3\t4\n\t5\t6\n");
+  CHECK(table.names() == Texts{"a", "b"});
+  CHECK(numbers_of(table, "b") == Numbers{2, 4, 6});
+  CHECK_THROWS_WITH(table_of("a,b,c\n1,2\n3,4\n"), mentions("2 cells, not 3"));
+}
+
 TEST_CASE("patterns wrap over lines, given their length") {
   const std::string text = "1 2.5 3\n4 5\n\n6 7 8\n9 10\n";
   CHECK(numbers_of(table_of(text, {.columns = 5}), "c4") == Numbers{4, 9});

@@ -26,6 +26,13 @@ TEST_CASE("other encodings are named") {
   CHECK_THROWS_WITH(table_of("a\0,\0b\0\n\0"s), mentions("UTF-16"));
 }
 
+TEST_CASE("files that are not text are named") {
+  CHECK_THROWS_WITH(table_of("PK\3\4" + repeated("x", 26) + "a.npy"), mentions(".npz"));
+  CHECK_THROWS_WITH(table_of("PK\3\4 xl/"), mentions("workbook"));
+  CHECK_THROWS_WITH(table_of("MATLAB 5.0 MAT-file"), mentions("writetable"));
+  CHECK_THROWS_WITH(table_of("\x1F\x8B"), mentions("gzip -dc"));
+}
+
 TEST_CASE("a line past the limit is refused") {
   CHECK_THROWS_WITH(table_of(std::string(accrete::table_limits::row_bytes + 1, 'x')),
                     mentions("longer than the limit"));

@@ -4,7 +4,8 @@ project(consumer CXX)
 enable_testing()
 
 if(WAY STREQUAL "installed")
-  find_package(accrete 0.1 REQUIRED)
+  set(CMAKE_DISABLE_FIND_PACKAGE_MPI ON)
+  find_package(accrete 0.1 REQUIRED OPTIONAL_COMPONENTS mpi)
 elseif(WAY STREQUAL "subdirectory")
   find_package(Eigen3 REQUIRED)
   add_subdirectory(${SOURCE} accrete)
@@ -12,6 +13,7 @@ else()
   include(FetchContent)
   FetchContent_Declare(accrete GIT_REPOSITORY file://${SOURCE} GIT_TAG main)
   FetchContent_MakeAvailable(accrete)
+  add_library(Eigen3::Eigen INTERFACE IMPORTED GLOBAL) # a parent may define its own later
 endif()
 
 get_target_property(options accrete::accrete INTERFACE_COMPILE_OPTIONS)

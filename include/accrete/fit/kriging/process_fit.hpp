@@ -78,13 +78,13 @@ inline Committee likeliest_view(const FitData& data, Index target, bool with_slo
 inline Hyperparameters likeliest_lengths(const Runs& runs, const Vector& y,
                                          const std::optional<Hyperparameters>& earlier,
                                          Supervisor& supervisor) {
-  const GaussianProcess small = small_process(runs, y);
-  const bool is_whole = small.size() == runs.count() + std::ssize(runs.slopes);
+  const GaussianProcess sample = small_process(runs, y);
+  const bool is_whole = sample.size() == runs.count() + std::ssize(runs.slopes);
   std::vector<Tuned> starts;
   if (earlier) starts.push_back({*earlier});
   for (const Kernel kernel : {Kernel::squared_exponential, Kernel::matern}) {
     for (const double apart : {0.7, 3.0}) {
-      if (!earlier) starts.push_back({first_guess(kernel, small, apart)});
+      if (!earlier) starts.push_back({first_guess(kernel, sample, apart)});
     }
   }
   const auto tune_all = [&](const GaussianProcess& blank, int steps) {
@@ -95,7 +95,7 @@ inline Hyperparameters likeliest_lengths(const Runs& runs, const Vector& y,
     std::stable_sort(starts.begin(), starts.end(),
                      [](const Tuned& a, const Tuned& b) { return a.cost < b.cost; });
   };
-  if (!earlier || is_whole) tune_all(small, 50);
+  if (!earlier || is_whole) tune_all(sample, 50);
   if (is_whole) return starts[0].hyper;
   const auto rival = std::find_if(starts.begin(), starts.end(), [&](const Tuned& other) {
     return other.hyper.kernel != starts[0].hyper.kernel && other.cost < starts[0].cost + 15;

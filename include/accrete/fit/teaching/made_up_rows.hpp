@@ -55,7 +55,7 @@ inline Buffer<double> made_up_rows(const Encoding& encoding, const std::vector<F
   copy(runs, made.view());
   for (Index p = runs.cols; p < count; ++p) {
     const Index a = random.below(runs.cols);
-    const Index far = random.below(runs.cols);
+    const Index other = random.below(runs.cols);
     const Index b = nearest[a][random.below(std::ssize(nearest[a]))];
     const Index c = nearest[a][random.below(std::ssize(nearest[a]))];
     const double along = random.uniform();
@@ -69,7 +69,7 @@ inline Buffer<double> made_up_rows(const Encoding& encoding, const std::vector<F
         x = std::clamp(runs(i, a) + along * (runs(i, b) - runs(i, c)),
                        std::min(column.low, runs(i, a)), std::max(column.high, runs(i, a)));
       } else {
-        x = runs(i, random.below(3) == 0 ? far : a);
+        x = runs(i, random.below(3) == 0 ? other : a);
       }
     }
   }

@@ -205,7 +205,9 @@ inline void add_self_test(CTables& c, const ModelParts& parts, double level, Ind
   const Encoding& encoding = parts.encoding;
   Matrix rows = probe_rows(encoding, probes);
   Evaluator<double> evaluate = Model<double>(parts).evaluator(level);
-  std::vector<double> table;
+  // NAN is no constant in some C libraries, so the table's first number stands for it.
+  const double blank = -c.precision().largest();
+  std::vector<double> table{blank};
   const auto expect = [&](double value, double size) {
     table.insert(table.end(), {value, share * (size + std::abs(value))});
   };
@@ -225,6 +227,7 @@ inline void add_self_test(CTables& c, const ModelParts& parts, double level, Ind
       for (Index i = 0; i < rows.cols(); ++i) expect(exact.jacobian(m, i), 10 * spread * slopes[i]);
     }
   }
+  for (double& number : table) number = is_nan(number) ? blank : number;
   c.add_reals("probes", table);
 }
 

@@ -52,7 +52,12 @@ inline std::string c_comment(std::string_view text) {
 inline std::string fill_in_name(std::string_view source, const std::string& name) {
   const std::string capitals = upper_case(name);
   std::string text;
-  for (const char c : source) text += c == '$' ? name : c == '@' ? capitals : std::string(1, c);
+  for (; !source.empty(); source.remove_prefix(1)) {
+    const char c = source[0];
+    text += c == '$' ? name : c == '@' ? capitals : std::string(1, c);
+    // Systems and libraries have macros such as F_OK, S_OK and Z_OK.
+    if (name.size() == 1 && source.starts_with("@_OK")) text += "_TRUST";
+  }
   return text;
 }
 
@@ -126,7 +131,6 @@ class CTables {
   std::string real(double value) {
     bytes_ += precision_.bytes();
     if (!writes_) return {};
-    if (is_nan(value)) return "NAN";
     const double nearest = precision_.nearest(value);
     return nearest == 0 ? "0" : c_literal(nearest, precision_.single);
   }

@@ -131,21 +131,25 @@ static inline $_real $_distance(const $_real *x) {
 #endif
 }
 
+/* A number of the probes, whose first stands for NAN. */
+static inline $_real $_probe($_real stored) { return stored == $_probes[0] ? ($_real)NAN : stored; }
+
 /* Compares with the next pair of an expected result and its allowance. */
 static inline int $_differs($_real found, const $_real **expected) {
   const $_real *pair = *expected;
   *expected += 2;
-  if (isnan(pair[0])) return isfinite(found) != 0;
+  if (isnan($_probe(pair[0]))) return isfinite(found) != 0;
   return !(found >= pair[0] - pair[1] && found <= pair[0] + pair[1]);
 }
 
 @_API int $_self_test(void) {
-  const $_real *next = $_probes;
+  const $_real *next = $_probes + 1;
   int failures = 0;
   for (int p = 0; p < @_PROBES; ++p) {
     $_result result;
-    $_evaluate(next, &result);
-    next += @_INPUTS;
+    $_real x[@_INPUTS];
+    for (int i = 0; i < @_INPUTS; ++i) x[i] = $_probe(*next++);
+    $_evaluate(x, &result);
     failures += result.status.trust != (int)*next++;
     failures += $_differs(result.status.distance, &next);
     for (int m = 0; m < @_OUTPUTS; ++m) {

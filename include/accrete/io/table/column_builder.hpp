@@ -163,7 +163,12 @@ class ColumnBuilder {
     } else {
       column_.type = ColumnType::category;
       sort_levels();
-      if (const auto label = is_declared_ ? std::nullopt : labels_.doubtful_label()) {
+      if (is_declared_) return;
+      if (const auto twins = labels_.twins()) {
+        column_.problem =
+            concat(cite(column_.name, twins->first), " is nearly ", excerpt(twins->second),
+                   ". Spell them alike, or use ", names.categories, " if they are two labels");
+      } else if (const auto label = labels_.lonely_label()) {
         notes.push_back(cite(column_.name, *label) + " is a level of its own; is it misspelt?");
       }
     }

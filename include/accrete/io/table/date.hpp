@@ -2,6 +2,7 @@
 
 // Reads dates and times of day as seconds.
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <optional>
@@ -37,6 +38,20 @@ inline std::optional<int> consume_month_name(std::string_view& text) {
   return std::nullopt;
 }
 
+/// Seconds ahead of UTC, from z, utc, +01:30, -0500 or nothing.
+inline std::optional<double> consume_offset(std::string_view& text) {
+  const bool west = consume(text, "-");
+  if (!west && !consume(text, "+")) {
+    if (!consume(text, "z")) consume(text, "utc");
+    return 0;
+  }
+  const auto hours = consume_digits(text, 2, 2);
+  const auto minutes =
+      consume(text, ":") ? consume_digits(text, 2, 2) : consume_digits(text, 2, 2).value_or(0);
+  if (!hours || !minutes || *hours > 23 || *minutes > 59) return std::nullopt;
+  return (west ? -60.0 : 60.0) * (60 * *hours + *minutes);
+}
+
 /// Seconds since midnight, from 18:00, 6:00:00.5 pm or 18.00.00, less any offset from UTC.
 inline std::optional<double> consume_clock(std::string_view& text) {
   auto hour = consume_digits(text, 1, 2);
@@ -62,16 +77,8 @@ inline std::optional<double> consume_clock(std::string_view& text) {
   }
   const double seconds = 3600.0 * *hour + 60.0 * *minute + second;
   if (seconds > 86401) return std::nullopt;
-  const bool west = consume(text, "-");
-  if (!west && !consume(text, "+")) {
-    if (!consume(text, "z")) consume(text, "utc");
-    return seconds;
-  }
-  const auto hours = consume_digits(text, 2, 2);
-  if (!hours) return std::nullopt;
-  consume(text, ":");
-  const double offset = 3600.0 * *hours + 60.0 * consume_digits(text, 2, 2).value_or(0);
-  return west ? seconds + offset : seconds - offset;
+  const auto offset = consume_offset(text);
+  return offset ? std::optional(seconds - *offset) : std::nullopt;
 }
 
 /// 2024-02-01, 01/02/24, 1.2.2024, 1-feb-2024 or feb 1, 2024. Only the second needs `order`.
@@ -111,9 +118,27 @@ inline std::optional<std::chrono::year_month_day> consume_day(std::string_view& 
   return day.ok() ? std::optional(day) : std::nullopt;
 }
 
+/// Writes out the short forms of ISO 8601: 2024-02, 2024-02-01t10 and 20240201t100000z.
+inline std::string written_out(std::string text) {
+  const auto digits_from = [&](std::size_t start) {
+    return std::min(text.find_first_not_of("0123456789", start), text.size()) - start;
+  };
+  if (text.size() == 7 && digits_from(0) == 4 && text[4] == '-' && digits_from(5) == 2)
+    return text + "-01";
+  if (text.size() > 8 && digits_from(0) == 8 && text[8] == 't') text.insert(6, "-").insert(4, "-");
+  constexpr std::size_t clock = 11;
+  if (text.size() <= clock || text[clock - 1] != 't') return text;
+  const std::size_t digits = digits_from(clock);
+  if (digits == 6) text.insert(clock + 4, ":");
+  if (digits == 4 || digits == 6) text.insert(clock + 2, ":");
+  if (digits == 2 && text[clock + 2] != ':' && text[clock + 2] != '.')
+    text.insert(clock + 2, ":00");
+  return text;
+}
+
 /// Seconds since 1970, from a day and perhaps a time.
 inline std::optional<double> parse_date(std::string_view cell, DateOrder order) {
-  const std::string lower = lower_case(cell);
+  const std::string lower = written_out(lower_case(cell));
   std::string_view text = lower;
   const auto day = consume_day(text, order);
   if (!day) return std::nullopt;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <exception>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -23,12 +24,23 @@ struct Record {
   std::string comment{};   ///< the comment on the line above
 
   std::size_t size() const { return cells.size(); }
+  /// A line counts for its digits, so that many short settings do not outweigh a small table.
+  std::size_t weight() const {
+    std::size_t digits = 0;
+    for (const std::string& cell : cells)
+      digits += std::count_if(cell.begin(), cell.end(), is_digit);
+    return 1 + digits;
+  }
   std::size_t words() const { return count(CellKind::word); }
   std::size_t values() const {
     return count(CellKind::number) + count(CellKind::date) + count(CellKind::time);
   }
   std::size_t filled() const {
     return size() - static_cast<std::size_t>(std::count(cells.begin(), cells.end(), ""));
+  }
+  std::size_t distinct() const {
+    const std::set<std::string_view> all(cells.begin(), cells.end());
+    return all.size() - all.count("");
   }
   std::size_t count(CellKind kind) const {
     return static_cast<std::size_t>(std::count(kinds.begin(), kinds.end(), kind));
@@ -42,7 +54,7 @@ struct Record {
 struct Head {
   char separator = no_separator;
   std::vector<Record> records{};
-  std::size_t width = 0;  ///< the commonest number of cells
+  std::size_t width = 0;  ///< the number of cells in most rows, by weight
   bool is_whole_file = false;
   std::exception_ptr error{};  ///< what cut it short, which may only mean a wrong separator
 };
@@ -56,7 +68,7 @@ inline Head read_head(LineReader& lines, char separator, CellParser& parser) {
   };
   Tokenizer tokens(separator);
   std::string comment;
-  std::map<std::size_t, std::size_t> rows_of_width;
+  std::map<std::size_t, std::size_t> weight_of_width;
   lines.mark();
   try {
     while (!is_enough() && !(head.is_whole_file = !lines.next())) {
@@ -72,7 +84,8 @@ inline Head read_head(LineReader& lines, char separator, CellParser& parser) {
       record.extent = tokens.extent();
       record.comment.swap(comment);
       // Titles come first, so a tie goes to the later width.
-      if (++rows_of_width[record.size()] >= rows_of_width[head.width]) head.width = record.size();
+      weight_of_width[record.size()] += record.weight();
+      if (weight_of_width[record.size()] >= weight_of_width[head.width]) head.width = record.size();
       head.records.push_back(std::move(record));
     }
   } catch (const Error&) {
@@ -93,14 +106,17 @@ inline bool looks_unsplit(std::string_view word) {
 inline double tidiness(const Head& head) {
   if (head.width < 2) return 0;
   double score = 0;
+  double total = 0;
   std::size_t values = 0;
   for (const Record& record : head.records) {
+    const auto weight = static_cast<double>(record.weight());
+    total += weight;
     if (record.size() != head.width) continue;
     double unsplit = 0;
     for (std::size_t c = 0; c < head.width; ++c) {
       if (record.kinds[c] == CellKind::word && looks_unsplit(record.cells[c])) ++unsplit;
     }
-    score += 1 - 0.75 * unsplit / head.width;
+    score += weight * (1 - 0.75 * unsplit / head.width);
     values += record.values();
   }
   // Spaces also split prose, so they need numbers to show that they make columns.
@@ -108,7 +124,7 @@ inline double tidiness(const Head& head) {
     return 0;
   }
   // A tidy start does not make up for an error further down.
-  return (head.error ? 0.5 : 1) * score / head.records.size();
+  return (head.error ? 0.5 : 1) * score / total;
 }
 
 /// The head under the separator that makes the tidiest table.

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <optional>
 #include <set>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "accrete/io/table/head.hpp"
@@ -19,7 +21,7 @@ class HeaderFinder {
  public:
   /// The head must have a record, and outlive this.
   explicit HeaderFinder(const Head& head)
-      : head_(head), rows_(head.records), body_(rows_.subspan(rows_.size() / 2)) {
+      : head_(head), rows_(head.records), body_(rows_.subspan(middle_row(head))) {
     std::vector<std::size_t> filled;
     for (const Record& row : body_) filled.push_back(row.filled());
     std::sort(filled.begin(), filled.end());
@@ -32,6 +34,7 @@ class HeaderFinder {
         words += row.kind(c) == CellKind::word;
       }
       if (values > 0 && values >= words) value_columns_.push_back(c);
+      if (words == 0) wordless_columns_.push_back(c);
     }
   }
 
@@ -40,7 +43,7 @@ class HeaderFinder {
     const auto is_title = [&](const Record& row) {
       return row.words() > 0 && (!fits(row) || (row.filled() == 1 && usually_filled_ > 2));
     };
-    std::size_t r = 0;
+    std::size_t r = after_settings();
     while (r + 1 < rows_.size() && is_title(rows_[r])) ++r;
     return r;
   }
@@ -53,16 +56,18 @@ class HeaderFinder {
       const bool is_data = rows_[first].words() == 0 || 2 * recurring(first) > rows_[first].words();
       return is_data ? std::nullopt : std::optional(first);
     }
-    // Group names above the header and units below it have fewer distinct words than it has.
+    // Group names above the header and units below it have fewer distinct words than it has. A
+    // logger's line about itself has numbers, and a width of its own.
     std::optional<std::size_t> best;
-    std::size_t most = (usually_filled_ - 1) / 2;
+    std::tuple<bool, std::size_t, std::size_t> most;
     for (std::size_t r = first; r < rows_.size() && !is_data(rows_[r]); ++r) {
-      if (!fits(rows_[r]) || misplaced_words(rows_[r]) == 0) continue;
-      std::set<std::string_view> names(rows_[r].cells.begin(), rows_[r].cells.end());
-      names.erase("");
-      if (names.size() > most) {
+      const Record& row = rows_[r];
+      if (!fits(row) || misplaced_words(row) == 0 || 2 * row.distinct() < usually_filled_) continue;
+      const std::tuple merit(row.extent <= head_.width || row.values() == 0, row.distinct(),
+                             row.words());
+      if (merit > most) {
         best = r;
-        most = names.size();
+        most = merit;
       }
     }
     return best;
@@ -78,7 +83,11 @@ class HeaderFinder {
     if (std::any_of(row.cells.begin(), row.cells.end(), is_mistyped_number)) return false;
     const auto dashes =
         static_cast<std::size_t>(std::count(row.cells.begin(), row.cells.end(), "-"));
-    if (dashes == row.filled()) return dashes < usually_filled_;
+    const auto has_dash = [](const Record& other) {
+      return other.count(CellKind::placeholder) > 0;
+    };
+    if (dashes == row.filled())
+      return dashes < usually_filled_ || std::none_of(rows_.begin() + r + 1, rows_.end(), has_dash);
     return misplaced_words(row) + dashes >= 2 ||
            (misplaced_words(row) == 1 && row.filled() < usually_filled_);
   }
@@ -99,6 +108,35 @@ class HeaderFinder {
   }
 
  private:
+  /// Of those that are as wide as the table.
+  static std::size_t middle_row(const Head& head) {
+    std::vector<std::size_t> rows;
+    for (std::size_t r = 0; r < head.records.size(); ++r) {
+      if (head.records[r].size() == head.width) rows.push_back(r);
+    }
+    return rows.empty() ? head.records.size() / 2 : rows[rows.size() / 2];
+  }
+
+  /// An instrument's settings may pass for data. But they are unlike its rows, and a line of names
+  /// stands between.
+  std::size_t after_settings() const {
+    const auto is_like_body = [&](const Record& row) {
+      return is_data(row) && row.extent <= head_.width &&
+             std::none_of(wordless_columns_.begin(), wordless_columns_.end(),
+                          [&](std::size_t c) { return row.kind(c) == CellKind::word; });
+    };
+    const auto has_names = [&](const Record& row) {
+      return fits(row) && row.values() == 0 && 2 * misplaced_words(row) > value_columns_.size() &&
+             2 * row.distinct() > row.filled();
+    };
+    const auto run = std::find_if(rows_.begin(), rows_.end(), is_like_body);
+    if (run == rows_.end()) return 0;
+    const auto names = std::find_if(std::make_reverse_iterator(run), rows_.rend(), has_names);
+    const auto setting =
+        std::find_if(names, rows_.rend(), [&](const Record& row) { return is_data(row); });
+    return static_cast<std::size_t>(rows_.rend() - setting);
+  }
+
   /// Lenient, so that a header or a row of the wrong width is an error and not a title.
   bool fits(const Record& row) const {
     if (row.size() == head_.width || omits_row_names(row)) return true;
@@ -163,8 +201,9 @@ class HeaderFinder {
 
   const Head& head_;
   std::span<const Record> rows_;
-  std::span<const Record> body_;  ///< the later half, taken to be data
+  std::span<const Record> body_;  ///< the later half of the table, taken to be data
   std::vector<std::size_t> value_columns_;
+  std::vector<std::size_t> wordless_columns_;
   std::size_t usually_filled_ = 0;
 };
 

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "accrete/io/table/cell_parser.hpp"
@@ -80,19 +81,26 @@ class LabelSet {
     return overflowed_ || (all.labels > few && 2 * all.labels > all.cells);
   }
 
-  /// A label that may be a slip: like another but for case or a full stop, or alone among
-  /// labels that are common.
-  std::optional<Witness> doubtful_label() const {
-    const Tally all = tally([](auto&, CellKind) { return true; });
+  /// The rarer of two labels that are alike but for case or a full stop, and the other's text.
+  std::optional<std::pair<Witness, std::string>> twins() const {
     std::map<std::string, decltype(labels_)::const_iterator> by_spelling;
-    std::optional<Witness> lonely;
     for (auto entry = labels_.begin(); entry != labels_.end(); ++entry) {
       const auto& [text, label] = *entry;
       const std::string spelling = lower_case(text.substr(0, text.find_last_not_of('.') + 1));
       if (const auto [twin, is_new] = by_spelling.emplace(spelling, entry); !is_new) {
-        const auto rarer = twin->second->second.count < label.count ? twin->second : entry;
-        return Witness{rarer->second.first_line, rarer->first};
+        auto [rarer, other] = std::pair(entry, twin->second);
+        if (other->second.count < label.count) std::swap(rarer, other);
+        return {{{rarer->second.first_line, rarer->first}, other->first}};
       }
+    }
+    return std::nullopt;
+  }
+
+  /// One that may be a slip, as it stands alone among labels that are common.
+  std::optional<Witness> lonely_label() const {
+    const Tally all = tally([](auto&, CellKind) { return true; });
+    std::optional<Witness> lonely;
+    for (const auto& [text, label] : labels_) {
       if (label.count == 1 && all.cells >= 8 * all.labels) lonely = {label.first_line, text};
     }
     return lonely;

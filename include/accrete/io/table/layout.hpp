@@ -11,69 +11,45 @@
 #include <string>
 #include <vector>
 
+#include "accrete/io/table/arff.hpp"
 #include "accrete/io/table/decimal_marks.hpp"
+#include "accrete/io/table/fann.hpp"
 #include "accrete/io/table/footer.hpp"
 #include "accrete/io/table/header_finder.hpp"
 
 namespace accrete::detail {
 
-/// What the head of a file says about how to read the rest.
-struct Layout {
-  char separator = no_separator;
-  std::size_t index_columns = 0;     ///< leading cells that are passed over
-  std::vector<std::string> names{};  ///< of the cells after those
-  std::vector<bool> is_named{};      ///< by the file
-  std::vector<char> decimals{};      ///< 0 if the head does not show it
-  std::vector<bool> has_labels{};    ///< words, or values of several kinds
-  std::size_t required_cells = 0;    ///< a row may omit unnamed cells at its end
-  bool has_header = false;
-  bool wraps = false;
-  Index fann_rows = 0;
-  Index fann_targets = 0;
-  std::vector<std::string> notes{};
-
-  std::size_t width() const { return index_columns + names.size(); }
-};
-
-/// FANN's first line counts the patterns, inputs and outputs; lines of those sizes then alternate.
-inline bool recognise_fann(const Head& head, Layout& layout) {
-  const std::vector<Record>& rows = head.records;
-  if (rows.size() < 3 || rows[0].size() != 3) return false;
-  std::vector<std::size_t> counts;
-  for (std::string_view cell : rows[0].cells) {
-    counts.push_back(static_cast<std::size_t>(consume_digits(cell, 1, 9).value_or(0)));
-    if (!cell.empty() || counts.back() == 0) return false;
-  }
-  if (rows[1].size() != counts[1] || rows[2].size() != counts[2]) return false;
-  // A plain table of three columns could start with "7 3 3".
-  const std::size_t lines = 2 * counts[0] + 1;
-  if (counts[1] == 3 && counts[2] == 3 &&
-      (head.is_whole_file ? lines != rows.size() : lines < rows.size())) {
-    return false;
-  }
-  layout.fann_rows = static_cast<Index>(counts[0]);
-  layout.fann_targets = static_cast<Index>(counts[2]);
-  layout.names.resize(counts[1] + counts[2]);
-  layout.notes.push_back(concat("a FANN training file with ", counted(counts[1], "input"), " and ",
-                                counted(counts[2], "output")));
-  return true;
+/// Names that are set apart by tabs or by two spaces may hold single ones.
+inline std::string with_tabs_for_gaps(std::string_view text) {
+  std::string tabbed;
+  for (std::size_t gap = 0; (gap = text.find("  ")) != npos; text = trim(text.substr(gap)))
+    tabbed.append(text.substr(0, gap)) += '\t';
+  return tabbed.append(text);
 }
 
-/// NumPy and gnuplot put the names in a comment.
+inline std::vector<std::string> cells_of(const std::string& text, char separator) {
+  std::istringstream stream(text);
+  LineReader line(stream);
+  Tokenizer tokens(separator);
+  if (line.next()) tokens.split(line);
+  return {tokens.cells.begin(), tokens.cells.end()};
+}
+
+/// NumPy, gnuplot and COMSOL put the names in a comment.
 inline std::vector<std::string> names_in_comment(const Head& head, std::string_view comment) {
   comment = trim(comment);
-  if (!consume(comment, "#") || head.separator == no_separator) return {};
+  if (comment.empty() || !is_comment_mark(comment[0]) || head.separator == no_separator) return {};
   if (std::count(comment.begin(), comment.end(), '"') % 2 != 0) return {};
-  std::istringstream text{std::string(comment)};
-  LineReader line(text);
-  Tokenizer tokens(head.separator);
-  if (line.next()) tokens.split(line);
+  // In "% fat,% water" the mark belongs to the name.
+  if (comment.find(std::string{head.separator, '%'}) == npos) comment = trim(comment.substr(1));
+  std::vector<std::string> names = cells_of(std::string(comment), head.separator);
+  if (names.size() != head.width && head.separator == runs_of_spaces)
+    names = cells_of(with_tabs_for_gaps(comment), '\t');
   const auto is_name = [](std::string_view cell) {
     return !cell.ends_with(':') && !parse_number(cell, '.');
   };
-  if (tokens.cells.size() != head.width) return {};
-  if (!std::all_of(tokens.cells.begin(), tokens.cells.end(), is_name)) return {};
-  return {tokens.cells.begin(), tokens.cells.end()};
+  if (names.size() != head.width || !std::all_of(names.begin(), names.end(), is_name)) return {};
+  return names;
 }
 
 /// Takes the names from the header, if there is one. Returns the first record of data.
@@ -81,9 +57,11 @@ inline std::size_t read_header(const Head& head, std::optional<bool> told, Layou
   const std::vector<Record>& rows = head.records;
   const HeaderFinder finder(head);
   std::optional<std::size_t> header = told.value_or(true) ? finder.header() : std::nullopt;
-  if (!header && told.value_or(false)) header = finder.after_titles();
+  const std::size_t first = finder.after_titles();
+  if (!header && told.value_or(true)) layout.names = names_in_comment(head, rows[first].comment);
+  if (!header && told.value_or(false) && layout.names.empty()) header = first;
 
-  std::size_t data = header ? *header : finder.after_titles();
+  std::size_t data = header.value_or(first);
   if (data > 0) {
     layout.notes.push_back(concat("left out ", counted(data, "title line"), " from ",
                                   excerpt(rows[0].cells[0]), " on"));
@@ -91,11 +69,16 @@ inline std::size_t read_header(const Head& head, std::optional<bool> told, Layou
   if (header) {
     layout.names = rows[data].cells;
     if (finder.omits_row_names(rows[data])) layout.names.emplace(layout.names.begin());
+    layout.has_remarks =
+        layout.names.size() == head.width + 1 &&
+        is_one_of(lower_case(layout.names.back()), {"comment", "comments", "remark", "remarks"});
+    if (layout.has_remarks) {
+      layout.notes.push_back("left out the last column, " + excerpt(layout.names.back()));
+      layout.names.pop_back();
+    }
     for (++data; data + 1 < rows.size() && finder.is_units(data); ++data) {
       layout.notes.push_back(concat("left out line ", rows[data].first_line, " as units"));
     }
-  } else if (!told) {
-    layout.names = names_in_comment(head, rows[data].comment);
   }
   layout.has_header = !layout.names.empty();
   if (!layout.has_header) layout.names.resize(rows[data].size());
@@ -103,10 +86,14 @@ inline std::size_t read_header(const Head& head, std::optional<bool> told, Layou
 }
 
 /// pandas and R leave their index unnamed, and name it thus when they have read it back.
-/// An index of dates stays, as it gives the order in time.
+/// An index of dates stays, as it gives the order in time. An instrument that names a column for
+/// remarks which it does not write may do the same with its index.
 inline void pass_over_index(std::span<const Record> data, Layout& layout) {
   std::vector<std::string>& names = layout.names;
   std::size_t& count = layout.index_columns;
+  const auto lacks_index = [](const Record& row) { return row.cells[0].empty(); };
+  if (layout.has_remarks && !data.empty() && std::all_of(data.begin(), data.end(), lacks_index))
+    names[0].clear();
   while (count + 1 < names.size() &&
          (is_one_of(names[count], {"", "...1"}) || names[count].starts_with("Unnamed: 0"))) {
     if (!data.empty() && data[0].kind(count) == CellKind::date) break;
@@ -159,8 +146,12 @@ inline Layout detect_layout(LineReader& lines, const TableOptions& options) {
   CellParser parser(options, options.decimal);
 
   Layout layout;
+  if (recognise_arff(lines, layout)) {
+    complete_names(layout);
+    return layout;
+  }
   Head head = read_head(lines, options.separator ? options.separator : runs_of_spaces, parser);
-  const bool is_fann = !options.header && !columns && recognise_fann(head, layout);
+  const bool is_fann = !options.header && !columns && recognise_fann(lines, head, layout);
   if (!is_fann && !options.separator) {
     Head tidiest = read_tidiest_head(lines, parser);
     // Most lines of a wrapped file may hold a single number.

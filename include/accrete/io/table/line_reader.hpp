@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <istream>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "accrete/core/error.hpp"
+#include "accrete/io/table/other_formats.hpp"
 #include "accrete/io/table/table_options.hpp"
 #include "accrete/io/text.hpp"
 
@@ -18,8 +20,10 @@ namespace accrete::detail {
 /// pipe reads like a file.
 class LineReader {
  public:
-  explicit LineReader(std::istream& input) : input_(&input) {
+  explicit LineReader(std::istream& input, const TableOptions& options = {})
+      : input_(&input), decode_(options.decode), encoding_option_(options.option_names.encoding) {
     refill();
+    refuse_other_formats(unread());
     if (unread().starts_with("\xEF\xBB\xBF")) position_ = 3;
     // UTF-16 without a byte-order mark is well-formed UTF-8, with NUL for every other byte.
     const std::string_view start = unread().substr(0, 4);
@@ -72,9 +76,11 @@ class LineReader {
     Index number;
   };
 
-  [[noreturn]] static void refuse_encoding(Index line) {
-    fail("line ", line, " is not UTF-8 text: the file has another encoding, such as UTF-16 or ",
-         "Windows-1252, or is a workbook or an archive. Save it as CSV UTF-8");
+  [[noreturn]] void refuse_encoding(Index line) const {
+    require(!decode_, "line ", line, " is not in the encoding that was given with ",
+            encoding_option_);
+    fail("line ", line, " is not UTF-8 text. Save the file as CSV UTF-8, or give its encoding, ",
+         "such as Windows-1252 or UTF-16, with ", encoding_option_);
   }
 
   std::string_view unread() const {
@@ -99,10 +105,26 @@ class LineReader {
     input_->read(buffer_.data() + kept, static_cast<std::streamsize>(wanted));
     require(input_->good() || input_->eof(), "cannot read line ", number_ + 1);
     buffer_.resize(kept + static_cast<std::size_t>(input_->gcount()));
+    if (decode_) decode_from(kept);
     return buffer_.size() > kept;
   }
 
+  /// What cannot be decoded gives way to a byte that no UTF-8 has, so that its line is refused.
+  void decode_from(std::size_t start) {
+    constexpr std::size_t longest_character = 8;
+    undecoded_.append(buffer_.data() + start, buffer_.size() - start);
+    std::string_view rest = undecoded_;
+    std::string text = decode_(rest);
+    if (rest.size() >= (input_->eof() ? 1 : longest_character)) text += "\xFF\n";
+    undecoded_.erase(0, undecoded_.size() - rest.size());
+    buffer_.resize(start);
+    buffer_.insert(buffer_.end(), text.begin(), text.end());
+  }
+
   std::istream* input_;
+  decltype(TableOptions::decode) decode_;
+  std::string_view encoding_option_;
+  std::string undecoded_;
   std::vector<char> buffer_;
   std::size_t position_ = 0;
   std::optional<Mark> mark_;

@@ -3,6 +3,7 @@
 // What a user may tell the table reader.
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,6 +38,7 @@ struct OptionNames {
   std::string_view falling = "Roles::falling";
   std::string_view bounds = "Roles::bounds";
   std::string_view periods = "Roles::periods";
+  std::string_view encoding = "TableOptions::decode";
 };
 
 /// What a file cannot say for itself.
@@ -59,6 +61,9 @@ struct TableOptions {
   OptionNames option_names{};
   /// A header alone is a table of no rows, and not a fault.
   bool allow_no_rows = false;
+  /// For a file that is not UTF-8: removes as many whole characters from the front of its bytes as
+  /// it can, and returns them in UTF-8.
+  std::function<std::string(std::string_view& bytes)> decode{};
 };
 
 namespace table_limits {

@@ -15,11 +15,14 @@ namespace accrete::detail {
 inline constexpr char runs_of_spaces = ' ';
 inline constexpr char no_separator = '\n';
 
-/// "#N/A" and "#12" are cells, so a comment needs a space after its "#". Code fences and Excel's
+constexpr bool is_comment_mark(char c) { return c == '#' || c == '%'; }
+
+/// "#N/A" and "%C" are cells, so a comment needs a space after its mark. Code fences and Excel's
 /// "sep=;" say as little about the table.
 inline bool is_comment(std::string_view line) {
   line = trim(line);
-  if (line.empty() || (line[0] != '#' && line[0] != '`' && line[0] != 's')) return false;
+  if (line.empty()) return false;
+  if (line[0] == '%') return line.size() == 1 || line[1] == ' ';
   if (consume(line, "#")) return line.empty() || is_padding(line[0]) || line.starts_with("# ");
   return line.starts_with("```") || (line.starts_with("sep=") && line.size() <= 5);
 }
@@ -27,7 +30,8 @@ inline bool is_comment(std::string_view line) {
 /// Splits lines into cells, with quoting as in RFC 4180. Cells lose the spaces around them.
 class Tokenizer {
  public:
-  explicit Tokenizer(char separator) : separator_(separator) {}
+  explicit Tokenizer(char separator, char other_quote = '"')
+      : separator_(separator), other_quote_(other_quote) {}
 
   /// Splits the current line, and as many more as its quotes span. With `append`, the cells join
   /// those saved by `keep`.
@@ -43,7 +47,8 @@ class Tokenizer {
       while (!rest.empty() && is_padding(rest[0]) && !pads_as_separator(rest[0])) {
         rest.remove_prefix(1);
       }
-      const std::string_view cell = rest.starts_with('"') ? quoted(rest, lines) : plain(rest);
+      const bool is_quoted = !rest.empty() && (rest[0] == '"' || rest[0] == other_quote_);
+      const std::string_view cell = is_quoted ? quoted(rest, lines) : plain(rest);
       cells.emplace_back(cell.data(), cell.size());
       if (rest.empty() || (separator_ == runs_of_spaces && trim(rest).empty())) return;
       rest.remove_prefix(1);
@@ -87,11 +92,12 @@ class Tokenizer {
 
   std::string_view quoted(std::string_view& rest, LineReader& lines) {
     const std::string_view from_quote = rest;
+    const char mark = rest[0];
     const Index opened = lines.number();
     std::string& cell = copies_.emplace_back();
     rest.remove_prefix(1);
     while (true) {
-      const std::size_t quote = rest.find('"');
+      const std::size_t quote = rest.find(mark);
       cell += rest.substr(0, quote);
       if (quote == npos) {
         keep();
@@ -101,8 +107,8 @@ class Tokenizer {
         rest = lines.text();
       } else {
         rest.remove_prefix(quote + 1);
-        if (!consume(rest, "\"")) break;
-        cell += '"';
+        if (!consume(rest, {&mark, 1})) break;
+        cell += mark;
       }
     }
     if (plain(rest).empty()) return trim(cell);
@@ -113,6 +119,7 @@ class Tokenizer {
   }
 
   char separator_;
+  char other_quote_;
   std::list<std::string> copies_;
   std::size_t kept_ = 0;
   std::size_t bytes_ = 0;
