@@ -13,12 +13,16 @@ SHARED = Path(os.environ.get("ACCRETE_SHARED", "")).absolute()
 @unittest.skipUnless((SHARED / "files").is_dir(), "needs $ACCRETE_SHARED")
 class Shared(ProgramTest):
     def test_files_as_people_saved_them(self):
-        lines = (SHARED / "files/expected.tsv").read_text().splitlines()
+        self.read_as_expected(SHARED / "files")
+
+    def test_files_as_instruments_save_them(self):
+        self.read_as_expected(SHARED / "instruments")
+
+    def read_as_expected(self, folder):
+        lines = (folder / "expected.tsv").read_text(encoding="utf-8").splitlines()
         for case in csv.DictReader(lines, delimiter="\t"):
             with self.subTest(case["file"]):
-                table = self.json(
-                    "inspect", SHARED / "files" / case["file"], *case["given"].split()
-                )
+                table = self.json("inspect", folder / case["file"], *case["given"].split())
                 means = {column["name"]: column["mean"] for column in table["columns"]}
                 self.assertEqual(
                     (table["rows"], len(means)), (int(case["rows"]), int(case["columns"]))

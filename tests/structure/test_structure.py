@@ -144,7 +144,9 @@ class Structure(unittest.TestCase):
                 continue
             for name in includes(header):
                 self.assertRegex(
-                    name, r"^(accrete/(?!io/).*|Eigen/Core|(omp|immintrin)\.h|[a-z_]+)$", header
+                    name,
+                    r"^(accrete/(?!io/).*|Eigen/Core|(omp|pthread|immintrin)\.h|[a-z_]+)$",
+                    header,
                 )
 
     def test_the_docs_cpp_comes_from_compiled_files(self):
