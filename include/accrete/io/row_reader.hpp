@@ -136,7 +136,8 @@ class RowReader {
 
   /// False for a comment or an empty row.
   bool split_line() {
-    if (!detail::is_comment(lines_.text())) {
+    if (!detail::is_comment(lines_.text()) ||
+        (!layout_.has_percent_comments && lines_.text().starts_with('%'))) {
       line_ = lines_.number();
       tokens_.split(lines_);
       if (tokens_.extent() == 0) {

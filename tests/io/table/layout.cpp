@@ -48,6 +48,7 @@ TEST_CASE("names may stand in a comment that begins with a per cent sign") {
   CHECK(table_of("% Model: beam\n% gap     T (K)\n1.5    2\n3    4\n").names() ==
         Texts{"gap", "T (K)"});
   CHECK(table_of("% gap,T\n1.5,2\n3,4\n", {.header = true}).rows() == 2);
+  CHECK(table_of("part,x\n% fat,1\nash,2\n% a remark\n% water,3\n").rows() == 3);
   CHECK(table_of("% fat,% water\n1.5,2\n3,4\n").names() == Texts{"% fat", "% water"});
 }
 

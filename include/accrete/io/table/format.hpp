@@ -22,6 +22,8 @@ struct Layout {
   std::size_t required_cells = 0;      ///< a row may omit unnamed cells at its end
   bool has_header = false;
   bool has_remarks = false;  ///< a row may end in one more cell, which is passed over
+  /// Or else a line that begins with "% " may be a row with such a label.
+  bool has_percent_comments = true;
   bool wraps = false;
   bool flows = false;  ///< a wrapped pattern may also begin within a line
   Index fann_rows = 0;

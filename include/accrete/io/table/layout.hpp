@@ -56,12 +56,14 @@ inline std::vector<std::string> names_in_comment(const Head& head, std::string_v
 inline std::size_t read_header(const Head& head, std::optional<bool> told, Layout& layout) {
   const std::vector<Record>& rows = head.records;
   const HeaderFinder finder(head);
-  std::optional<std::size_t> header = told.value_or(true) ? finder.header() : std::nullopt;
-  const std::size_t first = finder.after_titles();
-  if (!header && told.value_or(true)) layout.names = names_in_comment(head, rows[first].comment);
-  if (!header && told.value_or(false) && layout.names.empty()) header = first;
-
-  std::size_t data = header.value_or(first);
+  std::size_t data = finder.after_titles();
+  bool header = false;
+  if (told.value_or(true)) {
+    const std::optional<std::size_t> found = finder.header();
+    if (found) data = *found;
+    if (!found) layout.names = names_in_comment(head, rows[data].comment);
+    header = found || (told.has_value() && layout.names.empty());
+  }
   if (data > 0) {
     layout.notes.push_back(concat("left out ", counted(data, "title line"), " from ",
                                   excerpt(rows[0].cells[0]), " on"));
@@ -179,6 +181,7 @@ inline Layout detect_layout(LineReader& lines, const TableOptions& options) {
     layout.has_labels.push_back(!layout.wraps && has_labels(data, c, layout.required_cells));
   }
   if (first > 0) lines.skip_through(head.records[first - 1].last_line);
+  layout.has_percent_comments = first == 0 || layout.has_labels.empty() || !layout.has_labels[0];
   return layout;
 }
 
