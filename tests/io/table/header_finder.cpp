@@ -36,6 +36,14 @@ TEST_CASE("settings above the names are left out, however many and however like 
   CHECK(numbers_of(table, "u (V)") == Numbers{1.25, 2.25, 3.25});
 }
 
+TEST_CASE("settings that would make a table under another separator do not decide it") {
+  const std::string top =
+      "Version\t2\t\nTime\t10:15:30.1234567165374755859\t\nStep\t0.001000\t\n*end*\n";
+  const auto table = table_of(top + "t\tu\tComment\n" + repeated("0.5\t1.5\n", 5));
+  CHECK(table.names() == Texts{"t", "u"});
+  CHECK(table.rows() == 5);
+}
+
 TEST_CASE("rows above a second header are never taken for settings") {
   const auto table = table_of("x,y\n1,2\nx,y\n3,4\n5,6\n7,8\n9,9\n");
   CHECK_THROWS_WITH(table.use("x"), mentions("line 3"));

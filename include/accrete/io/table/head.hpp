@@ -6,6 +6,7 @@
 #include <exception>
 #include <map>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,16 +22,10 @@ struct Record {
   std::vector<std::string> cells{};
   std::vector<CellKind> kinds{};
   std::size_t extent = 0;  ///< cells up to the last that is not empty
-  std::string comment{};   ///< the comment on the line above
+  std::size_t weight = 1;
+  std::string comment{};  ///< the comment on the line above
 
   std::size_t size() const { return cells.size(); }
-  /// A line counts for its digits, so that many short settings do not outweigh a small table.
-  std::size_t weight() const {
-    std::size_t digits = 0;
-    for (const std::string& cell : cells)
-      digits += std::count_if(cell.begin(), cell.end(), is_digit);
-    return 1 + digits;
-  }
   std::size_t words() const { return count(CellKind::word); }
   std::size_t values() const {
     return count(CellKind::number) + count(CellKind::date) + count(CellKind::time);
@@ -49,6 +44,15 @@ struct Record {
     return column < size() ? kinds[column] : CellKind::missing;
   }
 };
+
+/// A line counts for its digits, unless it begins with a word as a setting does. So many settings
+/// do not outweigh a small table.
+inline std::size_t weight_of(std::string_view line) {
+  line = trim(line);
+  return 1 + (line.empty() || is_letter(line[0])
+                  ? 0
+                  : std::count_if(line.begin(), line.end(), is_digit));
+}
 
 /// The first rows of a file under one separator, without comments and empty rows.
 struct Head {
@@ -77,14 +81,17 @@ inline Head read_head(LineReader& lines, char separator, CellParser& parser) {
         continue;
       }
       const Index first_line = lines.number();
+      const std::size_t weight = weight_of(lines.text());
       tokens.split(lines);
       if (tokens.extent() == 0) continue;
       Record record{first_line, lines.number(), {tokens.cells.begin(), tokens.cells.end()}};
       for (const std::string& cell : record.cells) record.kinds.push_back(parser.peek(cell).kind);
       record.extent = tokens.extent();
+      record.weight = weight;
       record.comment.swap(comment);
       // Titles come first, so a tie goes to the later width.
-      weight_of_width[record.size()] += record.weight();
+      const bool is_in_run = !head.records.empty() && head.records.back().size() == record.size();
+      weight_of_width[record.size()] += is_in_run ? record.weight : 1;
       if (weight_of_width[record.size()] >= weight_of_width[head.width]) head.width = record.size();
       head.records.push_back(std::move(record));
     }
@@ -93,6 +100,17 @@ inline Head read_head(LineReader& lines, char separator, CellParser& parser) {
   }
   lines.rewind();
   return head;
+}
+
+/// The middle one, by weight, of the records that are as wide as the table.
+inline std::size_t middle_row(const Head& head) {
+  std::vector<std::size_t> sums;
+  std::size_t sum = 0;
+  for (const Record& row : head.records)
+    sums.push_back(sum += row.size() == head.width ? row.weight : 0);
+  if (sum == 0) return sums.size() / 2;
+  return static_cast<std::size_t>(std::upper_bound(sums.begin(), sums.end(), sum / 2) -
+                                  sums.begin());
 }
 
 /// Whether a word looks like cells that another separator would have split.
@@ -105,13 +123,24 @@ inline bool looks_unsplit(std::string_view word) {
 /// Up to 1 for rows of equal width with clean cells; 0 if the separator makes no table.
 inline double tidiness(const Head& head) {
   if (head.width < 2) return 0;
+  // Settings above the table may have its width by chance, but have more words than its rows.
+  std::size_t words = 0;
+  for (const Record& row : std::span(head.records).subspan(middle_row(head))) {
+    if (row.size() == head.width) words = std::max(words, row.words());
+  }
+  const auto is_row = [&](const Record& row) {
+    return row.size() == head.width && row.words() <= words;
+  };
   double score = 0;
   double total = 0;
   std::size_t values = 0;
-  for (const Record& record : head.records) {
-    const auto weight = static_cast<double>(record.weight());
+  for (auto row = head.records.begin(); row != head.records.end(); ++row) {
+    const Record& record = *row;
+    const auto weight = static_cast<double>(record.weight);
     total += weight;
-    if (record.size() != head.width) continue;
+    const bool is_header = row + 1 != head.records.end() && is_row(row[1]) &&
+                           (record.size() == head.width || record.extent == head.width);
+    if (!is_row(record) && !is_header) continue;
     double unsplit = 0;
     for (std::size_t c = 0; c < head.width; ++c) {
       if (record.kinds[c] == CellKind::word && looks_unsplit(record.cells[c])) ++unsplit;

@@ -108,15 +108,6 @@ class HeaderFinder {
   }
 
  private:
-  /// Of those that are as wide as the table.
-  static std::size_t middle_row(const Head& head) {
-    std::vector<std::size_t> rows;
-    for (std::size_t r = 0; r < head.records.size(); ++r) {
-      if (head.records[r].size() == head.width) rows.push_back(r);
-    }
-    return rows.empty() ? head.records.size() / 2 : rows[rows.size() / 2];
-  }
-
   /// An instrument's settings may pass for data. But they are unlike its rows, and a line of names
   /// stands between.
   std::size_t after_settings() const {

@@ -40,9 +40,14 @@ inline std::vector<std::string> names_in_comment(const Head& head, std::string_v
   comment = trim(comment);
   if (comment.empty() || !is_comment_mark(comment[0]) || head.separator == no_separator) return {};
   if (std::count(comment.begin(), comment.end(), '"') % 2 != 0) return {};
-  // In "% fat,% water" the mark belongs to the name.
-  if (comment.find(std::string{head.separator, '%'}) == npos) comment = trim(comment.substr(1));
+  // In "% fat,% water" the mark belongs to the name, and it may be a name of its own.
   std::vector<std::string> names = cells_of(std::string(comment), head.separator);
+  const bool is_own_name = names[0] == "%" || (names[0] == "#" && head.separator != runs_of_spaces);
+  if (!is_own_name ? comment.find(std::string{head.separator, '%'}) == npos
+                   : names.size() != head.width) {
+    comment = trim(comment.substr(1));
+    names = cells_of(std::string(comment), head.separator);
+  }
   if (names.size() != head.width && head.separator == runs_of_spaces)
     names = cells_of(with_tabs_for_gaps(comment), '\t');
   const auto is_name = [](std::string_view cell) {
