@@ -31,6 +31,7 @@ TEST_CASE("a scalar map's slope matches finite differences, and is 0 where it ho
 
 TEST_CASE("a scalar map's inverse undoes it") {
   const ScalarMap map = with(GENERATE(from_range(all_curves)).curve);
+  if (map.curve == Curve::sine) return;  // nothing undoes it
   for (const double x : {2.0, 9.0, 17.0}) CHECK(map.inverse()(map(x)) == Approx(x).epsilon(1e-13));
 }
 

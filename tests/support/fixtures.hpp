@@ -72,7 +72,10 @@ inline double solved_mse(const Network& network, const Dataset<double>& data) {
 }
 
 template <class A, class B>
-double largest_difference(const A& a, const B& b) {
+double largest_difference(const A& first, const B& second) {
+  // An expression would be evaluated again for each entry.
+  const auto& a = first.eval();
+  const auto& b = second.eval();
   REQUIRE(a.rows() == b.rows());
   REQUIRE(a.cols() == b.cols());
   double largest = 0;

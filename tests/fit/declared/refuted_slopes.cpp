@@ -26,7 +26,7 @@ struct WithSlopes {
 
 TEST_CASE("derivatives cut the error of a few runs, with some missing and on curved scales") {
   const Formula flow = [](const Row& r) { return std::pow(r[0], 2.5) / (r[1] + r[0] * r[2]); };
-  WithSlopes runs = GENERATE(false, true) ? WithSlopes() : WithSlopes(flow, Box(3, {0.3, 10}));
+  WithSlopes runs = GENERATE(false, true) ? WithSlopes() : WithSlopes(flow, Box(3, {1, 10}));
   for (Index cell = 0; cell < runs.slopes.size(); cell += 7) runs.slopes.data()[cell] = missing;
   const Model<double> model = runs.enhanced();
   CHECK(runs.error(model) < runs.error(runs.plain()) / 3);

@@ -13,7 +13,7 @@ const Vector values = (points.row(0).array().sin() + 0.3 * points.row(1).array()
 /// The first points, each with its value and then its slopes along two random directions.
 GaussianProcess with_slopes_at(Index count) {
   Matrix x(3, 3 * count);
-  Matrix directions = random_table(3 * count, 3, 4).transpose();
+  Matrix directions = random_table(27, 3, 4).topRows(3 * count).transpose();
   Vector y(3 * count);
   for (Index k = 0; k < y.size(); ++k) {
     x.col(k) = points.col(k / 3);
