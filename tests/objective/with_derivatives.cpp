@@ -88,9 +88,7 @@ TEST_CASE("whitening and separation keep the derivatives' part of the cost") {
 
 TEST_CASE("derivatives that do not fit the data are refused") {
   const Dataset<double> data = smooth_data(3, 2, 1);
-  const auto with = [&](std::vector<Derivative> given) {
-    with_derivatives(data, std::move(given));
-  };
+  const auto with = [&](const std::vector<Derivative>& given) { with_derivatives(data, given); };
   CHECK_THROWS_WITH(with({{0, 2, {1, 2, 3}}}), mentions("1 targets and 2 inputs"));
   CHECK_THROWS_WITH(with({{0, 1, {1, 2}}}), mentions("must hold 3 values, not 2"));
   CHECK_THROWS_WITH(with({{0, 1, {1, 2, 3}}, {0, 1, {1, 2, 3}}}), mentions("given twice"));

@@ -177,8 +177,7 @@ class OptimumSearch {
 
 template <Real Scalar>
 Optimum find_optimum(const Model<Scalar>& model, const DesignOptions& options) {
-  const Model<double> exact(model);
-  return OptimumSearch(exact, options).run();
+  return OptimumSearch(Model<double>(model), options).run();
 }
 
 }  // namespace accrete::detail

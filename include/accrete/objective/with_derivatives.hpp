@@ -17,13 +17,13 @@ namespace accrete {
 /// or 1 for a constant. What a network gets wrong varies about three times within σ, so under the
 /// default a derivative counts about as much as a value.
 template <Real Scalar>
-Dataset<Scalar> with_derivatives(const Dataset<Scalar>& data, std::vector<Derivative> derivatives,
-                                 double weight = 0.1) {
+Dataset<Scalar> with_derivatives(const Dataset<Scalar>& data,
+                                 const std::vector<Derivative>& derivatives, double weight = 0.1) {
   detail::require(is_finite(weight) && weight > 0, "the derivatives' weight must be above 0, not ",
                   weight);
   const Vector variances = detail::input_moments(data.source(), detail::Order::variances).variance;
   const Vector rates = (weight * (variances.array() > 0).select(variances, 1)).cwiseSqrt();
-  return Dataset<Scalar>(detail::with_slopes(data.source(), std::move(derivatives), rates));
+  return Dataset<Scalar>(detail::with_slopes(data.source(), derivatives, rates));
 }
 
 }  // namespace accrete

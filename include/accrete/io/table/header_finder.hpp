@@ -86,8 +86,9 @@ class HeaderFinder {
     const auto has_dash = [](const Record& other) {
       return other.count(CellKind::placeholder) > 0;
     };
+    const auto below = rows_.subspan(r + 1);
     if (dashes == row.filled())
-      return dashes < usually_filled_ || std::none_of(rows_.begin() + r + 1, rows_.end(), has_dash);
+      return dashes < usually_filled_ || std::none_of(below.begin(), below.end(), has_dash);
     return misplaced_words(row) + dashes >= 2 ||
            (misplaced_words(row) == 1 && row.filled() < usually_filled_);
   }
