@@ -33,7 +33,7 @@ inline Dataset<double> complete_rows(const Rows& all, std::vector<Derivative> de
     }
     derivative.values.values = std::move(kept);
   }
-  return with_derivatives(Dataset<double>(rows), std::move(derivatives));
+  return with_derivatives(Dataset<double>(rows), derivatives);
 }
 
 }  // namespace detail
