@@ -10,6 +10,7 @@
 
 #include "accrete/fit/candidates/stepwise.hpp"
 #include "accrete/fit/teaching/made_up_rows.hpp"
+#include "accrete/kernel/cholesky.hpp"
 
 namespace accrete::detail {
 
